@@ -1,0 +1,22 @@
+const common = {
+  transform: { '\\.tsx?$': '<rootDir>/tests/support/transform.js' },
+  extensionsToTreatAsEsm: ['.ts', '.tsx'],
+  roots: ['<rootDir>/tests'],
+};
+const suite = (displayName, ...folders) => ({
+  ...common,
+  displayName,
+  testMatch: folders.map((folder) => `<rootDir>/tests/${folder}/**/*.test.ts`),
+});
+
+export default {
+  testTimeout: 120_000,
+  projects: [
+    // Needs nothing but `npm ci`.
+    suite('core', 'shared', 'server', 'client', 'project'),
+    // Needs Chromium.
+    suite('browser', 'browser'),
+    // Needs root, Redis, nginx, other JavaScript engines, or data from outside the project.
+    suite('system', 'system'),
+  ],
+};

@@ -1,0 +1,52 @@
+/** A point of the centre line and the width of the road to each side of it, in metres. */
+export type CentrePoint = readonly [x: number, y: number, rightM: number, leftM: number];
+
+/** A circuit as it is stored and sent: plain JSON, from which every engine builds the same `Track`. */
+export interface TrackSource {
+  /** What flags, settings and results call it: `sprint`. */
+  name: string;
+  /** What players see. */
+  title: string;
+  /** A closed loop in driving order, from the start line. The last point joins the first. */
+  points: readonly CentrePoint[];
+}
+
+/**
+ * A circuit cut into segments of equal length. Each array holds one value for each node; segment `i` runs from
+ * node `i` to the next, and node 0 is on the start line. Left is the left of a car that drives the right way.
+ */
+export interface Track {
+  readonly source: TrackSource;
+  readonly lengthM: number;
+  readonly segments: number;
+  readonly segmentM: number;
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+  /** The unit vector along the road. */
+  readonly tangentX: Float64Array;
+  readonly tangentY: Float64Array;
+  /** In 1/m, positive where the road turns left. */
+  readonly curvature: Float64Array;
+  /** From the centre line to the edges of the tarmac. */
+  readonly leftM: Float64Array;
+  readonly rightM: Float64Array;
+  /** From the centre line to the walls, square to the tangent. Between tarmac and wall lies the run-off. */
+  readonly leftWallM: Float64Array;
+  readonly rightWallM: Float64Array;
+}
+
+/** A spot on the ground, in the track's terms. */
+export interface Place {
+  segment: number;
+  /** Along the centre line from the start line, from 0 up to the lap's length. */
+  distanceM: number;
+  /** To the left of the centre line. */
+  offsetM: number;
+}
+
+export interface Spot {
+  x: number;
+  y: number;
+  /** The way the road runs there. */
+  headingRad: number;
+}
