@@ -1,0 +1,56 @@
+import { TICKS_PER_S } from '../sim/time.ts';
+import type { TrackSource } from '../track/track.ts';
+
+export const RULES = ['classic', 'arcade'] as const;
+export type Rules = (typeof RULES)[number];
+
+/** Who simulates the cars: the server, or each player's own browser. */
+export const MODES = ['server', 'p2p'] as const;
+export type Mode = (typeof MODES)[number];
+
+export const MAX_LAPS = 99;
+export const MAX_PEERS = 8;
+
+/** Long enough to load the track and to gather a hundred clock probes. */
+export const COUNTDOWN_TICKS = 5 * TICKS_PER_S;
+
+/** The cars' paint, one for each place on a full grid. */
+export const COLOURS = [
+  { name: 'Red', hex: '#e6282b' },
+  { name: 'Blue', hex: '#2563eb' },
+  { name: 'Yellow', hex: '#fbd116' },
+  { name: 'Green', hex: '#16a34a' },
+  { name: 'Orange', hex: '#ff8410' },
+  { name: 'Purple', hex: '#8b46e8' },
+  { name: 'Cyan', hex: '#1fd0e6' },
+  { name: 'Pink', hex: '#ff6fb5' },
+  { name: 'White', hex: '#f1f3f5' },
+  { name: 'Lime', hex: '#a3e635' },
+  { name: 'Teal', hex: '#0e9488' },
+  { name: 'Maroon', hex: '#96203f' },
+  { name: 'Sky', hex: '#8ec5ff' },
+  { name: 'Bronze', hex: '#b07a3a' },
+  { name: 'Navy', hex: '#263a8f' },
+  { name: 'Graphite', hex: '#555c68' },
+] as const;
+
+export interface Entrant {
+  name: string;
+  /** An index into `COLOURS`. */
+  colour: number;
+  /** Driven by the server, to fill the grid. */
+  bot: boolean;
+}
+
+/** All that is fixed before a race starts. It is plain JSON, and every screen gets the same. */
+export interface RaceSetup {
+  /** Counts a room's races. Packets carry its low bits, so that a straggler from the last race is ignored. */
+  heat: number;
+  track: TrackSource;
+  laps: number;
+  rules: Rules;
+  /** In grid order. An entrant's index is its slot. */
+  entrants: readonly Entrant[];
+  /** The tick at which the lights go out. */
+  startTick: number;
+}
