@@ -1,0 +1,65 @@
+import type { Action, ControlTimeline } from './controls.ts';
+
+/** By `KeyboardEvent.code`, the key's position: the cluster that is WASD on QWERTY is ZQSD on AZERTY. */
+const BINDINGS: Partial<Record<string, Action>> = {
+  ArrowUp: 'throttle',
+  KeyW: 'throttle',
+  ArrowDown: 'brake',
+  KeyS: 'brake',
+  ArrowLeft: 'left',
+  KeyA: 'left',
+  ArrowRight: 'right',
+  KeyD: 'right',
+  Space: 'nitro',
+  ShiftLeft: 'drs',
+  ShiftRight: 'drs',
+  KeyE: 'drs',
+  KeyF: 'fire',
+  KeyR: 'respawn',
+};
+
+/** Whether a key is meant for a text field, a dialog or the browser, and so not for the game. */
+export function isTakenElsewhere(event: KeyboardEvent): boolean {
+  if (event.ctrlKey || event.metaKey || event.altKey) return true;
+  return event.target instanceof Element && event.target.closest('input, select, textarea, dialog') !== null;
+}
+
+/** Drives from the keyboard until the returned function is called. */
+export function listenToKeyboard(controls: ControlTimeline): () => void {
+  const down = new Map<string, Action>();
+  const release = (code: string, atMs: number) => {
+    const action = down.get(code);
+    if (action) controls.set(code, action, 0, atMs);
+    down.delete(code);
+  };
+  const releaseAll = () => {
+    for (const code of down.keys()) release(code, performance.now());
+  };
+  const press = (event: KeyboardEvent) => {
+    const action = BINDINGS[event.code];
+    if (!action || isTakenElsewhere(event)) return;
+    event.preventDefault();
+    if (down.has(event.code)) return;
+    down.set(event.code, action);
+    controls.set(event.code, action, 1, event.timeStamp);
+  };
+  const lift = (event: KeyboardEvent) => {
+    // Lifting Space would click the button that has the focus.
+    if (down.has(event.code)) event.preventDefault();
+    release(event.code, event.timeStamp);
+    // macOS reports no key that is lifted while Command is down.
+    if (event.key === 'Meta') releaseAll();
+  };
+
+  const listening = new AbortController();
+  const { signal } = listening;
+  window.addEventListener('keydown', press, { signal });
+  window.addEventListener('keyup', lift, { signal });
+  // A key that is lifted in another window, or over a context menu, is never reported.
+  window.addEventListener('blur', releaseAll, { signal });
+  window.addEventListener('contextmenu', releaseAll, { signal });
+  return () => {
+    listening.abort();
+    releaseAll();
+  };
+}

@@ -1,0 +1,41 @@
+// Times, speeds and places as a timing screen writes them.
+
+export const SPEED_UNITS = ['mph', 'km/h'] as const;
+export type SpeedUnit = (typeof SPEED_UNITS)[number];
+
+const PER_MPS: Record<SpeedUnit, number> = { mph: 3600 / 1609.344, 'km/h': 3.6 };
+
+/** `1:02.345`, or a dash where there is no time. */
+export function formatTime(timeMs: number | null, decimals: 1 | 3 = 3): string {
+  if (timeMs === null) return '–';
+  const perSecond = 10 ** decimals;
+  // Rounded before it is split, or 59.9996 s would read 0:60.000.
+  const units = Math.round((Math.max(timeMs, 0) * perSecond) / 1000);
+  const minutes = Math.floor(units / (60 * perSecond));
+  const seconds = ((units % (60 * perSecond)) / perSecond).toFixed(decimals);
+  return `${minutes}:${seconds.padStart(3 + decimals, '0')}`;
+}
+
+/** `+0.412` or `−1.250`, with minutes only when there are some. */
+export function formatGap(gapMs: number, decimals: 1 | 3 = 3): string {
+  return (gapMs < 0 ? '−' : '+') + formatTime(Math.abs(gapMs), decimals).replace(/^0:0?/, '');
+}
+
+export function formatSpeed(speedMps: number, unit: SpeedUnit): string {
+  return String(Math.round(speedMps * PER_MPS[unit]));
+}
+
+export function formatLength(lengthM: number): string {
+  return `${(lengthM / 1000).toFixed(2)} km`;
+}
+
+/** `1st`, `2nd`, `11th`. */
+export function formatPlace(position: number): string {
+  const teen = position % 100 >= 11 && position % 100 <= 13;
+  return position + (teen ? 'th' : (['th', 'st', 'nd', 'rd'][position % 10] ?? 'th'));
+}
+
+/** `1 lap`, `3 laps`. */
+export function formatCount(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

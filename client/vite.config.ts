@@ -1,0 +1,21 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { defineConfig } from 'vite';
+
+const root = import.meta.dirname;
+const pages = readdirSync(root).filter((file) => file.endsWith('.html'));
+
+export default defineConfig({
+  root,
+  // Relative addresses let a proxy serve the game under any path.
+  base: './',
+  build: {
+    outDir: '../dist/client',
+    emptyOutDir: true,
+    target: 'es2022',
+    // three.js alone is over the default. What a player downloads is asserted by a browser test.
+    chunkSizeWarningLimit: 800,
+    rolldownOptions: { input: pages.map((page) => join(root, page)) },
+  },
+  worker: { format: 'es' },
+});
