@@ -1,0 +1,44 @@
+import { useEffect } from 'preact/hooks';
+import { liveOrder } from '../../../shared/race/places.ts';
+import { GONE } from '../../../shared/sim/state.ts';
+import { isTakenElsewhere } from '../../input/keyboard.ts';
+import { Swatch } from '../swatch.tsx';
+import type { HudProps } from './shown-race.ts';
+import './parts.css';
+
+const STEP_BY_KEY: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** Steps the camera through the field, by its buttons or the left and right arrows. */
+export function CarPicker({ race, frame, focus, onPick }: HudProps & { onPick: (slot: number) => void }) {
+  const step = (places: number) => {
+    const order = liveOrder(race.board, race.track, frame.cars).filter((slot) => !(frame.cars[slot].flags & GONE));
+    if (order.length > 0) onPick(order[(order.indexOf(focus) + places + order.length) % order.length]);
+  };
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const places = STEP_BY_KEY[event.code];
+      if (places && !isTakenElsewhere(event)) step(places);
+    };
+    window.addEventListener('keydown', onKey);
+    return () => window.removeEventListener('keydown', onKey);
+  }, [race.board, frame, focus, onPick]);
+
+  const { name, colour } = race.setup.entrants[focus];
+  return (
+    <div class="car-picker">
+      <button type="button" aria-label="Watch the car ahead" onClick={() => step(-1)}>
+        ‹
+      </button>
+      <output>
+        <span class="caption">Watching</span>
+        <span class="watched">
+          <Swatch colour={colour} />
+          <bdi>{name}</bdi>
+        </span>
+      </output>
+      <button type="button" aria-label="Watch the car behind" onClick={() => step(1)}>
+        ›
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,14 @@
+import type { Frame, RaceClient } from '../../../shared/netcode/race-client.ts';
+
+/** All that the HUD's parts need of a race, be it live, replayed or simulated. */
+export type ShownRace = Pick<RaceClient, 'setup' | 'track' | 'board'>;
+
+export interface HudProps {
+  race: ShownRace;
+  frame: Frame;
+  /** The slot of the car that the camera follows. */
+  focus: number;
+}
+
+/** How often to render the parts. Figures that change faster can't be read, and the frames between cost nothing. */
+export const HUD_INTERVAL_MS = 50;

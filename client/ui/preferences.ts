@@ -1,0 +1,58 @@
+import { COLOURS } from '../../shared/race/setup.ts';
+import { SPEED_UNITS, type SpeedUnit } from './format.ts';
+import { StoredRecord } from './storage.ts';
+
+export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
+export const LINE_AIDS = ['first-lap', 'on', 'off'] as const;
+
+/** What a player's browser remembers between visits. */
+export interface Preferences {
+  name: string;
+  colour: number;
+  units: SpeedUnit;
+  quality: (typeof QUALITIES)[number];
+  racingLine: (typeof LINE_AIDS)[number];
+  nameTags: boolean;
+  muted: boolean;
+  interpolation: boolean;
+  /** False for a newcomer, who is shown the racing line. */
+  hasLapped: boolean;
+}
+
+const FORMAT_VERSION = 1;
+const MANNERS = ['Swift', 'Rapid', 'Turbo', 'Bold', 'Flying', 'Wild', 'Lucky', 'Nimble', 'Mighty', 'Sly', 'Keen'];
+const ANIMALS = ['Otter', 'Falcon', 'Lynx', 'Hare', 'Cobra', 'Gecko', 'Puma', 'Wasp', 'Bison', 'Heron', 'Moose', 'Fox'];
+
+const anyOf = <T>(choices: readonly T[]): T => choices[Math.floor(Math.random() * choices.length)];
+
+function preferenceRecord(storage: () => Storage): StoredRecord {
+  return new StoredRecord(storage, 'chicane.preferences', FORMAT_VERSION);
+}
+
+/** Each field stands or falls by itself, so one damaged value costs none of the others. */
+export function loadPreferences(storage = () => localStorage, language = navigator.language): Preferences {
+  const stored = preferenceRecord(storage).read();
+  const choice = <T>(key: keyof Preferences, choices: readonly T[], otherwise: T): T =>
+    choices.find((each) => each === stored[key]) ?? otherwise;
+  const flag = (key: keyof Preferences, otherwise: boolean) => choice(key, [true, false], otherwise);
+  const colours = [...COLOURS.keys()];
+  return {
+    name: typeof stored.name === 'string' && stored.name.trim() ? stored.name : `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`,
+    colour: choice('colour', colours, 0),
+    units: choice('units', SPEED_UNITS, /^en-(US|GB)/.test(language) ? 'mph' : 'km/h'),
+    quality: choice('quality', QUALITIES, 'auto'),
+    racingLine: choice('racingLine', LINE_AIDS, 'first-lap'),
+    nameTags: flag('nameTags', true),
+    muted: flag('muted', false),
+    interpolation: flag('interpolation', false),
+    hasLapped: flag('hasLapped', false),
+  };
+}
+
+export function savePreferences(preferences: Preferences, storage = () => localStorage): void {
+  preferenceRecord(storage).write(preferences);
+}
+
+export function showsRacingLine({ racingLine, hasLapped }: Preferences): boolean {
+  return racingLine === 'on' || (racingLine === 'first-lap' && !hasLapped);
+}
