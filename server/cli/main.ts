@@ -1,0 +1,28 @@
+// The `chicane` command. Exit status: 0 done, 1 failed, 2 bad usage or input.
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../package-root.ts';
+import { UsageError } from './usage.ts';
+
+const program = new Command('chicane')
+  .description('A self-hosted racing server, and a lab for its netcode.')
+  .version(VERSION);
+
+const commands: Command[] = [];
+for (const command of commands) program.addCommand(command);
+
+/** Commander would exit with 1 on bad usage, and `addCommand` passes no settings down. */
+function throwInsteadOfExiting(command: Command): void {
+  command.exitOverride().commands.forEach(throwInsteadOfExiting);
+}
+throwInsteadOfExiting(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    console.error(`error: ${error instanceof Error ? error.message : error}`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}
