@@ -1,0 +1,74 @@
+import { Recent } from './recent.ts';
+
+/** A round trip this far over the link's own floor is a queue, not jitter. */
+const QUEUE_MS = 80;
+/** Acks have dried up when the oldest unanswered packet is this much older than a round trip. */
+const DROUGHT_MS = 400;
+/** The floor is the least of this long and the same before it, so a new, longer route stops looking like a queue. */
+const FLOOR_MEMORY_MS = 10_000;
+const FIRST_WAIT_MS = 1000;
+const LONGEST_WAIT_MS = 16_000;
+/** Congestion that returns within this of a recovery is a relapse. */
+const RELAPSE_MS = 10_000;
+
+/**
+ * Decides from acks whether a link is congested. Distance alone is not, as the round trip is held against its own
+ * minimum. Nor is light loss, as any later ack will do.
+ */
+export class Congestion {
+  readonly #roundTrips = new Recent(9);
+  #rttMs: number | null = null;
+  #floorsMs = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
+  #floorSinceMs = Number.NEGATIVE_INFINITY;
+  #unansweredSinceMs: number | null = null;
+  #congested = false;
+  #troubleAtMs = 0;
+  #recoveredAtMs = Number.NEGATIVE_INFINITY;
+  #waitMs = FIRST_WAIT_MS;
+
+  /** The median of the last few. Null until the first ack. */
+  get rttMs(): number | null {
+    return this.#rttMs;
+  }
+
+  get congested(): boolean {
+    return this.#congested;
+  }
+
+  sent(nowMs: number): void {
+    this.#unansweredSinceMs ??= nowMs;
+  }
+
+  acked(rttMs: number, nowMs: number): void {
+    this.#unansweredSinceMs = null;
+    this.#roundTrips.add(rttMs);
+    this.#rttMs = this.#roundTrips.median();
+    if (nowMs - this.#floorSinceMs > FLOOR_MEMORY_MS) {
+      this.#floorsMs = [this.#rttMs, this.#floorsMs[0]];
+      this.#floorSinceMs = nowMs;
+    }
+    this.#floorsMs[0] = Math.min(this.#floorsMs[0], this.#rttMs);
+  }
+
+  /** Call it before each send. */
+  update(nowMs: number): void {
+    if (this.#inTrouble(nowMs)) {
+      if (!this.#congested) {
+        const relapsed = nowMs - this.#recoveredAtMs < RELAPSE_MS;
+        this.#waitMs = relapsed ? Math.min(2 * this.#waitMs, LONGEST_WAIT_MS) : FIRST_WAIT_MS;
+      }
+      this.#congested = true;
+      this.#troubleAtMs = nowMs;
+    } else if (this.#congested && nowMs - this.#troubleAtMs >= this.#waitMs) {
+      this.#congested = false;
+      this.#recoveredAtMs = nowMs;
+    }
+  }
+
+  #inTrouble(nowMs: number): boolean {
+    if (this.#rttMs === null) return false;
+    const floorMs = Math.min(this.#floorsMs[0], this.#floorsMs[1]);
+    const driedUp = this.#unansweredSinceMs !== null && nowMs - this.#unansweredSinceMs > floorMs + DROUGHT_MS;
+    return driedUp || this.#rttMs > floorMs + Math.max(QUEUE_MS, floorMs / 4);
+  }
+}

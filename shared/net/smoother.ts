@@ -1,0 +1,59 @@
+import { length, wrapAngle } from '../math/scalar.ts';
+import { exp } from '../math/trig.ts';
+
+/** An error of a few centimetres fades with this time constant: slowly enough not to shimmer. */
+const SLOW_MS = 70;
+/** One of `LARGE_M` or more would mislead, and fades with this. */
+const FAST_MS = 35;
+const LARGE_M = 0.5;
+/** Nothing slides faster than this, however far it has to go. */
+const MAX_SPEED_MPS = 40;
+/** Sliding further would look stranger than a jump. */
+const MAX_OFFSET_M = 20;
+
+export interface Placed {
+  x: number;
+  y: number;
+  headingRad: number;
+}
+
+/** Hides a correction: the error becomes an offset on the drawn pose alone, and fades. */
+export class Smoother {
+  #x = 0;
+  #y = 0;
+  #headingRad = 0;
+  #sinceMs = 0;
+  #fadeMs = SLOW_MS;
+
+  /** What was about to be drawn at `before` turns out to belong at `after`. */
+  absorb(before: Placed, after: Placed, nowMs: number): void {
+    const left = this.#left(nowMs);
+    this.#x = this.#x * left + before.x - after.x;
+    this.#y = this.#y * left + before.y - after.y;
+    this.#headingRad = wrapAngle(this.#headingRad * left + before.headingRad - after.headingRad);
+    this.#sinceMs = nowMs;
+    const offsetM = length(this.#x, this.#y);
+    const bySizeMs = SLOW_MS + (FAST_MS - SLOW_MS) * Math.min(offsetM / LARGE_M, 1);
+    this.#fadeMs = Math.max(bySizeMs, (1000 * offsetM) / MAX_SPEED_MPS);
+    if (offsetM > MAX_OFFSET_M) this.reset();
+  }
+
+  apply(pose: Placed, nowMs: number): void {
+    const left = this.#left(nowMs);
+    pose.x += this.#x * left;
+    pose.y += this.#y * left;
+    pose.headingRad += this.#headingRad * left;
+  }
+
+  /** The next pose is drawn where it is. */
+  reset(): void {
+    this.#x = 0;
+    this.#y = 0;
+    this.#headingRad = 0;
+  }
+
+  #left(nowMs: number): number {
+    const fades = Math.max(nowMs - this.#sinceMs, 0) / this.#fadeMs;
+    return fades > 20 ? 0 : exp(-fades);
+  }
+}

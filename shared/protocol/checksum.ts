@@ -1,0 +1,9 @@
+const FNV_OFFSET = 0x811c9dc5;
+const FNV_PRIME = 0x01000193;
+
+/** 32-bit FNV-1a, which can carry on from an earlier sum. It catches accidents, not forgery. */
+export function checksum(bytes: Uint8Array, sumSoFar = FNV_OFFSET): number {
+  let sum = sumSoFar;
+  for (const byte of bytes) sum = Math.imul(sum ^ byte, FNV_PRIME);
+  return sum >>> 0;
+}

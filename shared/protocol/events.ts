@@ -1,0 +1,134 @@
+// Server to client, reliable: the header and a list of events. Snapshots and peers carry the same list.
+//
+//   bits       field
+//   varying 0  how many; if none, that is all
+//   varying 4  the first one's id; the rest follow on
+//              for each:
+//   32           tick
+//   4            type: its row in `LAYOUTS`
+//                that row's fields
+import { TAU } from '../math/scalar.ts';
+import { type Happening, type RaceEvent, RETIREMENTS } from '../race/events.ts';
+import type { BitReader, BitWriter } from './bits.ts';
+import { Kind } from './header.ts';
+import { openPacket, startPacket } from './packet.ts';
+
+/** This many of the longest event still fit in a datagram. */
+export const MAX_EVENTS_PER_PACKET = 40;
+
+interface Field<Value> {
+  write(writer: BitWriter, value: Value): void;
+  read(reader: BitReader): Value;
+}
+
+const whole = (bits: number): Field<number> => ({
+  write: (writer, value) => writer.bits(value, bits),
+  read: (reader) => reader.bits(bits),
+});
+const fixed = (bits: number, unit: number): Field<number> => ({
+  write: (writer, value) => writer.bits(Math.round(value / unit), bits),
+  read: (reader) => reader.signedBits(bits) * unit,
+});
+const slot = whole(4);
+const eventId: Field<number> = {
+  write: (writer, value) => writer.varying(value, 4),
+  read: (reader) => reader.varying(4),
+};
+const timeMs: Field<number> = {
+  write: (writer, value) => writer.wide(Math.round(value * 1000), 40),
+  read: (reader) => reader.wide(40) / 1000,
+};
+const coordinate = fixed(24, 1 / 1024);
+const distanceM = fixed(32, 1 / 16);
+
+/** The number of `values` must be a power of two, so that every pattern of bits is one of them. */
+function oneOf<Value>(values: readonly Value[]): Field<Value> {
+  const bits = 31 - Math.clz32(values.length);
+  return {
+    write: (writer, value) => writer.bits(values.indexOf(value), bits),
+    read: (reader) => values[reader.bits(bits)],
+  };
+}
+
+type Layout<What> = { [Key in Exclude<keyof What, 'type'>]: Field<What[Key]> };
+
+const LAYOUTS: { [What in Happening as What['type']]: Layout<What> } = {
+  countdown: { startTick: whole(32) },
+  split: { slot, timeMs },
+  lap: { slot, timeMs },
+  finish: { slot, timeMs },
+  retire: { slot, reason: oneOf(RETIREMENTS), distanceM },
+  disconnect: { slot },
+  reconnect: { slot },
+  end: {},
+  rocket: {
+    slot,
+    shot: whole(3),
+    x: coordinate,
+    y: coordinate,
+    headingRad: fixed(16, TAU / 65536),
+    segment: whole(14),
+  },
+  drone: { distanceM, periodTicks: whole(10) },
+  score: { slot, rocket: eventId, drone: eventId },
+  hit: { slot, by: oneOf(['rocket', 'drone'] as const), cause: eventId },
+};
+
+const TYPES = Object.keys(LAYOUTS) as Happening['type'][];
+const FIELDS = TYPES.map((type) => Object.entries<Field<unknown>>(LAYOUTS[type]));
+
+export function writeHappening(writer: BitWriter, happening: Happening): void {
+  const row = TYPES.indexOf(happening.type);
+  writer.bits(row, 4);
+  for (const [key, field] of FIELDS[row]) field.write(writer, happening[key as keyof Happening]);
+}
+
+export function readHappening(reader: BitReader): Happening {
+  const row = reader.bits(4);
+  if (!reader.require(row < TYPES.length)) return { type: 'end' };
+  const values = FIELDS[row].map(([key, field]) => [key, field.read(reader)]);
+  // The row's layout has exactly the keys of its type.
+  return { type: TYPES[row], ...Object.fromEntries(values) } as Happening;
+}
+
+/** The ids must be consecutive. */
+export function writeEventList(writer: BitWriter, events: readonly RaceEvent[]): void {
+  writer.varying(events.length, 0);
+  if (events.length > 0) eventId.write(writer, events[0].id);
+  for (const event of events) {
+    writer.bits(event.tick, 32);
+    writeHappening(writer, event);
+  }
+}
+
+export function readEventList(reader: BitReader): RaceEvent[] {
+  const count = reader.count(MAX_EVENTS_PER_PACKET);
+  const firstId = count > 0 ? eventId.read(reader) : 0;
+  const events: RaceEvent[] = [];
+  while (events.length < count) {
+    const tick = reader.bits(32);
+    events.push({ ...readHappening(reader), id: firstId + events.length, tick });
+  }
+  return events;
+}
+
+/** The events from `firstId` on, cut into lists that each fit in a packet. */
+export function eventListsFrom(log: readonly RaceEvent[], firstId: number): RaceEvent[][] {
+  const lists = [];
+  for (let id = firstId; id < log.length; id += MAX_EVENTS_PER_PACKET) {
+    lists.push(log.slice(id, id + MAX_EVENTS_PER_PACKET));
+  }
+  return lists;
+}
+
+export function encodeEvents(heat: number, events: readonly RaceEvent[]): Uint8Array {
+  const writer = startPacket(Kind.events, heat);
+  writeEventList(writer, events);
+  return writer.finish();
+}
+
+export function decodeEvents(bytes: Uint8Array): RaceEvent[] | null {
+  const reader = openPacket(Kind.events, bytes);
+  const events = readEventList(reader);
+  return reader.finished() ? events : null;
+}

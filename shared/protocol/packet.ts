@@ -1,0 +1,18 @@
+import { BitReader, BitWriter } from './bits.ts';
+import { headerByte, type Kind, kindOf, MAX_DATAGRAM_BYTES } from './header.ts';
+
+const scratch = new BitWriter();
+
+/** A writer that holds the header. All packets share it, so finish one before starting the next. */
+export function startPacket(kind: Kind, heat: number): BitWriter {
+  scratch.rewind().bits(headerByte(kind, heat), 8);
+  return scratch;
+}
+
+/** A reader that is past the header, and has already failed if the packet is too long or of another kind. */
+export function openPacket(kind: Kind, bytes: Uint8Array): BitReader {
+  const reader = new BitReader(bytes);
+  reader.require(bytes.length <= MAX_DATAGRAM_BYTES && kindOf(bytes) === kind);
+  reader.bits(8);
+  return reader;
+}

@@ -1,0 +1,11 @@
+// Client to server, reliable: the sender gives up. It is the header alone.
+import { Kind } from './header.ts';
+import { openPacket, startPacket } from './packet.ts';
+
+export function encodeSurrender(heat: number): Uint8Array {
+  return startPacket(Kind.surrender, heat).finish();
+}
+
+export function isSurrender(bytes: Uint8Array): boolean {
+  return openPacket(Kind.surrender, bytes).finished();
+}
