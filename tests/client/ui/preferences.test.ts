@@ -1,0 +1,52 @@
+import { jest } from '@jest/globals';
+import { loadPreferences, savePreferences, showsRacingLine } from '../../../client/ui/preferences.ts';
+
+const KEY = 'chicane.preferences';
+
+function storageWith(text?) {
+  const items = new Map(text === undefined ? [] : [[KEY, text]]);
+  const storage = { getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value) };
+  return () => storage;
+}
+
+beforeEach(() => jest.spyOn(console, 'warn').mockImplementation(() => {}));
+afterEach(() => jest.restoreAllMocks());
+
+test('a newcomer has a name, the units of their country and the racing line', () => {
+  const american = loadPreferences(storageWith(), 'en-US');
+  expect(american.name).toMatch(/^\w+ \w+$/);
+  expect([american.units, loadPreferences(storageWith(), 'de-DE').units]).toEqual(['mph', 'km/h']);
+  expect([showsRacingLine(american), showsRacingLine({ ...american, hasLapped: true })]).toEqual([true, false]);
+});
+
+test('what is saved comes back', () => {
+  const storage = storageWith();
+  const chosen = { ...loadPreferences(storage, 'en-US'), name: 'Red', units: 'km/h', muted: true, colour: 7 };
+  savePreferences(chosen, storage);
+  expect(loadPreferences(storage, 'en-US')).toEqual(chosen);
+});
+
+test('one damaged field costs none of the others', () => {
+  const storage = storageWith(JSON.stringify({ version: 1, name: 'Red', colour: 99, quality: 7, muted: true }));
+  expect(loadPreferences(storage, 'en')).toMatchObject({ name: 'Red', colour: 0, quality: 'auto', muted: true });
+});
+
+test.each(['', '{"version":1,"na', 'null', '[1]', '7'])('a record of %p gives the defaults', (text) => {
+  expect(loadPreferences(storageWith(text), 'en')).toMatchObject({ quality: 'auto', muted: false });
+});
+
+test("a newer release's record is neither read nor overwritten", () => {
+  const text = JSON.stringify({ version: 2, muted: true });
+  const storage = storageWith(text);
+  const preferences = loadPreferences(storage, 'en');
+  savePreferences(preferences, storage);
+  expect([preferences.muted, storage().getItem(KEY)]).toEqual([false, text]);
+});
+
+test('blocked storage is warned of, and the game goes on', () => {
+  const blocked = () => {
+    throw new Error('denied');
+  };
+  savePreferences(loadPreferences(blocked, 'en'), blocked);
+  expect(console.warn).toHaveBeenCalledWith(expect.stringContaining("can't be stored"), expect.any(Error));
+});
