@@ -1,0 +1,78 @@
+// All that a connection needs from the browser or from Node. The types are structural, so that neither leaks in.
+import type { IceServer, Reservation, SeatRequest } from '../protocol/room.ts';
+
+export interface Platform {
+  /** The name or address by which the server was reached. */
+  readonly host: string;
+  /** Milliseconds on a monotonic clock. */
+  now(): number;
+  /** Returns what cancels it. */
+  after(delayMs: number, run: () => void): () => void;
+  /** Posts to `api/seats`, and gives the JSON of the reply whatever its status. */
+  requestSeat(request: SeatRequest): Promise<unknown>;
+  openSocket(seat: Reservation): Promise<RoomSocket>;
+  /** Null where there is no WebRTC, or it is not wanted. */
+  readonly dial: ((options: CallOptions) => Call) | null;
+}
+
+/** The part of the Colyseus SDK's `Room` that is used. */
+export interface RoomSocket {
+  readonly reconnectionToken: string;
+  readonly reconnection: { enabled: boolean };
+  readonly connection: { readonly isOpen: boolean; close(): void };
+  onStateChange(listener: (state: { toJSON(): unknown }) => void): unknown;
+  onMessage(type: '*', listener: (type: string | number, message: unknown) => void): unknown;
+  onLeave(listener: (closeCode: number) => void): unknown;
+  send(type: string, message: unknown): void;
+  sendBytes(type: number, bytes: Uint8Array): void;
+  request(type: string, message: unknown): Promise<unknown>;
+  leave(): Promise<unknown>;
+}
+
+/** Both ends make the channels with these ids, so that opening them costs no round trip. */
+export const UNRELIABLE_CHANNEL_ID = 0;
+export const RELIABLE_CHANNEL_ID = 1;
+
+export interface CallOptions {
+  /** A call to the server has only the unreliable channel; one to a peer has both. */
+  to: 'server' | 'peer';
+  iceServers: readonly IceServer[];
+  onCandidate?(line: string): void;
+  onOpen(): void;
+  onPacket(bytes: Uint8Array): void;
+  /** It failed, or the other end closed it. */
+  onClose(): void;
+}
+
+/** One WebRTC connection. */
+export interface Call {
+  offer(): Promise<string>;
+  answer(offerSdp: string): Promise<string>;
+  accept(answerSdp: string): Promise<void>;
+  addCandidate(line: string): Promise<void>;
+  /** False if the channel is not open. */
+  send(bytes: Uint8Array, reliable: boolean): boolean;
+  /** No handler is called after this. */
+  close(): void;
+}
+
+export function pause(platform: Platform, delayMs: number): Promise<void> {
+  return new Promise((resolve) => platform.after(delayMs, resolve));
+}
+
+/** Rejects if `work` takes too long; what it then yields after all goes to `discard`. */
+export function within<Value>(
+  timers: Pick<Platform, 'after'>,
+  limitMs: number,
+  work: Promise<Value>,
+  discard?: (late: Value) => void,
+): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const cancel = timers.after(limitMs, () => {
+      const tooLate = new Error(`No answer within ${limitMs} ms`);
+      reject(tooLate);
+      work.then(discard, reject);
+    });
+    work.then(resolve, reject).finally(cancel);
+  });
+}

@@ -1,0 +1,144 @@
+import { PACKET, type ToRoom, type Transport } from '../protocol/room.ts';
+import type { Call, Platform, RoomSocket } from './platform.ts';
+import { PATIENCE_MS, Pulse } from './pulse.ts';
+import { addressOf, callServer } from './udp-call.ts';
+
+/** Why packets go by WebSocket. */
+export interface NoUdp {
+  cause: 'connecting' | 'unsupported' | 'blocked' | 'went-quiet';
+  /** For the player. */
+  message: string;
+}
+
+/** A call that has not opened by now is reported as blocked, though it goes on trying. */
+const BLOCKED_AFTER_MS = 2500;
+/** A call that has been down this long is replaced: the player's address may have changed. The wait then doubles. */
+const REDIAL_MS = { first: 6000, most: 30_000 };
+/** About six seconds of unanswered heartbeats on the WebSocket: longer than an outage that TCP rides out. */
+const DEAD_AFTER_MISSES = 24;
+
+/** One connection to a room: its WebSocket, and a data channel that carries unreliable packets whenever it works. */
+export class ServerLink {
+  transport: Transport = 'ws';
+  readonly #platform: Platform;
+  readonly #socket: RoomSocket;
+  readonly #onPacket: (bytes: Uint8Array, nowMs: number) => void;
+  readonly #ws = new Pulse((bytes) => this.send(bytes, true));
+  readonly #udp = new Pulse((bytes) => this.#call?.send(bytes, false));
+  #call: Call | null = null;
+  #cause: NoUdp['cause'];
+  #udpAddress: string | null = null;
+  #downSinceMs = 0;
+  #redialMs = REDIAL_MS.first;
+
+  constructor(platform: Platform, socket: RoomSocket, onPacket: (bytes: Uint8Array, nowMs: number) => void) {
+    this.#platform = platform;
+    this.#socket = socket;
+    this.#onPacket = onPacket;
+    this.#cause = platform.dial ? 'connecting' : 'unsupported';
+    this.#dial();
+  }
+
+  /** On the channel in use, as of its last heartbeat. */
+  get rttMs(): number | null {
+    return this.transport === 'udp' ? this.#udp.rttMs : this.#ws.rttMs;
+  }
+
+  get noUdp(): NoUdp | null {
+    return this.transport === 'udp' ? null : { cause: this.#cause, message: explain(this.#cause, this.#udpAddress) };
+  }
+
+  /** A broken network closes no socket: only silence tells. */
+  get dead(): boolean {
+    return this.transport === 'ws' && this.#ws.misses >= DEAD_AFTER_MISSES;
+  }
+
+  tell<Type extends keyof ToRoom>(type: Type, message: ToRoom[Type]): void {
+    if (this.#socket.connection.isOpen) this.#socket.send(type, message);
+  }
+
+  send(bytes: Uint8Array, reliable: boolean): void {
+    if (!reliable && this.transport === 'udp' && this.#call?.send(bytes, false)) return;
+    if (this.#socket.connection.isOpen) this.#socket.sendBytes(PACKET, bytes);
+  }
+
+  receiveByWebSocket(bytes: Uint8Array): void {
+    const nowMs = this.#platform.now();
+    if (!this.#ws.receive(bytes, nowMs)) this.#onPacket(bytes, nowMs);
+  }
+
+  /** `busy` says that packets should be flowing, so that a short silence means something. */
+  check(nowMs: number, busy: boolean): void {
+    if (this.#call) this.#udp.check(nowMs, busy ? PATIENCE_MS.racing : PATIENCE_MS.resting);
+    this.#choose(nowMs);
+    if (this.transport === 'udp') return;
+    this.#ws.check(nowMs, PATIENCE_MS.resting);
+    const downMs = nowMs - this.#downSinceMs;
+    if (this.#cause === 'connecting' && downMs > BLOCKED_AFTER_MS) this.#cause = 'blocked';
+    if (downMs > this.#redialMs) {
+      this.#redialMs = Math.min(2 * this.#redialMs, REDIAL_MS.most);
+      this.#dial();
+    }
+  }
+
+  /** Times the round trip now, for when traffic flows that says nothing of it. */
+  measure(nowMs: number): void {
+    (this.transport === 'udp' ? this.#udp : this.#ws).ask(nowMs);
+  }
+
+  hangUp(): void {
+    this.#call?.close();
+    this.#call = null;
+    this.#udp.up = false;
+  }
+
+  #choose(nowMs: number): void {
+    const transport = this.#udp.up ? 'udp' : 'ws';
+    if (transport === this.transport) return;
+    this.transport = transport;
+    this.#cause = 'went-quiet';
+    this.#downSinceMs = nowMs;
+    this.#redialMs = REDIAL_MS.first;
+    this.tell('transport', transport);
+  }
+
+  #dial(): void {
+    this.hangUp();
+    this.#downSinceMs = this.#platform.now();
+    const call = this.#platform.dial?.({
+      to: 'server',
+      iceServers: [],
+      onOpen: () => this.#udp.ask(this.#platform.now()),
+      onPacket: (bytes) => {
+        const nowMs = this.#platform.now();
+        if (this.#udp.receive(bytes, nowMs)) this.#choose(nowMs);
+        else this.#onPacket(bytes, nowMs);
+      },
+      onClose: () => this.hangUp(),
+    });
+    if (!call) return;
+    this.#call = call;
+    callServer(call, this.#socket, this.#platform.host).then(
+      (answer) => {
+        this.#udpAddress = addressOf(answer);
+      },
+      // The player is told that UDP is blocked, and the call is made again later.
+      () => this.#call === call && this.hangUp(),
+    );
+  }
+}
+
+function explain(cause: NoUdp['cause'], address: string | null): string {
+  switch (cause) {
+    case 'connecting':
+      return 'UDP is still connecting.';
+    case 'unsupported':
+      return 'WebRTC is missing or switched off here, so UDP cannot be used.';
+    case 'blocked':
+      return address
+        ? `Nothing answers on UDP at ${address}. A firewall may block it, or the port is not forwarded.`
+        : 'The call for UDP could not be set up.';
+    case 'went-quiet':
+      return 'UDP went quiet. It is used again as soon as it answers.';
+  }
+}

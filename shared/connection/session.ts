@@ -1,0 +1,265 @@
+import type { Driver, RaceClient } from '../netcode/race-client.ts';
+import { Refusal, reasonOfClose } from '../protocol/refusal.ts';
+import {
+  type FromRoom,
+  type JoinRequest,
+  PACKET,
+  type Reservation,
+  type RoomState,
+  type Transport,
+} from '../protocol/room.ts';
+import { SEAT_KEPT_MS } from '../race/meeting.ts';
+import type { Outcome, Profile, RaceChoice } from '../race/meeting-view.ts';
+import { Entry } from './entry.ts';
+import type { AddedTrouble } from './impairment.ts';
+import { type Lobby, lobbyOf } from './lobby.ts';
+import type { PeerPath } from './mesh.ts';
+import { type Platform, pause, type RoomSocket } from './platform.ts';
+import { reserveSeat, seatOfTicket, type Ticket, takeSeat, ticketFor } from './seat.ts';
+import { type NoUdp, ServerLink } from './server-link.ts';
+
+export interface LinkStatus {
+  /** The seat is being taken back. The session ends if that fails for as long as a seat is kept. */
+  reconnecting: boolean;
+  transport: Transport;
+  noUdp: NoUdp | null;
+  /** To the server, in both modes. */
+  serverRttMs: number | null;
+  /** Empty but in a peer-to-peer race. */
+  peers: PeerPath[];
+}
+
+type RoomMessage = { [Type in keyof FromRoom]: [Type, FromRoom[Type]] }[keyof FromRoom] | [typeof PACKET, Uint8Array];
+
+/** Half the gap between a pulse's heartbeats. */
+const CHECK_EVERY_MS = 40;
+const MEASURE_EVERY_MS = 1000;
+const RECONNECT_EVERY_MS = 500;
+/** A race runs on this long under its results, so that its last events reach every peer. */
+const LINGER_MS = 1500;
+
+/** One player's stay in one room, through its races and through dropped connections. For browsers and bots alike. */
+export class Session {
+  /** Rejects with a `Refusal`. `driver` is asked for the controls in every race that this player drives. */
+  static async join(platform: Platform, request: JoinRequest, driver: Driver): Promise<Session> {
+    return new Session(platform, driver).#enter(await reserveSeat(platform, request));
+  }
+
+  /** Takes back the seat of an earlier page. `ticket` is checked, so it may come straight from storage. */
+  static async resume(platform: Platform, ticket: unknown, driver: Driver): Promise<Session> {
+    return new Session(platform, driver).#enter(seatOfTicket(ticket));
+  }
+
+  lobby!: Lobby;
+  /** Changes with each reconnection: store it whenever a listener is called. */
+  ticket!: Ticket;
+  /** Set once, when the session is over. */
+  ended: Refusal | 'left' | null = null;
+  /** May be changed at any moment. It touches only this player's race packets. */
+  readonly addedTrouble: AddedTrouble = { lagMs: 0, lossPct: 0 };
+
+  readonly #platform: Platform;
+  readonly #driver: Driver;
+  readonly #listeners = new Set<() => void>();
+  #socket: RoomSocket | null = null;
+  #link: ServerLink | null = null;
+  #entry: Entry | null = null;
+  #outcome: Outcome | null = null;
+  #raceStopsAtMs = Infinity;
+  #measureAtMs = 0;
+  #lastPaths = '';
+  #cancelCheck = () => {};
+
+  private constructor(platform: Platform, driver: Driver) {
+    this.#platform = platform;
+    this.#driver = driver;
+  }
+
+  /** From the countdown until the results give way to the lobby or to the next race. */
+  get race(): RaceClient | null {
+    return this.#entry?.client ?? null;
+  }
+
+  get link(): LinkStatus {
+    const link = this.#link;
+    const raceRttMs = this.#inServerRace() ? this.race?.stats(this.#platform.now()).rttMs : null;
+    return {
+      reconnecting: !link && !this.ended,
+      transport: link?.transport ?? 'ws',
+      noUdp: link?.noUdp ?? null,
+      serverRttMs: raceRttMs ?? link?.rttMs ?? null,
+      peers: this.#entry?.paths ?? [],
+    };
+  }
+
+  /** Calls back when `lobby`, `race`, `ticket`, `ended` or a path of `link` changes. Returns what unsubscribes. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Moves the race on. Call it every few milliseconds and before each frame, but not while the page is hidden. */
+  pump(): void {
+    const nowMs = this.#platform.now();
+    if (nowMs < this.#raceStopsAtMs) this.#entry?.pump(nowMs);
+  }
+
+  setProfile(profile: Partial<Profile>): void {
+    this.#link?.tell('profile', profile);
+  }
+
+  /** The race starts once all are ready. Under the results, this is the vote for a rematch. */
+  setReady(ready: boolean): void {
+    this.#link?.tell('ready', ready);
+  }
+
+  /** For the owner, between races. */
+  configure(choice: Partial<RaceChoice>): void {
+    this.#link?.tell('configure', choice);
+  }
+
+  /** The owner starts the race or the rematch now. From anyone else it means ready. */
+  start(): void {
+    this.#link?.tell('start', true);
+  }
+
+  surrender(): void {
+    this.race?.surrender();
+  }
+
+  /** Gives up the seat for good. */
+  leave(): void {
+    if (this.#socket?.connection.isOpen) void this.#socket.leave();
+    this.#end('left');
+  }
+
+  async #enter(seat: Reservation): Promise<Session> {
+    this.#attach(seat, await takeSeat(this.#platform, seat));
+    this.#check();
+    await new Promise<void>((resolve) => {
+      const unsubscribe = this.subscribe(() => {
+        if (!this.lobby && !this.ended) return;
+        unsubscribe();
+        resolve();
+      });
+    });
+    if (this.ended) throw this.ended;
+    return this;
+  }
+
+  #attach(seat: Reservation, socket: RoomSocket): void {
+    const link = new ServerLink(this.#platform, socket, (bytes, nowMs) => this.#entry?.receiveFromServer(bytes, nowMs));
+    this.#socket = socket;
+    this.#link = link;
+    this.ticket = ticketFor(seat, socket);
+    socket.onStateChange((state) => this.#link === link && this.#update(state.toJSON() as RoomState));
+    socket.onMessage('*', (...message) => this.#link === link && this.#receive(link, message as RoomMessage));
+    socket.onLeave((closeCode) => {
+      if (this.#link !== link) return;
+      const reason = reasonOfClose(closeCode);
+      if (reason) this.#end(new Refusal(reason));
+      else void this.#reconnect();
+    });
+  }
+
+  #update(state: RoomState): void {
+    const lobby = lobbyOf(state, this.ticket.seat.sessionId, this.#outcome);
+    if (!lobby) return;
+    this.lobby = lobby;
+    if (lobby.phase === 'lobby') this.#setEntry(null);
+    if (lobby.phase === 'results')
+      this.#raceStopsAtMs = Math.min(this.#raceStopsAtMs, this.#platform.now() + LINGER_MS);
+    this.#notify();
+  }
+
+  #receive(link: ServerLink, [type, message]: RoomMessage): void {
+    if (type === PACKET) link.receiveByWebSocket(message);
+    else if (type === 'signal') this.#entry?.receiveSignal(message);
+    else if (type === 'peer') this.#entry?.peerChanged(message);
+    else if (type === 'race') this.#beginRace(message);
+    else if (type === 'outcome') {
+      this.#outcome = message;
+      this.lobby = { ...this.lobby, outcome: message };
+      this.#notify();
+    }
+  }
+
+  #beginRace(race: FromRoom['race']): void {
+    if (this.race?.setup.heat === race.setup.heat) {
+      if (race.mesh) this.#entry?.joinMesh(race.mesh);
+      return;
+    }
+    const wiring = { platform: this.#platform, driver: this.#driver, trouble: this.addedTrouble };
+    this.#setEntry(new Entry(race, { ...wiring, link: () => this.#link }));
+    this.#notify();
+  }
+
+  #setEntry(entry: Entry | null): void {
+    this.#entry?.close();
+    this.#entry = entry;
+    this.#raceStopsAtMs = Infinity;
+  }
+
+  #inServerRace(): boolean {
+    return this.#entry !== null && this.lobby.mode === 'server' && this.lobby.phase !== 'results';
+  }
+
+  #check(): void {
+    this.#cancelCheck = this.#platform.after(CHECK_EVERY_MS, () => this.#check());
+    const nowMs = this.#platform.now();
+    if (nowMs >= this.#raceStopsAtMs) this.#entry?.close();
+    this.#entry?.check(nowMs);
+    const peers = this.#entry?.paths;
+    const relaying = peers?.some(({ path }) => path === 'relayed') ?? false;
+    this.#link?.check(nowMs, relaying || this.#inServerRace());
+    if (relaying && nowMs >= this.#measureAtMs) {
+      this.#measureAtMs = nowMs + MEASURE_EVERY_MS;
+      this.#link?.measure(nowMs);
+    }
+    if (this.#link?.dead) void this.#reconnect();
+
+    const paths = JSON.stringify([!this.#link, this.#link?.noUdp, peers]);
+    if (paths === this.#lastPaths) return;
+    this.#lastPaths = paths;
+    this.#notify();
+  }
+
+  async #reconnect(): Promise<void> {
+    this.#socket?.connection.close();
+    this.#detach();
+    // Without a lobby the join never completed, and the room keeps no seat.
+    const giveUpAtMs = this.lobby ? this.#platform.now() + SEAT_KEPT_MS : 0;
+    while (!this.ended && this.#platform.now() < giveUpAtMs) {
+      try {
+        const socket = await takeSeat(this.#platform, this.ticket.seat);
+        if (this.ended) void socket.leave();
+        else this.#attach(this.ticket.seat, socket);
+        return this.#notify();
+      } catch (error) {
+        if (error instanceof Refusal && error.reason === 'expired') return this.#end(error);
+        await pause(this.#platform, RECONNECT_EVERY_MS);
+      }
+    }
+    this.#end(new Refusal('lost'));
+  }
+
+  #detach(): void {
+    this.#link?.hangUp();
+    this.#link = null;
+    this.#socket = null;
+  }
+
+  #end(why: Refusal | 'left'): void {
+    if (this.ended) return;
+    this.ended = why;
+    this.#cancelCheck();
+    this.#detach();
+    this.#entry?.close();
+    this.#raceStopsAtMs = -Infinity;
+    this.#notify();
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,21 @@
+import type { UdpAnswer, UdpOffer } from '../protocol/room.ts';
+import type { Call, RoomSocket } from './platform.ts';
+
+/** That of a host candidate (RFC 8445, 5.1.2). */
+const TOP_PRIORITY = 2_130_706_431;
+
+/** Offers a call to the server, and aims it at the address that the server names. */
+export async function callServer(call: Call, socket: RoomSocket, host: string): Promise<UdpAnswer> {
+  const offer: UdpOffer = { sdp: await call.offer(), host };
+  const answer = (await socket.request('offer', offer)) as UdpAnswer;
+  await call.accept(answer.sdp);
+  for (const [index, address] of answer.hosts.entries()) {
+    await call.addCandidate(`candidate:${index + 1} 1 UDP ${TOP_PRIORITY - index} ${address} ${answer.port} typ host`);
+  }
+  return answer;
+}
+
+/** As a host would type it: `203.0.113.7:2568`. */
+export function addressOf({ hosts: [host], port }: UdpAnswer): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}
