@@ -56,3 +56,6 @@ export const shotsOf = (input: Input): number => (input >> SHOTS_SHIFT) & SHOTS_
 
 /** Hands off every control. The shot counter stays, or letting go would fire. */
 export const released = (input: Input): Input => input & (SHOTS_MASK << SHOTS_SHIFT);
+
+export const withShots = (input: Input, shots: number): Input =>
+  (input & ~(SHOTS_MASK << SHOTS_SHIFT)) | ((shots & SHOTS_MASK) << SHOTS_SHIFT);

@@ -37,6 +37,8 @@ export const GHOST = 2;
 export const DRS_OPEN = 4;
 export const BOOSTING = 8;
 export const SLIPSTREAM = 16;
+/** The car is moved by someone else: it is not stepped and touches nothing, but it gives a slipstream. */
+export const PHANTOM = 32;
 
 /** How a field is held between ticks and sent: as a whole number of `unit`s in `bits` bits. */
 export interface WireField {
