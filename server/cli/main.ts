@@ -1,13 +1,14 @@
 // The `chicane` command. Exit status: 0 done, 1 failed, 2 bad usage or input.
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../package-root.ts';
+import { trackCommand } from './track.ts';
 import { UsageError } from './usage.ts';
 
 const program = new Command('chicane')
   .description('A self-hosted racing server, and a lab for its netcode.')
   .version(VERSION);
 
-const commands: Command[] = [];
+const commands: Command[] = [trackCommand()];
 for (const command of commands) program.addCommand(command);
 
 /** Commander would exit with 1 on bad usage, and `addCommand` passes no settings down. */

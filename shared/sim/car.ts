@@ -1,4 +1,5 @@
 // The one car that everybody drives: a Formula 1 chassis with a hypercar's engine and a newcomer's driver aids.
+import { clamp } from '../math/scalar.ts';
 
 export const CAR = {
   massKg: 733,
@@ -59,5 +60,5 @@ const CENTRING_S = 0.15;
 export function turnRack(rack: number, wanted: number, elapsedS: number): number {
   const toGo = wanted - rack;
   const most = elapsedS * (toGo * rack < 0 ? 1 / CENTRING_S : 1 / TURN_IN_S);
-  return rack + (toGo > most ? most : toGo < -most ? -most : toGo);
+  return rack + clamp(toGo, -most, most);
 }

@@ -1,5 +1,6 @@
 // One car on two axles: steering, engine, brakes, air, tyres and stability help. In the car's frame, "ahead" is where
 // its nose points and "aside" is to its left.
+import { clamp } from '../math/scalar.ts';
 import type { Track } from '../track/track.ts';
 import type { Body } from './bodies.ts';
 import { CAR, DOWNFORCE, DRAG, lockCurvature, turnRack, WEIGHT_N, WHEELBASE_M } from './car.ts';
@@ -51,7 +52,7 @@ const MAX_HELP_RAD_S2 = 40;
 const FRONT_SHARE = CAR.rearAxleM / WHEELBASE_M;
 const PER_KG = STEP_S / CAR.massKg;
 
-const limit = (value: number, most: number): number => (value > most ? most : value < -most ? -most : value);
+const limit = (value: number, most: number): number => clamp(value, -most, most);
 
 /** Changes the car's steering angle and velocities by one step of all the forces on it but contacts. */
 export function applyForces(state: SimState, track: Track, body: Body): void {

@@ -62,3 +62,20 @@ export function readPoseBetween(from: Car.SimState, to: Car.SimState, share: num
   out.segment = to[car + Car.SEGMENT];
   return out;
 }
+
+export function copyPose(from: Pose, out: Pose): Pose {
+  out.x = from.x;
+  out.y = from.y;
+  out.vx = from.vx;
+  out.vy = from.vy;
+  out.headingRad = from.headingRad;
+  out.yawRateRadS = from.yawRateRadS;
+  out.steerRad = from.steerRad;
+  out.throttle = from.throttle;
+  out.brake = from.brake;
+  out.nitro = from.nitro;
+  out.flags = from.flags;
+  out.stunned = from.stunned;
+  out.segment = from.segment;
+  return out;
+}

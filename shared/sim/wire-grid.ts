@@ -1,4 +1,5 @@
 // Between ticks every number in the state is a whole count of its field's unit, so what is sent is exactly what is held.
+import { clamp } from '../math/scalar.ts';
 import { HEADING, type SimState, STRIDE, WIRE_FIELDS } from './state.ts';
 
 const UNIT = Float64Array.from(WIRE_FIELDS, ({ unit }) => unit);
@@ -11,7 +12,7 @@ const HEADING_SHIFT = 32 - WIRE_FIELDS[HEADING].bits;
 function unitsOf(value: number, field: number): number {
   const units = Math.floor(value * PER_UNIT[field] + 0.5);
   if (field === HEADING) return (units << HEADING_SHIFT) >> HEADING_SHIFT;
-  return (units < LOWEST[field] ? LOWEST[field] : units > HIGHEST[field] ? HIGHEST[field] : units) | 0;
+  return clamp(units, LOWEST[field], HIGHEST[field]) | 0;
 }
 
 export function roundToGrid(state: SimState): void {

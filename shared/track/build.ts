@@ -41,7 +41,8 @@ function survey(source: TrackSource): Track {
 
   const line = { segments, segmentM, x, y, tangentX, tangentY };
   const extentM = nodes.reduce((most, node) => Math.max(most, node[2], node[3]), 0) + RUN_OFF_M + WALL_THICKNESS_M;
-  const room = clearance(line, findCrossings(line, extentM), extentM);
+  const crossings = findCrossings(line, extentM);
+  const room = clearance(line, crossings, extentM);
   const left = fitSide(wantedLeftM, room.leftM, segmentM);
   const right = fitSide(wantedRightM, room.rightM, segmentM);
   return {
@@ -53,6 +54,7 @@ function survey(source: TrackSource): Track {
     rightM: right.roadM,
     leftWallM: left.wallM,
     rightWallM: right.wallM,
+    crossings,
   };
 }
 

@@ -5,7 +5,7 @@ import type { CentrePoint } from './track.ts';
 /** Short enough for a hairpin to look round. */
 const SEGMENT_M = 3;
 /** Points closer than this are one point: the direction between them is only noise. */
-const SAME_POINT_M = 0.5;
+export const SAME_POINT_M = 2;
 /** A longer span is a straight, which the spline must not bow. */
 const LONGEST_CURVED_SPAN_M = 40;
 /** Enough to take out the wobble of a line traced from a map, and to ease each corner in. */
@@ -29,16 +29,18 @@ export function curvatureThrough(ax: number, ay: number, bx: number, by: number,
   return sides > 0 ? (2 * cross) / Math.sqrt(sides) : 0;
 }
 
-/** Drops each point that repeats the one before it, and any at the end that repeat the first. */
-export function withoutRepeats(points: readonly CentrePoint[]): CentrePoint[] {
-  const kept: CentrePoint[] = [];
-  for (const point of points) if (kept.length === 0 || spanM(around(kept, -1), point) >= SAME_POINT_M) kept.push(point);
-  while (kept.length > 1 && spanM(around(kept, -1), kept[0]) < SAME_POINT_M) kept.pop();
+/** The indexes of the points that lie `apartM` or more from the last one kept, and, at the end, from the first. */
+export function distinctPoints(points: readonly CentrePoint[], apartM = SAME_POINT_M): number[] {
+  const kept = [0];
+  const isApart = (index: number) => spanM(points[around(kept, -1)], points[index]) >= apartM;
+  for (let index = 1; index < points.length; index++) if (isApart(index)) kept.push(index);
+  while (kept.length > 1 && !isApart(0)) kept.pop();
   return kept;
 }
 
 export function centreLine(points: readonly CentrePoint[]): CentrePoint[] {
-  let nodes = evenlySpaced(splineThrough(withStraightsPinned(withoutRepeats(points))));
+  const distinct = distinctPoints(points).map((index) => points[index]);
+  let nodes = evenlySpaced(splineThrough(withStraightsPinned(distinct)));
   for (let pass = 0; pass < SMOOTHING_PASSES; pass++) nodes = smoothed(nodes, () => true);
   for (let round = 0; round < MAX_OPENING_ROUNDS; round++) {
     const tight = nodes.map((_, index) => isTooTight(nodes, index));
@@ -53,11 +55,12 @@ function squared(x: number, y: number): number {
   return x * x + y * y;
 }
 
-function around<Item>(loop: readonly Item[], index: number): Item {
+/** For an index up to one lap outside the loop. */
+export function around<Item>(loop: readonly Item[], index: number): Item {
   return loop[(index + loop.length) % loop.length];
 }
 
-function between(from: CentrePoint, to: CentrePoint, share: number): CentrePoint {
+export function between(from: CentrePoint, to: CentrePoint, share: number): CentrePoint {
   return [
     lerp(from[0], to[0], share),
     lerp(from[1], to[1], share),

@@ -1,16 +1,11 @@
 // How much ground each part of a circuit may take before it meets another part, or the middle of its own corner.
 import { length, wrapAround } from '../math/scalar.ts';
-import type { Track } from './track.ts';
+import type { Crossing, Track } from './track.ts';
 
-export type CentreLine = Pick<Track, 'segments' | 'segmentM' | 'x' | 'y' | 'tangentX' | 'tangentY'>;
+type CentreLine = Pick<Track, 'segments' | 'segmentM' | 'x' | 'y' | 'tangentX' | 'tangentY'>;
 
-/** Where the road passes over itself, as two nodes. They keep clear of each other only beyond `reach` nodes. */
-export interface Crossing {
-  first: number;
-  second: number;
-  reach: number;
-}
-
+/** Any more are treated as roads that run into each other, and refused. */
+const MAX_CROSSINGS = 8;
 /** Roads that meet at a finer angle than this (its sine) run along each other, and do not cross. */
 const MIN_CROSSING_SINE = 0.25;
 
@@ -44,7 +39,7 @@ export function findCrossings(line: CentreLine, extentM: number): Crossing[] {
       if (sine >= MIN_CROSSING_SINE && apart > 2 * reach) crossings.push({ first, second, reach });
     });
   }
-  return crossings;
+  return crossings.slice(0, MAX_CROSSINGS);
 }
 
 /**

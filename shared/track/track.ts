@@ -33,6 +33,14 @@ export interface Track {
   /** From the centre line to the walls, square to the tangent. Between tarmac and wall lies the run-off. */
   readonly leftWallM: Float64Array;
   readonly rightWallM: Float64Array;
+  readonly crossings: readonly Crossing[];
+}
+
+/** Where the road passes over itself, as two nodes. They keep clear of each other only beyond `reach` nodes. */
+export interface Crossing {
+  first: number;
+  second: number;
+  reach: number;
 }
 
 /** A spot on the ground, in the track's terms. */

@@ -25,7 +25,7 @@ export interface BotOptions {
 }
 
 /** The share of the racing line's speed that the least and the most skilled dare. */
-const SLOWEST_PACE = 0.78;
+const SLOWEST_PACE = 0.82;
 const FASTEST_PACE = 1;
 /** Form changes every few seconds, in pace and in line, so that equals still catch and pass each other. */
 const FORM_TICKS = 3 * TICKS_PER_S;
