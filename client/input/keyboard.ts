@@ -21,7 +21,12 @@ const BINDINGS: Partial<Record<string, Action>> = {
 /** Whether a key is meant for a text field, a dialog or the browser, and so not for the game. */
 export function isTakenElsewhere(event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey) return true;
-  return event.target instanceof Element && event.target.closest('input, select, textarea, dialog') !== null;
+  const { target, code } = event;
+  if (!(target instanceof Element)) return false;
+  if (target.closest('dialog')) return true;
+  // A switch or a slider has no use for letters.
+  if (target.matches('[type="checkbox"], [type="range"]')) return !code.startsWith('Key');
+  return target.matches('input, select, textarea');
 }
 
 /** Drives from the keyboard until the returned function is called. */

@@ -16,8 +16,6 @@ export function navigateMenu(command: MenuCommand): void {
     (element) => element.getClientRects().length > 0,
   );
   const focused = candidates.find((element) => element === document.activeElement);
-  // The browser draws a focus ring only after a key, so the page draws its own for a pad.
-  document.documentElement.toggleAttribute('data-gamepad', true);
   if (!focused) {
     (candidates.find((element) => element.matches('.primary')) ?? candidates[0])?.focus();
   } else if (command === 'accept') {

@@ -14,7 +14,6 @@ export interface Preferences {
   racingLine: (typeof LINE_AIDS)[number];
   nameTags: boolean;
   muted: boolean;
-  interpolation: boolean;
   /** False for a newcomer, who is shown the racing line. */
   hasLapped: boolean;
 }
@@ -44,7 +43,6 @@ export function loadPreferences(storage = () => localStorage, language = navigat
     racingLine: choice('racingLine', LINE_AIDS, 'first-lap'),
     nameTags: flag('nameTags', true),
     muted: flag('muted', false),
-    interpolation: flag('interpolation', false),
     hasLapped: flag('hasLapped', false),
   };
 }

@@ -8,12 +8,15 @@ import './parts.css';
 
 const STEP_BY_KEY: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 
+/** The car that many places behind the followed one, round the field. With no car left, the followed one. */
+export function carBehind({ race, frame, focus }: HudProps, places: number): number {
+  const order = liveOrder(race.board, race.track, frame.cars).filter((slot) => !(frame.cars[slot].flags & GONE));
+  return order.at((order.indexOf(focus) + places) % order.length) ?? focus;
+}
+
 /** Steps the camera through the field, by its buttons or the left and right arrows. */
 export function CarPicker({ race, frame, focus, onPick }: HudProps & { onPick: (slot: number) => void }) {
-  const step = (places: number) => {
-    const order = liveOrder(race.board, race.track, frame.cars).filter((slot) => !(frame.cars[slot].flags & GONE));
-    if (order.length > 0) onPick(order[(order.indexOf(focus) + places + order.length) % order.length]);
-  };
+  const step = (places: number) => onPick(carBehind({ race, frame, focus }, places));
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const places = STEP_BY_KEY[event.code];

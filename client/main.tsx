@@ -1,0 +1,11 @@
+import './ui/theme.css';
+import { render } from 'preact';
+import { Devices } from './input/devices.ts';
+import { browserPlatform } from './platform.ts';
+import { App } from './ui/app.tsx';
+import { Visit } from './ui/visit.ts';
+
+const devices = new Devices();
+const visit = new Visit(browserPlatform(), devices.controls);
+
+render(<App devices={devices} visit={visit} />, document.getElementById('game') ?? document.body);

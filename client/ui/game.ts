@@ -1,0 +1,27 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Destination } from '../../shared/protocol/room.ts';
+import type { Devices } from '../input/devices.ts';
+import type { Preferences } from './preferences.ts';
+import type { ServerInfo } from './server-json.ts';
+import type { Visit } from './visit.ts';
+
+/** What every screen of the game page can reach. */
+export interface Game {
+  devices: Devices;
+  visit: Visit;
+  /** Null until the server has answered. */
+  server: ServerInfo | null;
+  preferences: Preferences;
+  prefer(change: Partial<Preferences>): void;
+  /** Joins under the player's name and colour. */
+  join(destination: Destination): void;
+}
+
+export const GameContext = createContext<Game | null>(null);
+
+export function useGame(): Game {
+  const game = useContext(GameContext);
+  if (!game) throw new Error('A screen was rendered outside the App');
+  return game;
+}

@@ -1,0 +1,74 @@
+import { useState } from 'preact/hooks';
+import { MAX_NAME_LENGTH } from '../../../shared/race/meeting-view.ts';
+import { useGame } from '../game.ts';
+import { SettingsButton } from '../settings.tsx';
+import { ScreenTitle } from '../widgets/screen-title.tsx';
+import { Backdrop } from './backdrop.tsx';
+import { NewRoomDialog } from './new-room.tsx';
+import { RoomList } from './room-list.tsx';
+import './menu.css';
+
+export function Menu() {
+  const { server, preferences, prefer, join } = useGame();
+  const [making, setMaking] = useState(false);
+  const [code, setCode] = useState('');
+  const joinByCode = (event: Event) => {
+    event.preventDefault();
+    // People paste the whole link as readily as the code.
+    join({ to: 'code', code: (/[?&]room=(\w+)/.exec(code)?.[1] ?? code).trim().toUpperCase() });
+  };
+  return (
+    <div class="menu">
+      <Backdrop />
+      <main class="stack">
+        <header>
+          <ScreenTitle look="wordmark">Chicane</ScreenTitle>
+          <div class="kerb" />
+          {server && server.name !== 'Chicane' && <h2>{server.name}</h2>}
+          <p>{server?.motd || 'Flat out with your friends, right in the browser.'}</p>
+        </header>
+        <div class="stack ways-in">
+          <label class="field">
+            <span class="caption">Your name</span>
+            <input
+              value={preferences.name}
+              maxLength={MAX_NAME_LENGTH}
+              autocomplete="nickname"
+              spellcheck={false}
+              onInput={(event) => prefer({ name: event.currentTarget.value })}
+            />
+          </label>
+          <button type="button" class="primary quick" onClick={() => join({ to: 'quick' })}>
+            Quick race
+          </button>
+          <div class="pair">
+            <button type="button" disabled={!server} onClick={() => setMaking(true)}>
+              Make a room
+            </button>
+            <form class="joined" onSubmit={joinByCode}>
+              <input
+                aria-label="Room code"
+                placeholder="Room code"
+                autocapitalize="characters"
+                autocomplete="off"
+                spellcheck={false}
+                required
+                value={code}
+                onInput={(event) => setCode(event.currentTarget.value)}
+              />
+              <button type="submit">Join</button>
+            </form>
+          </div>
+        </div>
+      </main>
+      <RoomList />
+      <nav aria-label="More">
+        <a href="results">Results</a>
+        <a href="lab">Netcode lab</a>
+        <a href="doctor">Connection check</a>
+        <SettingsButton />
+      </nav>
+      {making && server && <NewRoomDialog server={server} onClose={() => setMaking(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+// What stands between a player and a room. Each notice says what happened and offers a way on.
+import { useState } from 'preact/hooks';
+import type { Refusal, RefusalReason } from '../../../shared/protocol/refusal.ts';
+import { useGame } from '../game.ts';
+import { Dialog } from '../widgets/dialog.tsx';
+
+type WayOn = 'reload' | 'retry' | 'quick' | 'none';
+
+/** Where the usual title, or trying again, would be wrong. */
+const NOTICES: Partial<Record<RefusalReason, [title: string, wayOn: WayOn]>> = {
+  'old-version': ['New version', 'reload'],
+  'bad-request': ['Could not join', 'reload'],
+  'unknown-code': ['Room not found', 'quick'],
+  'unknown-track': ['Track not found', 'reload'],
+  full: ['Room full', 'retry'],
+  banned: ['Banned', 'none'],
+  expired: ['Connection lost', 'retry'],
+  lost: ['Connection lost', 'retry'],
+  'shut-down': ['Server shut down', 'quick'],
+  kicked: ['Removed', 'none'],
+  replaced: ['Playing elsewhere', 'none'],
+  flooding: ['Disconnected', 'reload'],
+  'room-failed': ['Room closed', 'quick'],
+};
+
+const NETWORK_FAULTS: readonly RefusalReason[] = ['unreachable', 'no-websocket', 'lost'];
+
+export function JoinNotices() {
+  const { visit } = useGame();
+  const { joining, refusal } = visit;
+  if (joining) {
+    return (
+      <Dialog title="Joining…" onClose={() => visit.leave()}>
+        <div class="kerb busy" />
+      </Dialog>
+    );
+  }
+  if (!refusal) return null;
+  const asksPassword = refusal.reason === 'password-needed' || refusal.reason === 'wrong-password';
+  return asksPassword ? <PasswordPrompt refusal={refusal} /> : <RefusalNotice refusal={refusal} />;
+}
+
+function RefusalNotice({ refusal: { reason, message } }: { refusal: Refusal }) {
+  const { visit, join } = useGame();
+  const [title, wayOn] = NOTICES[reason] ?? ['Could not join', 'retry'];
+  const ways = {
+    reload: { label: 'Reload', go: () => location.reload() },
+    retry: { label: 'Try again', go: () => visit.retry() },
+    quick: { label: 'Quick race', go: () => join({ to: 'quick' }) },
+    none: null,
+  };
+  const way = ways[wayOn];
+  return (
+    <Dialog title={title} urgent onClose={() => visit.leave()}>
+      <p>{message}</p>
+      <div class="actions">
+        {way && (
+          <button type="button" class="primary" onClick={way.go}>
+            {way.label}
+          </button>
+        )}
+        {NETWORK_FAULTS.includes(reason) && (
+          <a class="button" href="doctor">
+            Check connection
+          </a>
+        )}
+        <button type="button" onClick={() => visit.leave()}>
+          Menu
+        </button>
+      </div>
+    </Dialog>
+  );
+}
+
+function PasswordPrompt({ refusal }: { refusal: Refusal }) {
+  const { visit } = useGame();
+  const [password, setPassword] = useState('');
+  const submit = (event: Event) => {
+    event.preventDefault();
+    visit.retry(password);
+  };
+  return (
+    <Dialog title="Password" urgent onClose={() => visit.leave()}>
+      <p class={refusal.reason === 'wrong-password' ? 'bad' : ''}>{refusal.message}</p>
+      <form class="joined" onSubmit={submit}>
+        <input
+          type="password"
+          aria-label="Server password"
+          autocomplete="current-password"
+          required
+          value={password}
+          onInput={(event) => setPassword(event.currentTarget.value)}
+        />
+        <button type="submit" class="primary">
+          Join
+        </button>
+      </form>
+    </Dialog>
+  );
+}
+
+export function Crash({ error }: { error: unknown }) {
+  return (
+    <Dialog title="The game hit an error" urgent onClose={() => location.reload()}>
+      <p>Reload the page to go on. In a race, your car waits for you for a short while.</p>
+      <p class="hint">{String(error)}</p>
+      <button type="button" class="primary" onClick={() => location.reload()}>
+        Reload
+      </button>
+    </Dialog>
+  );
+}

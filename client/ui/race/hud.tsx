@@ -1,0 +1,63 @@
+import { useRef } from 'preact/hooks';
+import { isWrongWay } from '../../../shared/race/places.ts';
+import type { Device } from '../../input/devices.ts';
+import { ControlsGuide } from '../controls-guide.tsx';
+import { useGame } from '../game.ts';
+import { Banner } from '../hud/banner.tsx';
+import { CarPicker } from '../hud/car-picker.tsx';
+import { LapTimes, PlaceAndLap } from '../hud/lap-board.tsx';
+import { Minimap } from '../hud/minimap.tsx';
+import { RocketGauge } from '../hud/rocket-gauge.tsx';
+import type { HudProps } from '../hud/shown-race.ts';
+import { Speedometer } from '../hud/speedometer.tsx';
+import { Standings } from '../hud/standings.tsx';
+import { TouchPad } from './touch-pad.tsx';
+import './race.css';
+
+/** A car that has been slower than this for this long is taken to be stuck. */
+const STUCK = { speedMps: 4, forMs: 2000 };
+
+const RESPAWN_LABELS: Record<Device, string> = { keyboard: 'Respawn (R)', gamepad: 'Respawn (Y)', touch: 'Respawn' };
+
+/** Lays the HUD's parts over the picture. With `onPick`, the player is watching and may choose a car. */
+export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean; onPick?: (slot: number) => void }) {
+  const { preferences, devices, visit } = useGame();
+  const { race, frame, focus } = shown;
+  const { rules } = race.setup;
+  const car = frame.cars[focus];
+  const movedAtMs = useRef<number | null>(null);
+  if (Math.hypot(car.vx, car.vy) > STUCK.speedMps) movedAtMs.current = frame.raceTimeMs;
+  const stuck = frame.raceTimeMs - (movedAtMs.current ?? STUCK.forMs) > STUCK.forMs;
+  const respawn = () => {
+    for (const level of [1, 0]) devices.controls.set('respawn button', 'respawn', level, performance.now());
+  };
+  const touch = devices.latest === 'touch';
+  return (
+    <>
+      <div class="field-order">
+        <PlaceAndLap {...shown} />
+        <Standings {...shown} onPick={onPick} />
+      </div>
+      <LapTimes {...shown} />
+      <Minimap {...shown} />
+      <div class="dashboard">
+        {rules === 'arcade' && <RocketGauge {...shown} />}
+        <Speedometer car={car} units={preferences.units} />
+      </div>
+      <div class="news">
+        <Banner {...shown} />
+        {driving && (stuck || isWrongWay(race.track, car)) && (
+          <button type="button" onPointerDown={respawn}>
+            {RESPAWN_LABELS[devices.latest]}
+          </button>
+        )}
+      </div>
+      <div class="prompt">
+        {onPick && <CarPicker {...shown} onPick={onPick} />}
+        {onPick && visit.session?.lobby.me.spectating === false && <p>You are in the next race.</p>}
+        {driving && !touch && movedAtMs.current === null && <ControlsGuide device={devices.latest} rules={rules} />}
+      </div>
+      {driving && touch && <TouchPad controls={devices.controls} rules={rules} />}
+    </>
+  );
+}

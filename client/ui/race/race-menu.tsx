@@ -1,0 +1,58 @@
+import { useState } from 'preact/hooks';
+import type { Session } from '../../../shared/connection/session.ts';
+import type { Rules } from '../../../shared/race/setup.ts';
+import { ControlsGuide } from '../controls-guide.tsx';
+import { useGame } from '../game.ts';
+import { SettingsDialog } from '../settings.tsx';
+import { Dialog } from '../widgets/dialog.tsx';
+
+interface Props {
+  session: Session;
+  rules: Rules;
+  driving: boolean;
+  onNetwork: () => void;
+  onClose: () => void;
+}
+
+function toggleFullscreen(): void {
+  const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  change.catch((error) => console.warn('The browser refused to change to or from full screen.', error));
+}
+
+export function RaceMenu({ session, rules, driving, onNetwork, onClose }: Props) {
+  const { visit, devices } = useGame();
+  const [setting, setSetting] = useState(false);
+  const { noUdp } = session.link;
+  const item = (label: string, action: () => void) => (
+    <button
+      type="button"
+      onClick={() => {
+        onClose();
+        action();
+      }}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <Dialog title="The race goes on" onClose={onClose}>
+      <button type="button" class="primary" onClick={onClose}>
+        Back to the race
+      </button>
+      <div class="actions">
+        <button type="button" onClick={() => setSetting(true)}>
+          Settings
+        </button>
+        {item('Network', onNetwork)}
+        {document.fullscreenEnabled && item('Full screen', toggleFullscreen)}
+      </div>
+      <div class="actions">
+        {driving && item('Give up and watch', () => session.surrender())}
+        {item('Leave the room', () => visit.leave())}
+      </div>
+      {driving && <ControlsGuide device={devices.latest} rules={rules} />}
+      {noUdp && <p class="hint warn">{noUdp.message}</p>}
+      {setting && <SettingsDialog onClose={() => setSetting(false)} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,86 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Session } from '../../../shared/connection/session.ts';
+import type { Frame, RaceClient } from '../../../shared/netcode/race-client.ts';
+import { RaceView, WebGlMissing } from '../../render/race-view.ts';
+import { RaceSound } from '../../sound/race-sound.ts';
+import { HUD_INTERVAL_MS } from '../hud/shown-race.ts';
+import { type Preferences, showsRacingLine } from '../preferences.ts';
+
+interface Direction {
+  /** The slot of the car to follow. */
+  focus: number;
+  driving: boolean;
+  /** The picture stands still and the engines stop. */
+  over: boolean;
+  preferences: Preferences;
+}
+
+interface Stage {
+  canvas: RefObject<HTMLCanvasElement | null>;
+  /** Null until the race's first state is known. The caller is rendered again at the HUD's rate. */
+  frame: Frame | null;
+  /** Why there is no picture. */
+  missing: WebGlMissing | null;
+}
+
+/** Draws and sounds a race at the display's own rate, for as long as the caller is mounted. */
+export function useStage(session: Session, race: RaceClient, direction: Direction): Stage {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const latest = useRef(direction);
+  latest.current = direction;
+  const [{ frame }, setShown] = useState<{ frame: Frame | null }>({ frame: null });
+  const [missing, setMissing] = useState<WebGlMissing | null>(null);
+
+  useLayoutEffect(() => {
+    let view: RaceView | null = null;
+    try {
+      if (canvas.current) view = new RaceView(canvas.current, { track: race.track, entrants: race.setup.entrants });
+    } catch (error) {
+      if (!(error instanceof WebGlMissing)) throw error;
+      setMissing(error);
+    }
+    const sound = new RaceSound();
+    const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+    let hudDueAtMs = 0;
+
+    const draw = () => {
+      const { focus, driving, over, preferences } = latest.current;
+      sound.muted = preferences.muted || over;
+      if (over) return;
+      request = requestAnimationFrame(draw);
+      session.pump();
+      const nowMs = performance.now();
+      const frame = race.frame(nowMs);
+      if (!frame) return;
+      if (view) {
+        view.options.quality = preferences.quality;
+        view.options.nameTags = preferences.nameTags;
+        view.options.racingLine = driving && showsRacingLine(preferences);
+        view.options.reducedMotion = reducedMotion.matches;
+        view.draw(frame, focus, nowMs);
+      }
+      sound.update(frame, focus);
+      if (nowMs < hudDueAtMs) return;
+      hudDueAtMs = nowMs + HUD_INTERVAL_MS;
+      setShown({ frame });
+    };
+    let request = requestAnimationFrame(draw);
+
+    const listening = new AbortController();
+    const { signal } = listening;
+    // Most browsers allow sound after any earlier click; Safari only from within one.
+    sound.resume();
+    for (const type of ['pointerup', 'keydown']) window.addEventListener(type, () => sound.resume(), { signal });
+    // A hidden page gets no frames, and its engine would drone on at one note.
+    document.addEventListener('visibilitychange', () => (sound.muted ||= document.hidden), { signal });
+    return () => {
+      listening.abort();
+      cancelAnimationFrame(request);
+      sound.dispose();
+      view?.dispose();
+    };
+  }, [session, race]);
+
+  return { canvas, frame, missing };
+}

@@ -1,0 +1,82 @@
+import { useState } from 'preact/hooks';
+import type { LobbyMember } from '../../../shared/connection/lobby.ts';
+import type { Session } from '../../../shared/connection/session.ts';
+import { MAX_NAME_LENGTH } from '../../../shared/race/meeting-view.ts';
+import { COLOURS } from '../../../shared/race/setup.ts';
+import { formatCount } from '../format.ts';
+import { useGame } from '../game.ts';
+import { Swatch } from '../swatch.tsx';
+import { Switch } from '../widgets/fields.tsx';
+import './room.css';
+
+function stateOf({ connected, spectating, ready }: LobbyMember): [text: string, tone: string] {
+  if (!connected) return ['Away', 'bad'];
+  if (spectating) return ['Watching', 'muted'];
+  return ready ? ['Ready', 'good'] : ['Not ready', 'muted'];
+}
+
+export function DriverList({ session: { lobby } }: { session: Session }) {
+  const bots = lobby.bots - lobby.members.filter((member) => !member.spectating).length;
+  return (
+    <ul class="drivers">
+      {lobby.members.map((member) => {
+        const [state, tone] = stateOf(member);
+        return (
+          <li key={member.id} aria-current={member === lobby.me}>
+            <Swatch colour={member.colour} />
+            <bdi>{member.name}</bdi>
+            {member.id === lobby.ownerId && <span class="tag muted">Owner</span>}
+            <span class="ping">{member.pingMs !== null && `${member.pingMs} ms`}</span>
+            <span class={`state ${tone}`}>{state}</span>
+          </li>
+        );
+      })}
+      {bots > 0 && <li class="muted">+ {formatCount(bots, 'bot')}</li>}
+    </ul>
+  );
+}
+
+export function ProfileFields({ session }: { session: Session }) {
+  const { prefer } = useGame();
+  const { me, members } = session.lobby;
+  // The room's updates would overwrite a name that is half typed.
+  const [draft, setDraft] = useState<string | null>(null);
+  const change = (profile: { name: string } | { colour: number }) => {
+    prefer(profile);
+    session.setProfile(profile);
+  };
+  return (
+    <>
+      <label class="field">
+        <span class="caption">Your name</span>
+        <input
+          value={draft ?? me.name}
+          maxLength={MAX_NAME_LENGTH}
+          autocomplete="nickname"
+          spellcheck={false}
+          onInput={(event) => setDraft(event.currentTarget.value)}
+          onChange={(event) => change({ name: event.currentTarget.value })}
+          onBlur={() => setDraft(null)}
+        />
+      </label>
+      <fieldset class="field">
+        <legend class="caption">Your colour</legend>
+        <div class="colours">
+          {COLOURS.map(({ name, hex }, colour) => (
+            <input
+              key={name}
+              type="radio"
+              name="colour"
+              aria-label={name}
+              style={{ background: hex }}
+              checked={colour === me.colour}
+              disabled={colour !== me.colour && members.some((member) => member.colour === colour)}
+              onChange={() => change({ colour })}
+            />
+          ))}
+        </div>
+      </fieldset>
+      <Switch label="Just watch" value={me.spectating} onChange={(spectating) => session.setProfile({ spectating })} />
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import { useState } from 'preact/hooks';
+import type { Session } from '../../../shared/connection/session.ts';
+import type { TrackSource } from '../../../shared/track/track.ts';
+import { ControlsGuide } from '../controls-guide.tsx';
+import { formatCount, formatLength } from '../format.ts';
+import { useGame } from '../game.ts';
+import { Backdrop } from '../menu/backdrop.tsx';
+import { useServerJson } from '../server-json.ts';
+import { SettingsButton } from '../settings.tsx';
+import { TrackMap } from '../track-map.tsx';
+import { Dialog } from '../widgets/dialog.tsx';
+import { ScreenTitle } from '../widgets/screen-title.tsx';
+import { DriverList, ProfileFields } from './drivers.tsx';
+import { Invite } from './invite.tsx';
+import { RaceChoiceFields, RoomTags } from './race-choice.tsx';
+import { OutcomeNotes } from './results.tsx';
+import { ResultsTable } from './results-table.tsx';
+import { StartBar } from './start-bar.tsx';
+import './room.css';
+
+export function LobbyScreen({ session }: { session: Session }) {
+  const { visit, devices } = useGame();
+  const [recalling, setRecalling] = useState(false);
+  const { lobby, link } = session;
+  const { outcome } = lobby;
+  return (
+    <div class="lobby">
+      <Backdrop />
+      <header>
+        <ScreenTitle>{lobby.quick ? 'Quick race' : `${lobby.private ? 'Private' : 'Open'} room`}</ScreenTitle>
+        <div class="tags">
+          <RoomTags {...lobby} />
+        </div>
+        <SettingsButton />
+        <button type="button" onClick={() => visit.leave()}>
+          Leave
+        </button>
+      </header>
+      <main>
+        <NextRace session={session} />
+        <section class="panel stack">
+          <h2>
+            Drivers{' '}
+            <span class="muted">
+              {lobby.members.length}/{lobby.seats}
+            </span>
+          </h2>
+          <DriverList session={session} />
+          <ProfileFields session={session} />
+          {link.noUdp && link.noUdp.cause !== 'connecting' && <p class="hint warn">{link.noUdp.message}</p>}
+        </section>
+        <div class="stack">
+          <section class="panel stack">
+            <h2>Invite</h2>
+            <Invite code={lobby.code} />
+          </section>
+          <section class="panel stack">
+            <h2>Controls</h2>
+            <ControlsGuide device={devices.latest} rules={lobby.rules} />
+          </section>
+        </div>
+      </main>
+      <StartBar session={session} readyLabel="Ready">
+        {outcome && (
+          <button type="button" onClick={() => setRecalling(true)}>
+            Last race
+          </button>
+        )}
+      </StartBar>
+      {recalling && outcome && (
+        <Dialog title={outcome.trackTitle} onClose={() => setRecalling(false)}>
+          <ResultsTable results={outcome.results} ownSlot={null} />
+          <OutcomeNotes outcome={outcome} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function NextRace({ session }: { session: Session }) {
+  const { server } = useGame();
+  const { lobby } = session;
+  const source = useServerJson<TrackSource>(`api/tracks/${encodeURIComponent(lobby.track)}`).body;
+  const track = server?.tracks.find(({ name }) => name === lobby.track);
+  return (
+    <section class="panel next-race">
+      <h2>
+        {track?.title ?? lobby.track}{' '}
+        <span class="muted">
+          {formatCount(lobby.laps, 'lap')}
+          {track && ` of ${formatLength(track.lengthM)}`}
+        </span>
+      </h2>
+      <div class="preview">{source && <TrackMap source={source} />}</div>
+      {lobby.me.id === lobby.ownerId && (
+        <RaceChoiceFields mode={lobby.mode} choice={lobby} onChange={(change) => session.configure(change)} />
+      )}
+    </section>
+  );
+}

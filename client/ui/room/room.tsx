@@ -1,0 +1,53 @@
+import { useState } from 'preact/hooks';
+import type { Session } from '../../../shared/connection/session.ts';
+import { useGame } from '../game.ts';
+import { RaceScreen } from '../race/race-screen.tsx';
+import { Dialog } from '../widgets/dialog.tsx';
+import { LobbyScreen } from './lobby.tsx';
+import { ResultsScreen } from './results.tsx';
+
+/** Shows the lobby, the race or its results, as the room moves through them. */
+export function Room({ session }: { session: Session }) {
+  const { visit } = useGame();
+  /** The heat whose results the player has put away. */
+  const [readHeat, setReadHeat] = useState<number | null>(null);
+  const { lobby, race } = session;
+  const heat = race?.setup.heat;
+  const outcome = lobby.outcome?.heat === heat ? lobby.outcome : null;
+  return (
+    <>
+      {race && heat !== readHeat ? (
+        <>
+          <RaceScreen key={heat} session={session} race={race} over={outcome !== null} />
+          {outcome && (
+            <ResultsScreen session={session} race={race} outcome={outcome} onClose={() => setReadHeat(outcome.heat)} />
+          )}
+        </>
+      ) : (
+        <LobbyScreen session={session} />
+      )}
+      {lobby.mode === 'p2p' && visit.peerRoute === null && <PeerNotice />}
+    </>
+  );
+}
+
+function PeerNotice() {
+  const { visit } = useGame();
+  return (
+    <Dialog title="Peer-to-peer room" urgent onClose={() => visit.choosePeerRoute('relayed')}>
+      <p>
+        Browsers in this room connect straight to each other, so <b>the other players can see your IP address</b>, and
+        you theirs. Yours has not been shared.
+      </p>
+      <p class="muted">You can keep it hidden by racing through the server, which may add delay.</p>
+      <div class="actions">
+        <button type="button" class="primary" onClick={() => visit.choosePeerRoute('direct')}>
+          Connect directly
+        </button>
+        <button type="button" onClick={() => visit.choosePeerRoute('relayed')}>
+          Hide my address
+        </button>
+      </div>
+    </Dialog>
+  );
+}

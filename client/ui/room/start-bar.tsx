@@ -1,0 +1,36 @@
+import type { ComponentChildren } from 'preact';
+import type { Session } from '../../../shared/connection/session.ts';
+import { startStatus } from './start-status.ts';
+import './room.css';
+
+interface Props {
+  session: Session;
+  /** What getting ready is called here. */
+  readyLabel: string;
+  /** Further buttons. */
+  children?: ComponentChildren;
+}
+
+/** The way into the next race, under the lobby and under the results. */
+export function StartBar({ session, readyLabel, children }: Props) {
+  const { lobby, link } = session;
+  const { me, ownerId, members } = lobby;
+  return (
+    <footer class="start-bar">
+      <p role="timer" class={link.reconnecting ? 'bad' : ''}>
+        {startStatus(lobby, link.reconnecting)}
+      </p>
+      <div class="actions">
+        {children}
+        {me.id === ownerId && members.length > 1 && (
+          <button type="button" onClick={() => session.start()}>
+            Start now
+          </button>
+        )}
+        <button type="button" class="primary" aria-pressed={me.ready} onClick={() => session.setReady(!me.ready)}>
+          {readyLabel}
+        </button>
+      </div>
+    </footer>
+  );
+}
