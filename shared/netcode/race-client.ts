@@ -15,10 +15,10 @@ export interface Outgoing<Address = number> {
 }
 
 /**
- * Asked once a tick for the controls as they stood at `atMs`, on the host's clock. `cars` is what the screen shows.
- * Ticks are asked for in order, and several at once when frames are slow.
+ * Asked once a tick for the controls as they stood at `atMs`, on the host's clock. `cars` and `drones` are what the
+ * screen shows. Ticks are asked for in order, and several at once when frames are slow.
  */
-export type Driver = (atMs: number, cars: readonly Pose[], slot: number) => Input;
+export type Driver = (atMs: number, cars: readonly Pose[], slot: number, drones: readonly Drone[]) => Input;
 
 export interface Rocket {
   /** Stays the same while it flies. */
@@ -103,6 +103,7 @@ export interface RaceClient {
   readonly track: Track;
   /** Null for a spectator. */
   readonly slot: number | null;
+  /** Read it afresh: peers that were cut off from each other may have to replace theirs. */
   readonly board: Scoreboard;
   readonly view: ViewOptions;
   taps: Taps;

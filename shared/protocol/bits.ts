@@ -3,18 +3,13 @@
 // A varying number is an Exp-Golomb code of order k: `value + 2^k` in binary, after as many zeros as it has bits
 // beyond k + 1. It costs k + 1 bits below 2^k, and two more for each doubling. A signed one is zigzagged first:
 // 0, -1, 1, -2 become 0, 1, 2, 3.
-import { MAX_DATAGRAM_BYTES } from './header.ts';
 
 /** No varying number is longer, so a run of zeros is refused at once. */
 const MAX_CODE_BITS = 32;
 
 export class BitWriter {
-  readonly #bytes: Uint8Array;
+  #bytes = new Uint8Array(256);
   #at = 0;
-
-  constructor(capacityBytes = MAX_DATAGRAM_BYTES) {
-    this.#bytes = new Uint8Array(capacityBytes);
-  }
 
   get bitLength(): number {
     return this.#at;
@@ -29,7 +24,7 @@ export class BitWriter {
 
   /** The low `count` bits of a whole number, up to 32. Two's complement needs no more than that. */
   bits(value: number, count: number): void {
-    if (this.#at + count > this.#bytes.length * 8) throw new RangeError(`More than ${this.#bytes.length} bytes`);
+    if (this.#at + count > this.#bytes.length * 8) this.#grow();
     for (let left = count; left > 0; ) {
       const used = this.#at & 7;
       const taken = Math.min(left, 8 - used);
@@ -66,6 +61,12 @@ export class BitWriter {
   /** A copy, so the writer can be rewound and used again. */
   finish(): Uint8Array {
     return this.#bytes.slice(0, (this.#at + 7) >> 3);
+  }
+
+  #grow(): void {
+    const bytes = new Uint8Array(2 * this.#bytes.length);
+    bytes.set(this.#bytes);
+    this.#bytes = bytes;
   }
 }
 

@@ -4,7 +4,7 @@
 //   8          header
 //   2          type
 //              0, status (unreliable, to everyone):
-//   16           epoch: how many hosts there have been, or 0 from a peer that knows of none
+//   16           epoch: the rank of the host's claim, or 0 from a peer that knows of no host
 //   4            the host's address
 //   varying 4    events applied so far
 //   32           their checksum

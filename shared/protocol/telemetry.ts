@@ -51,7 +51,7 @@ export interface Telemetry {
   slot: number;
 }
 
-const writer = new BitWriter(TELEMETRY_BYTES);
+const writer = new BitWriter();
 
 const cellOf = (metres: number): number => clamp(Math.floor(metres / CELL_M) + CELLS / 2, 0, CELLS - 1);
 const middleOf = (cell: number): number => (cell - CELLS / 2 + 0.5) * CELL_M;

@@ -1,0 +1,72 @@
+import { Lead, RESYNC_MS } from '../net/lead.ts';
+import { MAX_INPUTS_PER_PACKET } from '../protocol/inputs.ts';
+import type { Snapshot } from '../protocol/snapshot.ts';
+import { type Input, NO_INPUT } from '../sim/input.ts';
+import { TICK_MS } from '../sim/time.ts';
+import { INPUT_WINDOW_TICKS } from './input-queue.ts';
+
+/** Over four seconds: more than is ever replayed or resent. */
+const KEPT_TICKS = 256;
+/** For a start, before the server has said how early inputs arrive. */
+const FIRST_MARGIN_MS = 20;
+
+/** A driver's inputs on the client: when each tick falls due, and what the server has yet to acknowledge. */
+export class InputStream {
+  readonly #ticks = new Float64Array(KEPT_TICKS).fill(-1);
+  readonly #inputs = new Int32Array(KEPT_TICKS);
+  readonly #offsetsMs = new Float64Array(KEPT_TICKS);
+  #lead: Lead | null = null;
+  #nextTick = 0;
+  /** Inputs are consecutive from here to the newest. */
+  #runStartTick = 0;
+  #ackedTick = -1;
+
+  /** The moment that the driver is steering, in the server's ticks as milliseconds. Null until it is known. */
+  timelineMs(nowMs: number): number | null {
+    return this.#lead && nowMs + this.#lead.offsetMs(nowMs);
+  }
+
+  readonly inputAt = (tick: number): Input =>
+    this.#ticks[tick % KEPT_TICKS] === tick ? this.#inputs[tick % KEPT_TICKS] : NO_INPUT;
+
+  /** Steers the timeline by what a fresh snapshot says. Returns whether it jumped. */
+  steer({ tick, inputAck }: Snapshot, rttMs: number, nowMs: number): boolean {
+    const guessMs = tick * TICK_MS + rttMs + FIRST_MARGIN_MS - nowMs;
+    // The server refuses inputs this far ahead, so no report would ever come. It must have paused.
+    if (!this.#lead || this.#lead.offsetMs(nowMs) - guessMs > INPUT_WINDOW_TICKS * TICK_MS) {
+      this.#lead = new Lead(guessMs);
+      return true;
+    }
+    if (!inputAck || inputAck.tick <= this.#ackedTick || this.inputAt(inputAck.tick) === NO_INPUT) return false;
+    this.#ackedTick = inputAck.tick;
+    return this.#lead.report(this.#offsetsMs[inputAck.tick % KEPT_TICKS], inputAck.earlyMs, nowMs);
+  }
+
+  /** The oldest tick that has fallen due and has no input yet, and the local time at which it fell due. */
+  due(nowMs: number): { tick: number; atMs: number } | null {
+    if (!this.#lead) return null;
+    const offsetMs = this.#lead.offsetMs(nowMs);
+    const dueTick = Math.floor((nowMs + offsetMs) / TICK_MS);
+    if (Math.abs(dueTick - this.#nextTick) * TICK_MS > RESYNC_MS) {
+      // Missed ticks are gone. After a jump back, those that the server has not taken are driven again.
+      this.#nextTick = Math.max(dueTick, this.#ackedTick + 1);
+      this.#runStartTick = this.#nextTick;
+    }
+    return this.#nextTick <= dueTick ? { tick: this.#nextTick, atMs: this.#nextTick * TICK_MS - offsetMs } : null;
+  }
+
+  /** The input for the tick that `due` named. */
+  add(input: Input, atMs: number): void {
+    const tick = this.#nextTick++;
+    this.#ticks[tick % KEPT_TICKS] = tick;
+    this.#inputs[tick % KEPT_TICKS] = input;
+    this.#offsetsMs[tick % KEPT_TICKS] = tick * TICK_MS - atMs;
+  }
+
+  unacknowledged(): { firstTick: number; inputs: Input[] } {
+    const firstTick = Math.max(this.#ackedTick + 1, this.#runStartTick, this.#nextTick - MAX_INPUTS_PER_PACKET);
+    const inputs = [];
+    for (let tick = firstTick; tick < this.#nextTick; tick++) inputs.push(this.#inputs[tick % KEPT_TICKS]);
+    return { firstTick, inputs };
+  }
+}

@@ -1,0 +1,86 @@
+import { checksum } from '../protocol/checksum.ts';
+import {
+  type Contact,
+  INPUT_COLUMNS,
+  inputToColumns,
+  POSE_COLUMNS,
+  POSE_TICKS,
+  poseToColumns,
+  type Replay,
+  TableWriter,
+} from '../protocol/replay.ts';
+import { type Intervention, Race } from '../race/race.ts';
+import type { RaceSetup } from '../race/setup.ts';
+import type { Input } from '../sim/input.ts';
+import { createPose, readPose } from '../sim/pose.ts';
+import { PHYSICS_VERSION } from '../sim/step.ts';
+import { toWire } from '../sim/wire-grid.ts';
+import { Touches } from './touches.ts';
+
+const pose = createPose();
+
+/** A race that writes down all that is done to it, up to its end. */
+export class RecordedRace extends Race {
+  readonly #inputs: TableWriter;
+  readonly #poses: TableWriter;
+  readonly #interventions: Replay['interventions'] = [];
+  readonly #contacts: Contact[] = [];
+  readonly #wire: Int32Array;
+  #ticks = 0;
+
+  constructor(setup: RaceSetup) {
+    super(setup);
+    const orders = POSE_COLUMNS.map(({ order }) => order);
+    this.#inputs = new TableWriter(setup.entrants.length, INPUT_COLUMNS);
+    this.#poses = new TableWriter(setup.entrants.length, orders);
+    this.#wire = new Int32Array(this.state.length);
+    const touches = new Touches();
+    this.touched = (slot, other, x, y, impulseNs) => {
+      if (this.board.ended || !touches.begins(slot, other, this.tick)) return;
+      // JSON has no -0, and a verified race must equal its stored copy.
+      const [roundX, roundY] = [x, y].map((metres) => Math.round(metres * 10) / 10 || 0);
+      this.#contacts.push({ tick: this.tick, slot, other, x: roundX, y: roundY, impulseNs: Math.round(impulseNs) });
+    };
+    this.#notePoses();
+  }
+
+  override advance(inputs: ArrayLike<Input>): void {
+    const over = this.board.ended;
+    super.advance(inputs);
+    if (over) return;
+    this.#ticks++;
+    for (let slot = 0; slot < inputs.length; slot++) this.#inputs.add(slot, inputToColumns(inputs[slot]));
+    if (this.tick % POSE_TICKS === 0) this.#notePoses();
+    if (this.board.ended) toWire(this.state, this.#wire);
+  }
+
+  override intervene(intervention: Intervention): void {
+    if (this.board.ended) return;
+    this.#interventions.push({ tick: this.tick, intervention });
+    super.intervene(intervention);
+    toWire(this.state, this.#wire);
+  }
+
+  /** Whole once the race has ended. */
+  replay(): Replay {
+    const bigEndian = new DataView(new ArrayBuffer(this.#wire.byteLength));
+    for (const [i, value] of this.#wire.entries()) bigEndian.setInt32(4 * i, value);
+    return {
+      physicsVersion: PHYSICS_VERSION,
+      setup: this.setup,
+      ticks: this.#ticks,
+      interventions: this.#interventions,
+      events: this.board.log,
+      contacts: this.#contacts,
+      results: this.board.results(),
+      stateDigest: checksum(new Uint8Array(bigEndian.buffer)),
+      inputs: this.#inputs.finish(),
+      poses: this.#poses.finish(),
+    };
+  }
+
+  #notePoses(): void {
+    for (const slot of this.setup.entrants.keys())
+      this.#poses.add(slot, poseToColumns(readPose(this.state, slot, pose)));
+  }
+}
