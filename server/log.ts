@@ -1,4 +1,4 @@
-import { type Logger, pino } from 'pino';
+import { type DestinationStream, type Logger, pino } from 'pino';
 import pretty from 'pino-pretty';
 import type { Settings } from './config/settings.ts';
 
@@ -6,8 +6,7 @@ export type Log = Logger;
 
 const SECRET_KEYS = ['password', 'adminToken', 'token', 'reconnectionToken', 'redisUrl', 'credential', 'authorization'];
 
-/** Logs to standard error: plain lines on a terminal, and one JSON object a line anywhere else. */
-export function createLog(level: Settings['logLevel']): Log {
+export function createLog(level: Settings['logLevel'], destination: DestinationStream = standardError()): Log {
   const options = {
     level,
     timestamp: pino.stdTimeFunctions.isoTime,
@@ -15,8 +14,11 @@ export function createLog(level: Settings['logLevel']): Log {
     // A failed Redis command carries its arguments, and those of AUTH are the password.
     redact: [...SECRET_KEYS.flatMap((key) => [key, `*.${key}`]), 'err.command'],
   };
-  const destination = process.stderr.isTTY
-    ? pretty({ destination: process.stderr, ignore: 'pid,hostname', singleLine: true })
-    : process.stderr;
   return pino(options, destination);
+}
+
+/** Plain lines on a terminal, and one JSON object a line anywhere else. */
+function standardError(): DestinationStream {
+  const { stderr } = process;
+  return stderr.isTTY ? pretty({ destination: stderr, ignore: 'pid,hostname', singleLine: true }) : stderr;
 }

@@ -1,6 +1,8 @@
 // The `chicane` command. Exit status: 0 done, 1 failed, 2 bad usage or input.
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../package-root.ts';
+import { botsCommand } from './bots.ts';
+import { serveCommand } from './serve.ts';
 import { trackCommand } from './track.ts';
 import { UsageError } from './usage.ts';
 
@@ -8,7 +10,7 @@ const program = new Command('chicane')
   .description('A self-hosted racing server, and a lab for its netcode.')
   .version(VERSION);
 
-const commands: Command[] = [trackCommand()];
+const commands: Command[] = [serveCommand(), botsCommand(), trackCommand()];
 for (const command of commands) program.addCommand(command);
 
 /** Commander would exit with 1 on bad usage, and `addCommand` passes no settings down. */

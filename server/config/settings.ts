@@ -70,7 +70,11 @@ const network = {
 
 const operation = {
   dataDir: setting(text(1, 1000, 'folder'), 'data', 'Holds the results database and the tracks folder'),
-  replayStorageMb: setting(whole(0, 1_000_000, 'mb'), 200, 'The oldest replays are deleted past this size; 0 keeps none'),
+  replayStorageMb: setting(
+    whole(0, 1_000_000, 'mb'),
+    200,
+    'The oldest replays are deleted past this size; 0 keeps none',
+  ),
   adminToken: secret(orNone(token), null, 'Switches on the admin page and API'),
   logLevel: setting(oneOf(['debug', 'info', 'warn', 'error', 'silent']), 'info', 'The least severe level to log'),
 };

@@ -1,0 +1,73 @@
+import { Command, Option } from 'commander';
+import { FILE_VARIABLE, fromFlags, fromVariables, resolveSettings, SettingsError } from '../config/resolve.ts';
+import { flagOf, SETTING_GROUPS, type Setting, type Settings, variableOf } from '../config/settings.ts';
+import { UsageError } from './usage.ts';
+
+/** Docker and systemd's users expect an exit well before `docker stop` kills at ten seconds. */
+const STOP_LIMIT_MS = 9000;
+
+type Flags = Parameters<typeof fromFlags>[0] & { config?: string };
+
+export function serveCommand(): Command {
+  const command = new Command('serve')
+    .description('run the server')
+    .addOption(new Option('--config <file>', 'A YAML or JSON file of settings').env(FILE_VARIABLE))
+    .addHelpText(
+      'after',
+      `\nEach flag is also a variable and a key in the file: ${flagOf('udpPort')}, ${variableOf('udpPort')}, udpPort.` +
+        '\nA flag wins over a variable, and a variable over the file.',
+    );
+  for (const [group, settings] of Object.entries(SETTING_GROUPS)) {
+    for (const [key, setting] of Object.entries(settings))
+      command.addOption(optionFor(key, setting).helpGroup(`${group}:`));
+  }
+  return command.action(async (flags: Flags) => {
+    try {
+      const file = flags.config ? (await import('../config/settings-file.ts')).fromFile(flags.config) : [];
+      await serve(resolveSettings([...file, ...fromVariables(process.env), ...fromFlags(flags)]));
+    } catch (error) {
+      throw error instanceof SettingsError ? new UsageError(error.message) : error;
+    }
+  });
+}
+
+/** The default is only described, so that a flag that was not given can't override a variable. */
+function optionFor(key: string, { kind, help, default: byDefault }: Setting<unknown>): Option {
+  const argument = kind.placeholder === null ? '[true|false]' : `<${kind.placeholder}>`;
+  const shown = String(byDefault ?? '');
+  return new Option(`${flagOf(key)} ${argument}`, shown ? `${help} (default: ${shown})` : help);
+}
+
+async function serve(settings: Settings): Promise<void> {
+  const [{ openServer }, { banner }, { createLog }] = await Promise.all([
+    import('../server.ts'),
+    import('./banner.ts'),
+    import('../log.ts'),
+  ]);
+  const log = createLog(settings.logLevel);
+  const server = await openServer(settings, { log });
+
+  let stopping = false;
+  async function stop(status: number): Promise<void> {
+    // Ctrl-C arrives twice under npm: from the terminal, and passed on by the parent.
+    if (stopping) return;
+    stopping = true;
+    setTimeout(() => {
+      log.error('the server did not stop in time');
+      process.exit(1);
+    }, STOP_LIMIT_MS);
+    await server.stop();
+    process.exit(status);
+  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(0));
+  // A promise that one room dropped is no reason to end every other room's race.
+  process.on('unhandledRejection', (err) => log.error({ err }, 'a promise failed unhandled'));
+  process.on('uncaughtException', (err) => {
+    log.fatal({ err }, 'stopping after an unexpected error');
+    stop(1);
+  });
+  // The log may be on the disk that is full, or on a pipe that has closed. Then there is nowhere left to say so.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+  console.log(banner(server.settings, server.announcedUrl));
+}

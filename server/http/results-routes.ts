@@ -1,0 +1,55 @@
+import { pipeline } from 'node:stream/promises';
+import { Router } from 'express';
+import { z } from 'zod';
+import type { Leaderboard, ListedRace, RaceRecord, ResultsPage } from '../../shared/protocol/http-api.ts';
+import { RULES } from '../../shared/race/setup.ts';
+import type { TrackSource } from '../../shared/track/track.ts';
+import type { Store } from '../store/store.ts';
+import { checked, refuse } from './replies.ts';
+import { resultsCsv } from './results-csv.ts';
+
+const pageSize = z.coerce.number().int().min(1).max(100).default(20);
+const trackQuery = z.object({ track: z.string().optional() });
+const pageQuery = trackQuery.extend({ limit: pageSize, before: z.string().optional() });
+const leaderboardQuery = z.object({ limit: pageSize, rules: z.literal(RULES).default('classic') });
+
+export function resultsRoutes({ results, replays }: Store, trackNamed: (name: string) => TrackSource): Router {
+  const find = (id: string) => results.find(id) ?? refuse(404, `There is no race with the id ${id}.`);
+  const listed = (race: RaceRecord): ListedRace => ({ ...race, hasReplay: replays.has(race.id) });
+  const routes = Router();
+
+  routes.get('/results', async (request, response) => {
+    const query = checked(pageQuery, request.query);
+    if (query.before !== undefined) find(query.before);
+    await replays.settled();
+    const races = results.list({ ...query, limit: query.limit + 1 });
+    const page = races.slice(0, query.limit).map(listed);
+    const next = races.length > page.length ? page[page.length - 1].id : null;
+    response.json({ results: page, next } satisfies ResultsPage);
+  });
+
+  routes.get('/results.csv', async (request, response) => {
+    const { track } = checked(trackQuery, request.query);
+    await pipeline(resultsCsv(results, track), response.attachment('chicane-results.csv'));
+  });
+
+  routes.get('/results/:id', async (request, response) => {
+    await replays.settled();
+    response.json(listed(find(request.params.id)));
+  });
+
+  routes.get('/leaderboards/:track', (request, response) => {
+    const track = trackNamed(request.params.track);
+    const { rules, limit } = checked(leaderboardQuery, request.query);
+    response.json({ track: track.name, rules, bestLaps: results.bestLaps(track, rules, limit) } satisfies Leaderboard);
+  });
+
+  routes.get('/replays/:id', async (request, response) => {
+    const { id, selfReported } = find(request.params.id);
+    const why = selfReported ? 'Peer-to-peer races have no replay.' : "This race's replay is no longer stored.";
+    const replay = (await replays.read(id)) ?? refuse(404, why);
+    response.attachment(`${id}.replay`).send(replay);
+  });
+
+  return routes;
+}

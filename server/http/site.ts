@@ -1,0 +1,104 @@
+// Everything that the server answers over HTTP. docs/api.md lists the routes.
+import express, { type Express, Router } from 'express';
+import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
+import type { DoctorFacts, ServerInfo } from '../../shared/protocol/http-api.ts';
+import type { SeatReply } from '../../shared/protocol/room.ts';
+import { buildTrack } from '../../shared/track/build.ts';
+import type { TrackSource } from '../../shared/track/track.ts';
+import type { Cluster } from '../cluster.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Log } from '../log.ts';
+import { VERSION } from '../package-root.ts';
+import { type Hall, statusOfReply } from '../rooms/hall.ts';
+import type { Store } from '../store/store.ts';
+import { adminRoutes } from './admin-routes.ts';
+import { clientRoutes } from './client-files.ts';
+import { answerFailure, jsonBody, securityHeaders, withoutPrefix } from './guards.ts';
+import type { Metrics } from './metrics.ts';
+import { refuse, sendNotice } from './replies.ts';
+import { resultsRoutes } from './results-routes.ts';
+
+export interface SiteParts {
+  settings: Settings;
+  log: Log;
+  hall: Hall;
+  store: Store;
+  metrics: Metrics;
+  cluster: Cluster | undefined;
+  tracks: readonly TrackSource[];
+  clientFolder: string;
+}
+
+const PRIVATE_RANGES = ['loopback', 'linklocal', 'uniquelocal'];
+
+export function createSite(parts: SiteParts): Express {
+  const { settings, log, hall, store, metrics, cluster, tracks } = parts;
+  const trackNamed = (name: string) =>
+    tracks.find((track) => track.name === name) ?? refuse(404, `There is no track called ${name}.`);
+
+  const site = express().disable('x-powered-by').disable('etag');
+  site.set(
+    'trust proxy',
+    settings.trustedProxy.flatMap((range) => (range === 'private' ? PRIVATE_RANGES : range)),
+  );
+  site.use(securityHeaders, withoutPrefix(settings.pathPrefix), jsonBody(settings.maxBodyBytes));
+
+  // Always 200: a restart would end the races, and mend neither Redis nor the disk.
+  site.get('/healthz', (_request, response) => {
+    const problems = [cluster?.isUp === false && 'redis', store.waitingRaces > 0 && 'storage'].filter(Boolean);
+    response.json({ status: problems.length > 0 ? 'degraded' : 'ok', problems, version: VERSION });
+  });
+  site.get('/metrics', async (_request, response) => {
+    response.type(metrics.contentType).send(await metrics.text({ hall, store, cluster }));
+  });
+
+  site.use('/api', gameRoutes(parts, trackNamed), resultsRoutes(store, trackNamed));
+  site.use('/api/admin', adminRoutes(parts, trackNamed));
+  site.use('/api', (request) => refuse(404, `There is no route ${request.method} /api${request.path}.`));
+
+  if (settings.adminToken === null) {
+    const advice = 'To switch it on, start the server with <code>CHICANE_ADMIN_TOKEN</code> set to a long secret.';
+    site.get('/admin{.html}', (_request, response) => sendNotice(response, 404, 'The admin page is off', advice));
+  }
+  site.use(clientRoutes(parts.clientFolder));
+  site.use((_request, response) => {
+    sendNotice(response, 404, 'There is no such page', `<a href="${settings.pathPrefix}/">Go to the game</a>.`);
+  });
+  return site.use(answerFailure(log));
+}
+
+function gameRoutes({ settings, hall, cluster, tracks }: SiteParts, trackNamed: (name: string) => TrackSource): Router {
+  const { name, motd, laps, rules, bots } = settings;
+  const info: ServerInfo = {
+    name,
+    motd,
+    needsPassword: settings.password !== null,
+    protocolVersion: PROTOCOL_VERSION,
+    tracks: tracks.map((track) => ({ name: track.name, title: track.title, lengthM: buildTrack(track).lengthM })),
+    defaults: { track: settings.tracks[0] ?? tracks[0].name, laps, rules, bots },
+  };
+  /** Whatever waits on a Redis that is down would wait until it is back. */
+  const unlessRedisIsDown = <Value>(ask: () => Promise<Value>, instead: Value) =>
+    cluster?.whileUp(ask, instead) ?? ask();
+
+  return Router()
+    .get('/server', (_request, response) => response.json(info))
+    .get('/tracks/:name', (request, response) => response.json(trackNamed(request.params.name)))
+    .get('/rooms', async (_request, response) => {
+      response.json({ rooms: await unlessRedisIsDown(() => hall.publicRooms(), []) });
+    })
+    .post('/seats', async (request, response) => {
+      const reserve = () => hall.reserve(request.body, request.ip ?? '');
+      const reply = await unlessRedisIsDown<SeatReply>(reserve, { refused: 'unavailable' });
+      response.status(statusOfReply(reply)).json(reply);
+    })
+    .get('/doctor', (request, response) => {
+      response.json({
+        visitor: request.ip?.replace(/^::ffff:/, '') ?? '',
+        untrustedProxy: request.get('x-forwarded-for') !== undefined && request.ips.length === 0,
+        port: settings.port,
+        udpPort: hall.udpPort,
+        redisDown: cluster?.isUp === false,
+      } satisfies DoctorFacts);
+    });
+}

@@ -1,0 +1,71 @@
+// Puts the parts of a server together, and takes them apart in the reverse order.
+import { join } from 'node:path';
+import { claimPort, clusterAddress, explainBindError } from './addresses.ts';
+import type { Settings } from './config/settings.ts';
+import { Metrics } from './http/metrics.ts';
+import { createSite } from './http/site.ts';
+import { createLog, type Log } from './log.ts';
+import { PACKAGE_ROOT, VERSION } from './package-root.ts';
+import { Hall } from './rooms/hall.ts';
+import { Store } from './store/store.ts';
+import { loadTracks } from './tracks.ts';
+import { openWebPort } from './transport/web-port.ts';
+
+export interface OpenServer {
+  /** With the ports that were opened in place of 0. */
+  settings: Settings;
+  /** The `.local` link, if it is announced. */
+  announcedUrl: string | null;
+  hall: Hall;
+  store: Store;
+  stop(): Promise<void>;
+}
+
+interface Surroundings {
+  log?: Log;
+  clientFolder?: string;
+}
+
+/** Leaves nothing open if it throws. */
+export async function openServer(asked: Settings, surroundings: Surroundings = {}): Promise<OpenServer> {
+  const { log = createLog(asked.logLevel), clientFolder = join(PACKAGE_ROOT, 'dist', 'client') } = surroundings;
+  await using parts = new AsyncDisposableStack();
+
+  const settings = { ...asked, port: await claimPort(asked) };
+  const store = parts.adopt(new Store(settings, log), (store) => store.close());
+  const tracks = loadTracks(store.tracksFolder, settings.tracks, log);
+
+  const { redisUrl } = settings;
+  const cluster =
+    redisUrl === null
+      ? undefined
+      : await (await import('./cluster.ts')).Cluster.connect(redisUrl, clusterAddress(settings), log);
+  parts.defer(() => cluster?.close());
+
+  // The web port opens after the hall, but must also close after it, so that the players are told why.
+  const sockets = parts.use(new AsyncDisposableStack());
+  const metrics = new Metrics();
+  const hallOptions = { settings, log, tracks, cluster, saveRace: store.saveRace, observer: metrics };
+  const hall = await Hall.open(hallOptions).catch((error) => {
+    throw explainBindError(error, settings, 'udpPort');
+  });
+  parts.defer(() => hall.close());
+  settings.udpPort = hall.udpPort;
+  for (const address of store.bans.all()) hall.bans.add(address);
+  cluster?.watch();
+
+  const site = createSite({ settings, log, hall, store, metrics, cluster, tracks, clientFolder });
+  const web = sockets.adopt(await openWebPort(settings, log, site), (web) => web.close());
+  const announcement = settings.lan ? (await import('./lan.ts')).announce(settings, log) : null;
+  parts.defer(() => announcement?.withdraw());
+
+  const { port, udpPort } = settings;
+  log.info({ version: VERSION, port, udpPort, websocket: web.kind, tracks: tracks.length }, 'listening');
+  const running = parts.move();
+  let stopped: Promise<void> | undefined;
+  const stop = () => {
+    stopped ??= running.disposeAsync().then(() => log.info('stopped'));
+    return stopped;
+  };
+  return { settings, announcedUrl: announcement?.url ?? null, hall, store, stop };
+}

@@ -1,0 +1,109 @@
+// Every query of the results database.
+import { createHash } from 'node:crypto';
+import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import type { BestLap, RaceEntry, RaceRecord } from '../../shared/protocol/http-api.ts';
+import type { Rules } from '../../shared/race/setup.ts';
+import { PHYSICS_VERSION } from '../../shared/sim/step.ts';
+import type { TrackSource } from '../../shared/track/track.ts';
+import { transaction } from './database.ts';
+import type { FinishedRace } from './finished-race.ts';
+
+export interface StampedRace extends Pick<FinishedRace, 'mode' | 'setup' | 'results'> {
+  id: string;
+  finishedAt: string;
+}
+
+export interface RaceQuery {
+  limit: number;
+  /** Only races older than the one with this id. */
+  before?: string;
+  track?: string;
+}
+
+type RaceRow = Omit<RaceRecord, 'selfReported' | 'entries'> & { number: number };
+type EntryRow = Omit<RaceEntry, 'bot' | 'bestLapMs' | 'lapsMs'> & { bot: number; laps: string };
+
+const RACES = `SELECT number, id, finished_at AS finishedAt, mode, rules, track, track_title AS trackTitle, laps FROM races`;
+
+const SQL = {
+  addRace: `INSERT INTO races (id, finished_at, mode, rules, track, track_title, layout, physics, laps)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  addEntry: 'INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+  addLap: 'INSERT INTO laps VALUES (?, ?, ?, ?)',
+  offerBestLap: `INSERT INTO best_laps VALUES (?, ?, ?, ?, ?, ?)
+                 ON CONFLICT DO UPDATE SET time_ms = excluded.time_ms, race = excluded.race
+                 WHERE excluded.time_ms < time_ms`,
+  race: `${RACES} WHERE id = ?`,
+  races: `${RACES} WHERE number < ? ORDER BY number DESC LIMIT ?`,
+  racesOnTrack: `${RACES} WHERE track = ? AND number < ? ORDER BY number DESC LIMIT ?`,
+  entries: `SELECT position, name, colour, bot, status, time_ms AS timeMs, points,
+                   (SELECT json_group_array(time_ms ORDER BY lap) FROM laps
+                    WHERE laps.race = entries.race AND laps.position = entries.position) AS laps
+            FROM entries WHERE race = ? ORDER BY position`,
+  bestLaps: `SELECT name, time_ms AS timeMs, id AS raceId, finished_at AS finishedAt
+             FROM best_laps AS best JOIN races ON number = race
+             WHERE best.layout = ? AND best.physics = ? AND best.rules = ? ORDER BY time_ms, race LIMIT ?`,
+};
+
+export class ResultsTable {
+  readonly #database: DatabaseSync;
+
+  constructor(database: DatabaseSync) {
+    this.#database = database;
+  }
+
+  add({ id, finishedAt, mode, setup, results }: StampedRace): void {
+    const { track, rules, laps } = setup;
+    const layout = layoutOf(track);
+    transaction(this.#database, () => {
+      const prepare = (sql: string) => this.#database.prepare(sql);
+      const [addEntry, addLap, offerBestLap] = [SQL.addEntry, SQL.addLap, SQL.offerBestLap].map(prepare);
+      const header = [id, finishedAt, mode, rules, track.name, track.title, layout, PHYSICS_VERSION, laps];
+      const race = prepare(SQL.addRace).run(...header).lastInsertRowid;
+      for (const { position, name, colour, bot, status, timeMs, points, lapsMs, bestLapMs } of results) {
+        addEntry.run(race, position, name, colour, Number(bot), status, timeMs, points);
+        for (const [index, lapMs] of lapsMs.entries()) addLap.run(race, position, index + 1, lapMs);
+        // A leaderboard holds only players' laps that the server timed itself.
+        if (mode === 'server' && !bot && bestLapMs !== null) {
+          offerBestLap.run(layout, PHYSICS_VERSION, rules, name, bestLapMs, race);
+        }
+      }
+    });
+  }
+
+  find(id: string): RaceRecord | undefined {
+    return this.#all<RaceRow>(SQL.race, id).map((row) => this.#withEntries(row))[0];
+  }
+
+  /** Newest first. */
+  list({ limit, before, track }: RaceQuery): RaceRecord[] {
+    const below =
+      before === undefined ? Number.MAX_SAFE_INTEGER : (this.#all<RaceRow>(SQL.race, before)[0]?.number ?? 0);
+    const rows =
+      track === undefined
+        ? this.#all<RaceRow>(SQL.races, below, limit)
+        : this.#all<RaceRow>(SQL.racesOnTrack, track, below, limit);
+    return rows.map((row) => this.#withEntries(row));
+  }
+
+  /** Each name's best lap, fastest first. Laps compare only on the same points, physics and rules. */
+  bestLaps(track: TrackSource, rules: Rules, limit: number): BestLap[] {
+    return this.#all<BestLap>(SQL.bestLaps, layoutOf(track), PHYSICS_VERSION, rules, limit);
+  }
+
+  #withEntries({ number, ...race }: RaceRow): RaceRecord {
+    const entries = this.#all<EntryRow>(SQL.entries, number).map(({ laps, ...entry }) => {
+      const lapsMs: number[] = JSON.parse(laps);
+      return { ...entry, bot: entry.bot === 1, bestLapMs: lapsMs.length > 0 ? Math.min(...lapsMs) : null, lapsMs };
+    });
+    return { ...race, selfReported: race.mode === 'p2p', entries };
+  }
+
+  #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#database.prepare(sql).all(...values) as Row[];
+  }
+}
+
+function layoutOf(track: TrackSource): string {
+  return createHash('sha256').update(JSON.stringify(track.points)).digest('hex').slice(0, 16);
+}

@@ -1,0 +1,21 @@
+import { BUILT_IN_TRACKS } from '../shared/track/circuits.ts';
+import type { TrackSource } from '../shared/track/track.ts';
+import { namesOf, SettingsError } from './config/resolve.ts';
+import type { Log } from './log.ts';
+import { loadTrackFolder } from './store/track-folder.ts';
+
+/** The built-in tracks and the host's own. A file that can't be raced stops the start only if the rotation needs it. */
+export function loadTracks(folder: string, rotation: readonly string[], log: Log): TrackSource[] {
+  const { tracks: own, refused } = loadTrackFolder(folder);
+  for (const { file, reason } of refused) log.warn({ file, reason }, 'a track was refused');
+  const tracks = [...BUILT_IN_TRACKS, ...own];
+  const names = tracks.map(({ name }) => name);
+  const unknown = rotation.filter((name) => !names.includes(name));
+  if (unknown.length > 0) {
+    throw new SettingsError(
+      `The rotation names ${unknown.join(', ')}, but the tracks here are ${names.join(', ')}. ` +
+        `Correct ${namesOf('tracks')}, or put the track's file in ${folder}.`,
+    );
+  }
+  return tracks;
+}
