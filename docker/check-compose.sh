@@ -1,0 +1,28 @@
+#!/bin/sh
+# Validates docker-compose.yml with no profile, with each, and with all. Needs Compose, but no Docker engine.
+# Without Compose, it installs conda-forge's into a cache folder with micromamba.
+set -eu
+cd "$(dirname "$0")/.."
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/chicane/compose
+if docker compose version >/dev/null 2>&1; then
+  compose='docker compose'
+else
+  compose=$cache/bin/docker-compose
+  [ -x "$compose" ] || micromamba create --yes --quiet --prefix "$cache" --override-channels -c conda-forge docker-compose
+fi
+
+# check PROFILES SERVICES
+check() {
+  COMPOSE_PROFILES=$1 $compose --env-file /dev/null config --quiet
+  services=$(COMPOSE_PROFILES=$1 $compose --env-file /dev/null config --services | LC_ALL=C sort | xargs)
+  [ "$services" = "$2" ] || { echo "The profiles '$1' start '$services', not '$2'." >&2; exit 1; }
+  echo "ok: ${1:-no profile} starts $services"
+}
+
+check '' 'chicane'
+check turn 'chicane coturn'
+check cluster 'chicane chicane-2 redis'
+export TCP_BIND=127.0.0.1
+check tls 'caddy chicane'
+check tls,turn,cluster 'caddy chicane chicane-2 coturn redis'
