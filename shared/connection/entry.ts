@@ -2,14 +2,12 @@ import { Peer } from '../netcode/peer.ts';
 import { Predictor } from '../netcode/predictor.ts';
 import { type Driver, type RaceClient, SERVER } from '../netcode/race-client.ts';
 import { Kind, kindOf } from '../protocol/header.ts';
-import type { FromRoom, MeshSeat, PeerReport } from '../protocol/room.ts';
+import type { FromRoom, MeshSeat } from '../protocol/room.ts';
+import { REPORT_EVERY_MS } from '../race/meeting-reports.ts';
 import { type AddedTrouble, Impairment } from './impairment.ts';
 import { Mesh, type PeerPath } from './mesh.ts';
 import type { Platform } from './platform.ts';
 import type { ServerLink } from './server-link.ts';
-
-/** A peer's reports keep the room's standings, and show that the race is alive. */
-const REPORT_EVERY_MS = 2000;
 
 interface EntryWiring {
   platform: Platform;
@@ -109,7 +107,7 @@ export class Entry {
     this.#reportedFinal = board.ended;
     this.#reportAtMs = nowMs + REPORT_EVERY_MS;
     const results = board.results().sort((a, b) => a.slot - b.slot);
-    const places: PeerReport['places'] = board
+    const places = board
       .order((slot) => board.scores[slot].splitsMs.length)
       .map((slot) => ({
         slot,

@@ -36,7 +36,7 @@ const CHECK_EVERY_MS = 40;
 const MEASURE_EVERY_MS = 1000;
 const RECONNECT_EVERY_MS = 500;
 /** A race runs on this long under its results, so that its last events reach every peer. */
-const LINGER_MS = 1500;
+const LINGER_MS = 2000;
 
 /** One player's stay in one room, through its races and through dropped connections. For browsers and bots alike. */
 export class Session {
@@ -98,6 +98,15 @@ export class Session {
     return () => this.#listeners.delete(listener);
   }
 
+  /** Resolves once `isMet` holds after a change, or the session has ended. */
+  until(isMet: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => (this.ended || isMet()) && this.#listeners.delete(check) && resolve();
+      this.#listeners.add(check);
+      check();
+    });
+  }
+
   /** Moves the race on. Call it every few milliseconds and before each frame, but not while the page is hidden. */
   pump(): void {
     const nowMs = this.#platform.now();
@@ -136,13 +145,7 @@ export class Session {
   async #enter(seat: Reservation): Promise<Session> {
     this.#attach(seat, await takeSeat(this.#platform, seat));
     this.#check();
-    await new Promise<void>((resolve) => {
-      const unsubscribe = this.subscribe(() => {
-        if (!this.lobby && !this.ended) return;
-        unsubscribe();
-        resolve();
-      });
-    });
+    await this.until(() => this.lobby !== undefined);
     if (this.ended) throw this.ended;
     return this;
   }
@@ -185,12 +188,15 @@ export class Session {
   }
 
   #beginRace(race: FromRoom['race']): void {
-    if (this.race?.setup.heat === race.setup.heat) {
-      if (race.mesh) this.#entry?.joinMesh(race.mesh);
+    // A peer owns its car, so it carries on through a reconnection. A server's client starts afresh, as its link does.
+    if (race.mesh && this.race?.setup.heat === race.setup.heat) {
+      this.#entry?.joinMesh(race.mesh);
       return;
     }
     const wiring = { platform: this.#platform, driver: this.#driver, trouble: this.addedTrouble };
-    this.#setEntry(new Entry(race, { ...wiring, link: () => this.#link }));
+    const entry = new Entry(race, { ...wiring, link: () => this.#link });
+    Object.assign(entry.client.view, this.race?.view);
+    this.#setEntry(entry);
     this.#notify();
   }
 
@@ -234,10 +240,11 @@ export class Session {
         const socket = await takeSeat(this.#platform, this.ticket.seat);
         if (this.ended) void socket.leave();
         else this.#attach(this.ticket.seat, socket);
-        return this.#notify();
+        this.#notify();
+        return;
       } catch (error) {
-        if (error instanceof Refusal && error.reason === 'expired') return this.#end(error);
-        await pause(this.#platform, RECONNECT_EVERY_MS);
+        if (error instanceof Refusal && error.reason === 'expired') this.#end(error);
+        else await pause(this.#platform, RECONNECT_EVERY_MS);
       }
     }
     this.#end(new Refusal('lost'));

@@ -7,7 +7,8 @@ const TOP_PRIORITY = 2_130_706_431;
 /** Offers a call to the server, and aims it at the address that the server names. */
 export async function callServer(call: Call, socket: RoomSocket, host: string): Promise<UdpAnswer> {
   const offer: UdpOffer = { sdp: await call.offer(), host };
-  const answer = (await socket.request('offer', offer)) as UdpAnswer;
+  const answer = (await socket.request('offer', offer)) as UdpAnswer | null;
+  if (!answer) throw new Error('The server refused the call');
   await call.accept(answer.sdp);
   for (const [index, address] of answer.hosts.entries()) {
     await call.addCandidate(`candidate:${index + 1} 1 UDP ${TOP_PRIORITY - index} ${address} ${answer.port} typ host`);
@@ -16,6 +17,6 @@ export async function callServer(call: Call, socket: RoomSocket, host: string): 
 }
 
 /** As a host would type it: `203.0.113.7:2568`. */
-export function addressOf({ hosts: [host], port }: UdpAnswer): string {
+export function addressOf({ hosts: [host], port }: Pick<UdpAnswer, 'hosts' | 'port'>): string {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }

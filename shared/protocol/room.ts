@@ -5,8 +5,9 @@
 //                    ToRoom and FromRoom, by name, as MessagePack
 //                    packets, as raw bytes of message type PACKET
 //   data channel     packets
+
+import type { Account } from '../race/meeting-reports.ts';
 import type { Member, Outcome, Phase, Profile, RaceChoice } from '../race/meeting-view.ts';
-import type { Result } from '../race/scoreboard.ts';
 import type { Mode, RaceSetup } from '../race/setup.ts';
 import type { RefusalReason } from './refusal.ts';
 
@@ -78,14 +79,6 @@ export interface Signal {
   text: string;
 }
 
-/** A peer's account of the race so far, from first place to last. */
-export interface PeerReport {
-  heat: number;
-  final: boolean;
-  host: boolean;
-  places: Pick<Result, 'slot' | 'status' | 'timeMs' | 'lapsMs'>[];
-}
-
 /** The request that opens the UDP path. `host` is where the player reached the server. */
 export interface UdpOffer {
   sdp: string;
@@ -110,7 +103,7 @@ export interface ToRoom {
   transport: Transport;
   /** `peer` is the receiver. */
   signal: Signal;
-  report: PeerReport;
+  report: Account & { heat: number };
 }
 
 export interface MeshSeat {

@@ -1,0 +1,34 @@
+import { Command, Option } from 'commander';
+import { GRID_PLACES } from '../../shared/race/meeting-view.ts';
+import { MAX_LAPS, MODES, RULES } from '../../shared/race/setup.ts';
+import type { FleetOptions } from '../bots/fleet.ts';
+import { serverUrl, UsageError, wholeNumber } from './usage.ts';
+
+export function botsCommand(): Command {
+  const choice = (flags: string, help: string, values: readonly string[]) => new Option(flags, help).choices(values);
+  return new Command('bots')
+    .description("race headless players against a server, over real sockets and with the browser's own netcode")
+    .option('--url <url>', "the server's link", serverUrl, 'http://localhost:2567')
+    .option('--count <n>', 'how many bots', wholeNumber(1, GRID_PLACES.server), 8)
+    .option('--laps <n>', "laps (default: the server's)", wholeNumber(1, MAX_LAPS))
+    .option('--track <name>', "the track (default: the first of the server's rotation)")
+    .addOption(choice('--transport <kind>', 'udp falls back to ws as a browser does', ['udp', 'ws']).default('udp'))
+    .addOption(choice('--mode <mode>', 'who simulates the cars (default: server)', MODES))
+    .addOption(choice('--rules <rules>', "the rules (default: the server's)", RULES))
+    .addOption(
+      new Option('--room <code>', 'join this room for its next race').conflicts(['laps', 'track', 'mode', 'rules']),
+    )
+    .addOption(new Option('--password <text>', "the server's password").env('CHICANE_PASSWORD'))
+    .option('--json', 'print one JSON value')
+    .action(runBots);
+}
+
+async function runBots({ json, ...options }: FleetOptions & { json?: true }): Promise<void> {
+  if (options.mode === 'p2p' && options.count > GRID_PLACES.p2p) {
+    throw new UsageError(`A peer-to-peer race has at most ${GRID_PLACES.p2p} drivers. Lower --count.`);
+  }
+  if (options.mode === 'p2p' && options.rules === 'arcade') throw new UsageError('Arcade rules need --mode server.');
+  const { raceFleet } = await import('../bots/fleet.ts');
+  const report = await raceFleet(options).finally(async () => (await import('node-datachannel')).cleanup());
+  console.log(JSON.stringify(report.players));
+}

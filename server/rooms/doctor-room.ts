@@ -1,0 +1,22 @@
+import { GuardedRoom, type RoomSetup } from './guarded-room.ts';
+
+/** The check takes ten seconds at its slowest. */
+const LIFETIME_MS = 30_000;
+
+/** One visitor of /doctor, alone with a line that answers heartbeats and a call. */
+export class DoctorRoom extends GuardedRoom {
+  readonly #closesAtMs = performance.now() + LIFETIME_MS;
+
+  override onCreate(setup: RoomSetup): void {
+    super.onCreate(setup);
+    this.maxClients = 1;
+  }
+
+  protected onPacket(): void {
+    this.venue.counters.drop('malformed');
+  }
+
+  protected sweep(nowMs: number): void {
+    if (nowMs > this.#closesAtMs) void this.close('expired');
+  }
+}

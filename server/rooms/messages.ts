@@ -1,0 +1,70 @@
+// Whatever a client sends by name is checked here, once. Unknown fields are dropped.
+import { z } from 'zod';
+import type { SeatRequest, ToRoom, UdpOffer } from '../../shared/protocol/room.ts';
+import { RETIREMENTS } from '../../shared/race/events.ts';
+import { GRID_PLACES } from '../../shared/race/meeting-view.ts';
+import { COLOURS, MAX_LAPS, MAX_PEERS, MODES, RULES } from '../../shared/race/setup.ts';
+
+const upTo = (max: number) => z.int().min(0).max(max);
+const sdp = z.string().max(8000);
+/** A long name is cut, not refused; this only bounds the work of cleaning it. */
+const name = z.string().transform((text) => text.slice(0, 200));
+
+const profile = z.object({ name, colour: upTo(COLOURS.length - 1), spectating: z.boolean() }).partial();
+const choice = z
+  .object({
+    track: z.string(),
+    laps: z.int().min(1).max(MAX_LAPS),
+    rules: z.literal(RULES),
+    bots: upTo(GRID_PLACES.server),
+  })
+  .partial();
+
+/** MessagePack carries `undefined`, which would overwrite a value where it means to leave it alone. */
+const defined = <Fields extends object>(fields: Fields) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+
+const player = profile.extend({ version: z.int(), password: z.string().optional() });
+
+export const seatRequest: z.ZodType<SeatRequest> = z.discriminatedUnion('to', [
+  player.extend({ to: z.literal('quick') }),
+  player.extend({
+    to: z.literal('new'),
+    mode: z.literal(MODES).optional(),
+    private: z.boolean().optional(),
+    ...choice.shape,
+  }),
+  player.extend({ to: z.literal('code'), code: z.string() }),
+  z.object({ to: z.literal('doctor'), version: z.int() }),
+]);
+
+export const udpOffer: z.ZodType<UdpOffer> = z.object({ sdp, host: z.string().regex(/^[\w.:[\]-]{1,253}$/) });
+
+export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
+  profile,
+  ready: z.boolean(),
+  configure: choice.transform(defined),
+  start: z.literal(true),
+  transport: z.literal(['udp', 'ws']),
+  signal: z.object({
+    peer: upTo(2 * MAX_PEERS - 1),
+    call: z.int(),
+    kind: z.literal(['offer', 'answer', 'candidate']),
+    text: sdp,
+  }),
+  report: z.object({
+    heat: z.int(),
+    final: z.boolean(),
+    host: z.boolean(),
+    places: z
+      .array(
+        z.object({
+          slot: upTo(MAX_PEERS - 1),
+          status: z.literal(['racing', 'finished', ...RETIREMENTS]),
+          timeMs: z.number().nullable(),
+          lapsMs: z.array(z.number()).max(MAX_LAPS),
+        }),
+      )
+      .max(MAX_PEERS),
+  }),
+};

@@ -1,0 +1,55 @@
+// The schema behind `RoomState`. Only what changes is sent, and car motion never comes this way.
+import { schema, t } from '@colyseus/schema';
+import { NONE } from '../../shared/protocol/room.ts';
+import type { Meeting } from '../../shared/race/meeting.ts';
+
+const MemberSchema = schema(
+  {
+    name: t.string(),
+    colour: t.uint8(),
+    spectating: t.boolean(),
+    ready: t.boolean(),
+    connected: t.boolean(),
+    slot: t.int8(),
+    pingMs: t.int32(),
+  },
+  'Member',
+);
+
+export const RoomSchema = schema(
+  {
+    code: t.string(),
+    mode: t.string(),
+    quick: t.boolean(),
+    private: t.boolean(),
+    phase: t.string(),
+    ownerId: t.string(),
+    track: t.string(),
+    laps: t.uint8(),
+    rules: t.string(),
+    bots: t.uint8(),
+    startsInS: t.int8(),
+    members: t.map(MemberSchema),
+    standings: t.array('uint8'),
+  },
+  'Room',
+);
+export type RoomSchema = InstanceType<typeof RoomSchema>;
+
+export function showMeeting(state: RoomSchema, meeting: Meeting, nowMs: number): void {
+  const { phase, ownerId, startsAtMs, members, choice } = meeting;
+  const startsInS = startsAtMs === null ? NONE : Math.ceil((startsAtMs - nowMs) / 1000);
+  Object.assign(state, choice, { phase, ownerId: ownerId ?? '', startsInS });
+  for (const id of [...state.members.keys()]) if (!members.has(id)) state.members.delete(id);
+  for (const { id, slot, ...member } of members.values()) {
+    const shown = state.members.get(id) ?? Object.assign(new MemberSchema(), { pingMs: NONE });
+    Object.assign(shown, member, { slot: slot ?? NONE });
+    if (!state.members.has(id)) state.members.set(id, shown);
+  }
+}
+
+export function showStandings(state: RoomSchema, slots: readonly number[]): void {
+  if (slots.join() === state.standings.join()) return;
+  state.standings.clear();
+  state.standings.push(...slots);
+}

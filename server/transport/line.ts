@@ -1,0 +1,146 @@
+import { type Client, ClientState, Protocol } from '@colyseus/core';
+import type { Call } from '../../shared/connection/platform.ts';
+import { decodeHeartbeat, encodeHeartbeat, type Heartbeat } from '../../shared/protocol/heartbeat.ts';
+import { closeCodeOf, type RefusalReason } from '../../shared/protocol/refusal.ts';
+import { type FromRoom, PACKET, type Transport, type UdpAnswer, type UdpOffer } from '../../shared/protocol/room.ts';
+import type { Settings } from '../config/settings.ts';
+import { Budget } from './budget.ts';
+import { MAX_PACKET_BYTES, type UdpDoor } from './udp-door.ts';
+import { backlogBytes, cutOff, isOpen, screenMessages } from './websocket.ts';
+
+/** Why a packet, a message or a whole connection was dropped. */
+export type DropCause = 'malformed' | 'oversized' | 'rate' | 'relay-budget' | 'backlog';
+
+/** A racing client sends every tick. After this much silence on UDP it is sent to by WebSocket, until it is heard. */
+const UDP_QUIET_MS = 300;
+/** TCP delivers all that an outage held up in one go. */
+const BURST_S = 5;
+/** A room message may go to every member, or start a call. The burst covers the candidates for a whole mesh. */
+const ROOM_MESSAGES = { perS: 20, burstS: 15, bytesEach: 1000 };
+const OFFERS = { perS: 0.5, burstS: 8 };
+/** A client that never completes Colyseus's handshake has all its messages queued. */
+const HANDSHAKE_LIMIT_MS = 10_000;
+
+export interface LineWiring {
+  settings: Settings;
+  door: UdpDoor;
+  onPacket(bytes: Uint8Array, nowMs: number): void;
+  onDrop(cause: DropCause): void;
+  /** The client has broken a limit, and must go. */
+  onFlood(): void;
+  onError(error: unknown): void;
+}
+
+/** The server's end of one player's connection: its WebSocket, its data channel, and the limits on both. */
+export class Line {
+  readonly client: Client;
+  readonly address: string;
+  /** What the client asks for. */
+  transport: Transport = 'ws';
+  /** As the client measured it. */
+  rttMs: number | null = null;
+  /** Why the server closed it, if it did. */
+  closedFor: RefusalReason | undefined;
+  readonly #wiring: LineWiring;
+  readonly #budgets: Record<Transport, Budget>;
+  readonly #roomMessages = new Budget(ROOM_MESSAGES.perS, ROOM_MESSAGES.burstS);
+  readonly #offers = new Budget(OFFERS.perS, OFFERS.burstS);
+  readonly #openedAtMs = performance.now();
+  #call: Call | null = null;
+  #heardByUdpAtMs = -Infinity;
+  #closed = false;
+
+  constructor(client: Client, address: string, wiring: LineWiring) {
+    const { maxMessagesPerS } = wiring.settings;
+    this.client = client;
+    this.address = address;
+    this.#wiring = wiring;
+    this.#budgets = { udp: new Budget(maxMessagesPerS, BURST_S), ws: new Budget(maxMessagesPerS, BURST_S) };
+    screenMessages(client, (message, deliver) => this.#screen(message, deliver));
+  }
+
+  tell<Type extends keyof FromRoom>(type: Type, message: FromRoom[Type]): void {
+    this.client.send(type as string, message);
+  }
+
+  send(bytes: Uint8Array, reliable: boolean, nowMs: number): void {
+    const byUdp = !reliable && this.transport === 'udp' && nowMs - this.#heardByUdpAtMs < UDP_QUIET_MS;
+    if (!(byUdp && this.#call?.send(bytes, false))) this.client.sendBytes(PACKET, bytes);
+  }
+
+  receive(bytes: Uint8Array, by: Transport, nowMs: number): void {
+    const heartbeat = decodeHeartbeat(bytes);
+    if (heartbeat) this.#echo(heartbeat, by);
+    else if (bytes.length > MAX_PACKET_BYTES) this.#wiring.onDrop('oversized');
+    else this.#wiring.onPacket(bytes, nowMs);
+  }
+
+  #echo(heartbeat: Heartbeat, by: Transport): void {
+    if (by === this.transport) this.rttMs = heartbeat.rttMs ?? this.rttMs;
+    const answer = encodeHeartbeat({ ...heartbeat, answer: true });
+    if (by === 'udp') this.#call?.send(answer, false);
+    else this.client.sendBytes(PACKET, answer);
+  }
+
+  /** A new call replaces the last. Null if the offer is malformed, or one too many. */
+  async answer(offer: UdpOffer): Promise<UdpAnswer | null> {
+    if (this.#closed || !this.#offers.spend(1, performance.now())) return null;
+    const { door, onDrop } = this.#wiring;
+    this.#hangUp();
+    this.#call = door.pickUp({ onPacket: (bytes) => this.#receiveByUdp(bytes), onClose: () => this.#hangUp() });
+    return door.answer(this.#call, offer, this.address).catch(() => {
+      onDrop('malformed');
+      return null;
+    });
+  }
+
+  /** Call it about once a second. A client that is cut off for not reading may reconnect like any that drops. */
+  check(nowMs: number): void {
+    const stuck = this.client.state === ClientState.JOINING && nowMs - this.#openedAtMs > HANDSHAKE_LIMIT_MS;
+    if (!stuck && backlogBytes(this.client) <= this.#wiring.settings.maxBacklogBytes) return;
+    this.#wiring.onDrop('backlog');
+    cutOff(this.client);
+  }
+
+  /** With a reason, the WebSocket is closed too, and the player is told why. */
+  close(reason?: RefusalReason): void {
+    this.#closed = true;
+    this.closedFor ??= reason;
+    this.#hangUp();
+    if (reason && isOpen(this.client)) this.client.leave(closeCodeOf(reason));
+  }
+
+  #hangUp(): void {
+    this.#call?.close();
+    this.#call = null;
+  }
+
+  #receiveByUdp(bytes: Uint8Array): void {
+    const nowMs = performance.now();
+    this.#heardByUdpAtMs = nowMs;
+    try {
+      if (this.#budgets.udp.spend(1, nowMs)) this.receive(bytes, 'udp', nowMs);
+      else this.#flooded();
+    } catch (error) {
+      this.#wiring.onError(error);
+    }
+  }
+
+  #screen(message: Uint8Array, deliver: () => void): void {
+    if (this.#closed) return;
+    const nowMs = performance.now();
+    const cost = message[0] === Protocol.ROOM_DATA_BYTES ? 0 : 1 + message.length / ROOM_MESSAGES.bytesEach;
+    try {
+      if (this.#budgets.ws.spend(1, nowMs) && this.#roomMessages.spend(cost, nowMs)) deliver();
+      else this.#flooded();
+    } catch {
+      // Colyseus catches what the room's handlers throw, so this is a frame that it could not read.
+      this.#wiring.onDrop('malformed');
+    }
+  }
+
+  #flooded(): void {
+    this.#wiring.onDrop('rate');
+    this.#wiring.onFlood();
+  }
+}

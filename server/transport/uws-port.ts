@@ -1,0 +1,51 @@
+import type { Server } from 'node:http';
+import type { Settings } from '../config/settings.ts';
+import { bridgeRequest, type UwsRequest, type UwsResponse } from './uws-bridge.ts';
+import type { WebPort } from './web-port.ts';
+
+// Both are optional installs, so the compiler must not look for them, and these are the parts of their types in use.
+const PACKAGES: string[] = ['uWebSockets.js', '@colyseus/uwebsockets-transport'];
+
+interface Uws {
+  portOf(listener: unknown): number;
+  Transport: new (options: object) => { app: UwsApp };
+}
+
+interface UwsApp {
+  any(pattern: string, handler: (response: UwsResponse, request: UwsRequest) => void): void;
+  listen(host: string, port: number, options: number, done: (listener: unknown) => void): void;
+  listen(port: number, options: number, done: (listener: unknown) => void): void;
+  close(): void;
+}
+
+/** Without it a second server silently shares the port. */
+const EXCLUSIVE_PORT = 1;
+/** The least that the library allows, and about what the pings of `ws` take to give up. */
+const IDLE_TIMEOUT_S = 8;
+
+export async function loadUws(): Promise<Uws> {
+  const library = (await import(PACKAGES[0])).default;
+  return { portOf: library.us_socket_local_port, Transport: (await import(PACKAGES[1])).uWebSocketsTransport };
+}
+
+/** `http` never listens: it is handed each request that is not a WebSocket's. */
+export async function listenOnUws({ portOf, Transport }: Uws, http: Server, settings: Settings): Promise<WebPort> {
+  const { host, port, maxMessageBytes, maxBacklogBytes, maxBodyBytes } = settings;
+  const { app } = new Transport({
+    maxPayloadLength: maxMessageBytes,
+    idleTimeout: IDLE_TIMEOUT_S,
+    // Rooms enforce the limit. Past this one the library would drop messages without a word.
+    maxBackpressure: 2 * maxBacklogBytes,
+    closeOnBackpressureLimit: true,
+  });
+  app.any('/*', (response, request) => bridgeRequest(http, request, response, maxBodyBytes));
+  const listener = await new Promise((done) => {
+    if (host === null) app.listen(port, EXCLUSIVE_PORT, done);
+    else app.listen(host, port, EXCLUSIVE_PORT, done);
+  });
+  if (!listener) {
+    app.close();
+    throw Object.assign(new Error(`TCP port ${port} can't be opened.`), { code: 'EADDRINUSE' });
+  }
+  return { kind: 'uws', port: portOf(listener), close: async () => app.close() };
+}
