@@ -6,6 +6,6 @@ import { App } from './ui/app.tsx';
 import { Visit } from './ui/visit.ts';
 
 const devices = new Devices();
-const visit = new Visit(browserPlatform(), devices.controls);
+const visit = new Visit(browserPlatform(), devices.controls.driver);
 
 render(<App devices={devices} visit={visit} />, document.getElementById('game') ?? document.body);

@@ -32,11 +32,6 @@ export class ControlTimeline {
     this.#pending.splice(before + 1, 0, { atMs, source, action, level });
   }
 
-  /** A new race counts its rockets from zero. */
-  resetShots(): void {
-    this.#shots = 0;
-  }
-
   readonly driver: Driver = (atMs) => {
     this.#takeUntil(atMs - STALE_MS);
     const presses = this.#takeUntil(atMs);

@@ -1,10 +1,9 @@
 import type { Platform } from '../../shared/connection/platform.ts';
 import { Session } from '../../shared/connection/session.ts';
-import type { RaceClient } from '../../shared/netcode/race-client.ts';
+import type { Driver } from '../../shared/netcode/race-client.ts';
 import { Refusal } from '../../shared/protocol/refusal.ts';
 import type { JoinRequest } from '../../shared/protocol/room.ts';
 import type { Profile } from '../../shared/race/meeting-view.ts';
-import type { ControlTimeline } from '../input/controls.ts';
 import { withPeerConsent } from './peer-consent.ts';
 import { StoredRecord } from './storage.ts';
 
@@ -26,7 +25,7 @@ export class Visit {
   onChange = (): void => {};
 
   readonly #platform: Platform;
-  readonly #controls: ControlTimeline;
+  readonly #driver: Driver;
   /** In the tab's own storage, so that two tabs are two players. */
   readonly #seat = new StoredRecord(() => sessionStorage, 'chicane.seat', SEAT_FORMAT_VERSION);
   #request: JoinRequest = { to: 'quick' };
@@ -34,12 +33,11 @@ export class Visit {
   /** Counts joins, so that one which was cancelled can tell when it completes. */
   #attempt = 0;
   #grantPeers = (): void => {};
-  #race: RaceClient | null = null;
   #pumping: number | undefined;
 
-  constructor(platform: Platform, controls: ControlTimeline) {
+  constructor(platform: Platform, driver: Driver) {
     this.#platform = platform;
-    this.#controls = controls;
+    this.#driver = driver;
   }
 
   /** Enters the room that the address names: in the tab's old seat if that is still kept, else in a new one. */
@@ -54,7 +52,7 @@ export class Visit {
     this.#request = { to: 'code', code, ...profile };
     const route = kept.peerRoute === 'direct' || kept.peerRoute === 'relayed' ? kept.peerRoute : null;
     void this.#enter(route, (platform) =>
-      Session.resume(platform, kept.ticket, this.#controls.driver).catch(() => this.#ask(platform)),
+      Session.resume(platform, kept.ticket, this.#driver).catch(() => this.#ask(platform)),
     );
   }
 
@@ -88,7 +86,7 @@ export class Visit {
   }
 
   #ask(platform: Platform): Promise<Session> {
-    return Session.join(platform, { ...this.#request, password: this.#password }, this.#controls.driver);
+    return Session.join(platform, { ...this.#request, password: this.#password }, this.#driver);
   }
 
   async #enter(route: PeerRoute | null, open: (platform: Platform) => Promise<Session>): Promise<void> {
@@ -131,16 +129,17 @@ export class Visit {
     } else if (session) {
       this.#seat.write({ code: session.lobby.code, ticket: session.ticket, peerRoute });
     }
-    this.#follow(this.session?.race ?? null);
+    this.#keepPumping(Boolean(this.session?.race));
     this.onChange();
   }
 
-  #follow(race: RaceClient | null): void {
-    if (race === this.#race) return;
-    this.#race = race;
-    this.#controls.resetShots();
-    clearInterval(this.#pumping);
-    if (race) this.#pumping = window.setInterval(() => document.hidden || this.session?.pump(), PUMP_MS);
+  #keepPumping(racing: boolean): void {
+    if (racing) {
+      this.#pumping ??= window.setInterval(() => document.hidden || this.session?.pump(), PUMP_MS);
+    } else {
+      clearInterval(this.#pumping);
+      this.#pumping = undefined;
+    }
   }
 }
 

@@ -25,7 +25,7 @@ export function Menu() {
           <ScreenTitle look="wordmark">Chicane</ScreenTitle>
           <div class="kerb" />
           {server && server.name !== 'Chicane' && <h2>{server.name}</h2>}
-          <p>{server?.motd || 'Flat out with your friends, right in the browser.'}</p>
+          {server?.motd ? <p>{server.motd}</p> : <p class="tagline">Flat out with your friends.</p>}
         </header>
         <div class="stack ways-in">
           <label class="field">

@@ -72,8 +72,6 @@ export function useStage(session: Session, race: RaceClient, direction: Directio
     // Most browsers allow sound after any earlier click; Safari only from within one.
     sound.resume();
     for (const type of ['pointerup', 'keydown']) window.addEventListener(type, () => sound.resume(), { signal });
-    // A hidden page gets no frames, and its engine would drone on at one note.
-    document.addEventListener('visibilitychange', () => (sound.muted ||= document.hidden), { signal });
     return () => {
       listening.abort();
       cancelAnimationFrame(request);

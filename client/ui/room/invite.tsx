@@ -5,6 +5,8 @@ import './room.css';
 /** Scanners need a light margin around the code. */
 const QUIET_MODULES = 2;
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
 function QrCode({ text }: { text: string }) {
   const { size, path } = useMemo(() => {
     const { size, data } = encode(text, { border: QUIET_MODULES });
@@ -17,12 +19,8 @@ function QrCode({ text }: { text: string }) {
   );
 }
 
-export function inviteLink(code: string): string {
-  return new URL(`./?room=${encodeURIComponent(code)}`, location.href).href;
-}
-
 export function Invite({ code }: { code: string }) {
-  const link = inviteLink(code);
+  const link = new URL(`./?room=${encodeURIComponent(code)}`, location.href).href;
   const field = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
   // `navigator.clipboard` is missing over plain HTTP, which is how a LAN plays. This way works on both.
@@ -42,6 +40,11 @@ export function Invite({ code }: { code: string }) {
           {copied ? 'Copied' : 'Copy'}
         </button>
       </div>
+      {LOOPBACK.test(location.hostname) && (
+        <p class="hint">
+          This link works only on this computer. For one to share, open the game at its network address.
+        </p>
+      )}
     </div>
   );
 }

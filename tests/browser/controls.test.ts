@@ -1,0 +1,119 @@
+import { gameFixture } from './support/game.ts';
+import { press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
+
+const game = gameFixture();
+
+const pedalsAre = (page, throttle, brake) =>
+  raceWhere(page, ({ car }) => car.throttle === throttle && car.brake === brake);
+
+test('keys go by position, are let go with the focus, and never drive from a text field or a menu', async () => {
+  const { url } = await game.serve();
+  const page = await game.player({ locale: 'en-US' });
+  await page.goto(url);
+  await page.getByLabel('Your name').clear();
+  await page.keyboard.type('was draw');
+  // This key is still down when the race begins.
+  await page.keyboard.down('w');
+  await startAlone(page, null, { rules: 'Arcade' });
+  await sees(page, 'was draww');
+  expect((await raceWhere(page, ({ timeMs }) => timeMs > 300)).car.throttle).toBe(0);
+  await page.keyboard.up('w');
+
+  // On AZERTY, the key in W's place types a z.
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Input.dispatchKeyEvent', { type: 'keyDown', code: 'KeyW', key: 'z', windowsVirtualKeyCode: 90 });
+  await pedalsAre(page, 1, 0);
+  await page.evaluate(() => window.dispatchEvent(new Event('blur')));
+  await pedalsAre(page, 0, 0);
+
+  await page.keyboard.press('f');
+  const { log } = await raceWhere(page, (reading) => reading.log.some(({ type }) => type === 'rocket'));
+  expect(log.filter(({ type }) => type === 'rocket')).toHaveLength(1);
+
+  await page.keyboard.down('s');
+  await pedalsAre(page, 0, 1);
+  await sees(page, 'Wrong way');
+  await sees(page, 'mph');
+  await page.keyboard.press('Escape');
+  await pedalsAre(page, 0, 0);
+  await page.keyboard.up('s');
+  await press(page, 'Settings');
+  await page.getByRole('radio', { name: 'km/h' }).check();
+  await page.locator('.speed', { hasText: 'km/h' }).waitFor();
+  for (const title of ['Settings', 'The race goes on']) {
+    await page.keyboard.press('Escape');
+    await page.getByRole('dialog', { name: title }).waitFor({ state: 'hidden' });
+  }
+
+  await page.keyboard.press('n');
+  await page.getByLabel('Add lag').fill('200');
+  await page.getByRole('row', { name: /^Server UDP [2-9]\d\d ms$/ }).waitFor();
+  await page.getByLabel('Predict my car').uncheck();
+  await page.keyboard.down('ArrowUp');
+  expect((await pedalsAre(page, 1, 0)).view.prediction).toBe(false);
+});
+
+test('two fingers steer and accelerate, and the one that lifts releases only its own control', async () => {
+  const { url } = await game.serve();
+  const page = await game.player({ viewport: { width: 320, height: 560 }, hasTouch: true, isMobile: true });
+  await startAlone(page, url);
+  const fingerOn = async (id, control, share) => {
+    const { x, y, width, height } = await page.locator(`[data-touch="${control}"]`).boundingBox();
+    return { id, x: x + width * share, y: y + height / 2 };
+  };
+  const [left, gas] = [await fingerOn(1, 'steer', 0.1), await fingerOn(2, 'throttle', 0.5)];
+  const devtools = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+
+  await touch('touchStart', left);
+  await touch('touchStart', left, gas);
+  await raceWhere(page, ({ car }) => car.throttle === 1 && car.steerRad > 0.02);
+  await touch('touchEnd', left);
+  expect((await raceWhere(page, ({ car }) => Math.abs(car.steerRad) < 0.01)).car.throttle).toBe(1);
+  await touch('touchMove', await fingerOn(2, 'brake', 0.5));
+  await pedalsAre(page, 0, 1);
+  await touch('touchEnd');
+  await pedalsAre(page, 0, 0);
+});
+
+test('a gamepad alone leads from the menu into a race, drives, and leaves', async () => {
+  const { url } = await game.serve();
+  const page = await game.player();
+  await page.goto(url);
+  await page.evaluate(() => {
+    window.pad = { index: 0, axes: [0.1, 0.1], buttons: [], polls: 0 };
+    navigator.getGamepads = () => [{ ...window.pad, polls: window.pad.polls++ }];
+    window.dispatchEvent(new Event('gamepadconnected'));
+  });
+  const [A, B, RIGHT_TRIGGER, START, DOWN, RIGHT] = [0, 1, 7, 9, 13, 15];
+  const set = (button, value) =>
+    page.evaluate(
+      async ([button, value]) => {
+        window.pad.buttons[button] = { value, pressed: value > 0 };
+        for (const { polls } = window.pad; window.pad.polls === polls; ) await new Promise((go) => setTimeout(go));
+      },
+      [button, value],
+    );
+  const tap = async (...buttons) => {
+    for (const button of buttons) for (const value of [1, 0]) await set(button, value);
+  };
+
+  await sees(page, 'None yet');
+  await tap(DOWN, A);
+  await sees(page, 'Stick');
+  await tap(DOWN, A);
+  await raceWhere(page, () => true);
+  await set(RIGHT_TRIGGER, 1);
+  expect((await raceWhere(page, (reading) => speedOf(reading) > 5)).car.steerRad).toBeCloseTo(0, 2);
+  await set(RIGHT_TRIGGER, 0);
+
+  const menu = page.getByRole('dialog');
+  await tap(START);
+  await menu.waitFor();
+  await tap(B);
+  await menu.waitFor({ state: 'hidden' });
+  await tap(START);
+  await menu.waitFor();
+  await tap(DOWN, DOWN, RIGHT, A);
+  await sees(page, 'Open rooms');
+});

@@ -1,0 +1,64 @@
+// A player at the game page, and the steps that many tests share.
+import { readRace } from './key-driver.ts';
+
+/** Small, as the picture is drawn in software. */
+const VIEWPORT = { width: 480, height: 300 };
+const PATIENCE_MS = 60_000;
+
+/** A page in a browser profile of its own. `page.faults` collects its uncaught errors. */
+export async function newPlayer(browser, { name, ...options } = {}) {
+  const context = await browser.newContext({ viewport: VIEWPORT, reducedMotion: 'reduce', ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  await context.addInitScript((name) => {
+    if (location.protocol === 'about:') return;
+    localStorage['chicane.preferences'] ??= JSON.stringify({ version: 1, name, quality: 'low', muted: true });
+  }, name);
+  const page = Object.assign(await context.newPage(), { faults: [] });
+  page.on('pageerror', (error) => page.faults.push(error.stack));
+  return page;
+}
+
+export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+
+/** From the menu, at `url` or already open, to the lobby of a new room on the shortest track. Returns the invite link. */
+export async function makeRoom(page, url, { mode = 'Server', rules, laps = 1, listed = false } = {}) {
+  if (url) await page.goto(url);
+  await press(page, 'Make a room');
+  await page.getByRole('radio', { name: mode }).check();
+  await page.getByLabel('Laps').selectOption({ label: String(laps) });
+  if (rules) await page.getByRole('radio', { name: rules }).check();
+  if (listed) await page.getByLabel('Show in the list').check();
+  await press(page, 'Open the room');
+  return page.getByLabel('Invite link', { exact: true }).inputValue();
+}
+
+/** Resolves with the first reading of the race for which `holds` is true. */
+export async function raceWhere(page, holds) {
+  const deadlineMs = performance.now() + PATIENCE_MS;
+  for (;;) {
+    const reading = await page.evaluate(readRace);
+    if (reading && holds(reading)) return reading;
+    if (performance.now() > deadlineMs) throw new Error(`Never saw ${holds}. Last saw ${JSON.stringify(reading)}`);
+    await page.waitForTimeout(40);
+  }
+}
+
+/** The cells of the results screen, row by row. */
+export async function resultRows(page) {
+  await page.locator('.results-table').waitFor();
+  return page
+    .locator('.results-table tbody tr')
+    .evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+}
+
+/** Alone on the grid of a long race. */
+export async function startAlone(page, url, options = {}) {
+  await makeRoom(page, url, { laps: 10, ...options });
+  await press(page, 'Ready');
+  await raceWhere(page, () => true);
+}
+
+export const speedOf = ({ car }) => Math.hypot(car.vx, car.vy);
+
+/** Waits until `text` is on the screen. */
+export const sees = (page, text) => page.getByText(text).first().waitFor();
