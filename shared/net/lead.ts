@@ -8,8 +8,6 @@ const SETTLE_MS = 500;
 export const RESYNC_MS = 250;
 /** Kept in hand on a perfect link, for the server's own timer. */
 const SAFETY_MS = 6;
-/** Jitter and bursts of loss are covered up to this. Beyond it, a late input costs less than the added lead. */
-const MAX_COVER_MS = 75;
 
 /**
  * A client's timeline: the server's, brought forward by just enough for inputs to arrive before they are needed.
@@ -33,13 +31,16 @@ export class Lead {
     return this.#slew.offsetMs(nowMs);
   }
 
-  /** An input that fell due at an offset of `sentOffsetMs` was `earlyMs` early. Returns whether the timeline jumped. */
-  report(sentOffsetMs: number, earlyMs: number, nowMs: number): boolean {
+  /**
+   * An input that fell due at an offset of `sentOffsetMs` was `earlyMs` early. Jitter and bursts of loss are covered
+   * by more lead, up to `maxCoverMs`. Returns whether the timeline jumped.
+   */
+  report(sentOffsetMs: number, earlyMs: number, maxCoverMs: number, nowMs: number): boolean {
     const neededMs = sentOffsetMs - earlyMs;
     this.#neededMs.add(neededMs);
     const typicalMs = this.#neededMs.median();
     this.#excessMs.add(neededMs - typicalMs);
-    const targetMs = typicalMs + clamp(this.#excessMs.max(), 0, MAX_COVER_MS) + SAFETY_MS;
+    const targetMs = typicalMs + clamp(this.#excessMs.max(), 0, maxCoverMs) + SAFETY_MS;
 
     const outOfStep = Math.abs(targetMs - this.offsetMs(nowMs)) > RESYNC_MS;
     if (outOfStep) this.#slew.jump(targetMs);

@@ -61,10 +61,17 @@ export class ArcadeView {
       if (cause) cause.blasted = true;
     }
     const real = event.type === 'rocket' && this.#arena.rockets.get(event.id);
-    if (!real) return;
+    if (real) this.#confirm(real);
+  }
+
+  /** The server's rocket takes over from the one that the driver has already seen, if there is one. */
+  #confirm(real: Flight<RocketPath>): void {
     const { slot, shot } = real.path.launch;
     const guess = this.#rockets.find(({ confirmed, flight }) => !confirmed && flight.path.launch.shot === shot);
-    if (!guess || slot !== this.#slot) return this.#show(real, true);
+    if (!guess || slot !== this.#slot) {
+      this.#show(real, true);
+      return;
+    }
     const tick = this.#drawnTick;
     guess.smoother.absorb(placeOf(guess.flight.path, tick), placeOf(real.path, tick), this.#drawnAtMs);
     guess.flight = real;

@@ -55,7 +55,7 @@ export class Cockpit {
       this.#shots.wanted = shotsOf(wanted);
       this.#shots.sent = shotsOf(input);
       this.#inputs.add(input, due.atMs);
-      taps.sampled?.(due.tick, input);
+      taps.sampled?.(due.tick, input, due.atMs);
 
       if (fires) this.#readyTick = due.tick + ROCKET_RELOAD_TICKS;
       if (fires && view.prediction) {

@@ -9,6 +9,11 @@ import { INPUT_WINDOW_TICKS } from './input-queue.ts';
 const KEPT_TICKS = 256;
 /** For a start, before the server has said how early inputs arrive. */
 const FIRST_MARGIN_MS = 20;
+/**
+ * Prediction hides a longer lead, so it may cover a whole burst of loss. Without prediction the driver would feel
+ * every millisecond of it, and it covers only jitter.
+ */
+const MAX_COVER_MS = { predicted: 75, unpredicted: 15 };
 
 /** A driver's inputs on the client: when each tick falls due, and what the server has yet to acknowledge. */
 export class InputStream {
@@ -30,7 +35,7 @@ export class InputStream {
     this.#ticks[tick % KEPT_TICKS] === tick ? this.#inputs[tick % KEPT_TICKS] : NO_INPUT;
 
   /** Steers the timeline by what a fresh snapshot says. Returns whether it jumped. */
-  steer({ tick, inputAck }: Snapshot, rttMs: number, nowMs: number): boolean {
+  steer({ tick, inputAck }: Snapshot, rttMs: number, predicted: boolean, nowMs: number): boolean {
     const guessMs = tick * TICK_MS + rttMs + FIRST_MARGIN_MS - nowMs;
     // The server refuses inputs this far ahead, so no report would ever come. It must have paused.
     if (!this.#lead || this.#lead.offsetMs(nowMs) - guessMs > INPUT_WINDOW_TICKS * TICK_MS) {
@@ -39,7 +44,8 @@ export class InputStream {
     }
     if (!inputAck || inputAck.tick <= this.#ackedTick || this.inputAt(inputAck.tick) === NO_INPUT) return false;
     this.#ackedTick = inputAck.tick;
-    return this.#lead.report(this.#offsetsMs[inputAck.tick % KEPT_TICKS], inputAck.earlyMs, nowMs);
+    const coverMs = predicted ? MAX_COVER_MS.predicted : MAX_COVER_MS.unpredicted;
+    return this.#lead.report(this.#offsetsMs[inputAck.tick % KEPT_TICKS], inputAck.earlyMs, coverMs, nowMs);
   }
 
   /** The oldest tick that has fallen due and has no input yet, and the local time at which it fell due. */

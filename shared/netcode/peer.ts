@@ -181,8 +181,9 @@ export class Peer implements RaceClient {
       const atMs = nowMs - (clockMs - car.tick * TICK_MS);
       const cars = this.#draw(car.tick * TICK_MS, atMs, this.#driverPoses);
       const input = this.#driver(atMs, cars, car.slot, []);
-      this.taps.sampled?.(car.tick, input);
+      this.taps.sampled?.(car.tick, input, atMs);
       car.advance(input, cars);
+      this.taps.learned?.(car.slot, car.tick, car.pose(car.tick * TICK_MS, cars[car.slot]));
     }
     const isDue = Math.floor(car.tick / TICKS_PER_TELEMETRY) > Math.floor(fromTick / TICKS_PER_TELEMETRY);
     return isDue && !car.isGone ? car.telemetry() : null;

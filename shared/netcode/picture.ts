@@ -53,6 +53,11 @@ export class Picture {
     this.#remember(nowMs);
   }
 
+  /** The cars as the newest snapshot has them. */
+  get heard(): readonly Pose[] {
+    return this.#heard;
+  }
+
   /**
    * Restores every car from a snapshot and replays to the tick that had been reached.
    * Returns how far that moved the own car, or null if it was not being predicted or has respawned.

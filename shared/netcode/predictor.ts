@@ -170,9 +170,11 @@ export class Predictor implements RaceClient {
     this.#correctionM = this.#picture?.reconcile(snapshot, nowMs) ?? null;
     this.#picture ??= new Picture(this, this.#inputs, snapshot, nowMs);
     if (this.#correctionM !== null) this.taps.corrected?.(this.#correctionM);
+    const { learned } = this.taps;
+    if (learned) for (const [slot, pose] of this.#picture.heard.entries()) learned(slot, snapshot.tick, pose);
     if (rttMs === null) return;
     clock.hint(snapshot.serverTimeMs, rttMs, nowMs);
-    if (this.slot !== null && this.#inputs.steer(snapshot, rttMs, nowMs)) this.#picture.resync();
+    if (this.slot !== null && this.#inputs.steer(snapshot, rttMs, this.view.prediction, nowMs)) this.#picture.resync();
   }
 
   #noteTrouble({ overloaded, cars }: Snapshot, nowMs: number): void {

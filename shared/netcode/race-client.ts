@@ -88,8 +88,10 @@ export interface NetStats {
 
 /** What a measurement can listen to. A game needs none of it. */
 export interface Taps {
-  /** The driver gave `input` for the tick that starts at `tick`. */
-  sampled?(tick: number, input: Input): void;
+  /** The controls as they stood at `atMs` became the input for the tick that starts at `tick`. */
+  sampled?(tick: number, input: Input, atMs: number): void;
+  /** Where a car truly was at a tick, by the word of whoever simulates it. Copy what is to be kept. */
+  learned?(slot: number, tick: number, pose: Pose): void;
   /** A snapshot moved the own car by this much. */
   corrected?(distanceM: number): void;
 }

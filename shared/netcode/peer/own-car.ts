@@ -94,8 +94,14 @@ export class OwnCar {
     return clamp(timeMs, (this.#tick - 1) * TICK_MS, this.#tick * TICK_MS);
   }
 
-  pose(timeMs: number, out: Pose): void {
-    readPoseBetween(this.#previous, this.#state, this.momentMs(timeMs) / TICK_MS - this.#tick + 1, this.slot, out);
+  pose(timeMs: number, out: Pose): Pose {
+    return readPoseBetween(
+      this.#previous,
+      this.#state,
+      this.momentMs(timeMs) / TICK_MS - this.#tick + 1,
+      this.slot,
+      out,
+    );
   }
 
   /** The next packet. */

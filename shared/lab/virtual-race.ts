@@ -1,0 +1,146 @@
+import { Random } from '../math/random.ts';
+import { Authority, type AuthorityOptions } from '../netcode/authority.ts';
+import { Peer } from '../netcode/peer.ts';
+import { Predictor } from '../netcode/predictor.ts';
+import { type Driver, type Frame, type Outgoing, type RaceClient, SERVER } from '../netcode/race-client.ts';
+import { MAX_PEERS, type RaceSetup } from '../race/setup.ts';
+import type { Arm } from './arms.ts';
+import { Network } from './network.ts';
+import { Pilot } from './pilot.ts';
+import type { Scenario } from './scenario.ts';
+import { LocalClock, VirtualTime } from './virtual-time.ts';
+
+const FRAME_HZ = 120;
+/** Ordinary crystals. */
+const MAX_DRIFT_PPM = 30;
+/** A relayed packet carries a header and the other peer's address. */
+const RELAY_BYTES = 2;
+/** The server's defaults. */
+const SERVER_OPTIONS = { snapshotHz: 30, lagLimitMs: 400 };
+
+export interface VirtualRaceOptions {
+  setup: RaceSetup;
+  arm: Arm;
+  /** Its players take the slots that are not the server's bots, in order. Any left over watch. */
+  scenario: Scenario;
+  seed: number;
+  server?: Partial<AuthorityOptions>;
+  /** By player, in place of a `Pilot`. */
+  drivers?: readonly (Driver | undefined)[];
+}
+
+/** One player's machine. */
+export interface Screen {
+  client: RaceClient;
+  readonly clock: LocalClock;
+  readonly pilot: Pilot | null;
+  frameHz: number;
+  /** As in a hidden tab, packets still arrive, but nothing runs. */
+  hidden: boolean;
+}
+
+/** A race between the game's own netcode over a simulated network. It only moves bytes and time. */
+export class VirtualRace {
+  readonly time = new VirtualTime();
+  readonly network: Network;
+  /** Null in a peer-to-peer race. Its clock is the true one. */
+  readonly authority: Authority | null;
+  readonly screens: Screen[];
+  onFrame: (screen: Screen, frame: Frame) => void = () => {};
+  /** Told of every packet as it is sent. `to` is a player's index, or `SERVER`. */
+  onSend: (from: number, packet: Outgoing) => void = () => {};
+  readonly #options: VirtualRaceOptions;
+  /** By player: a slot, or a watcher's address. */
+  readonly #addresses: number[];
+
+  constructor(options: VirtualRaceOptions) {
+    const { setup, arm, scenario, seed } = options;
+    const random = new Random(seed);
+    const slots = [...setup.entrants.keys()].filter((slot) => !setup.entrants[slot].bot);
+    const firstWatcher = Math.max(MAX_PEERS, setup.entrants.length);
+    const server = { ...SERVER_OPTIONS, nowMs: 0, seed: random.seed(), ...options.server };
+    this.#options = options;
+    this.#addresses = scenario.players.map((_, player) => slots[player] ?? firstWatcher + player - slots.length);
+    this.network = new Network(this.time, scenario, random.seed());
+    this.authority = arm.mode === 'server' ? new Authority(setup, server) : null;
+    this.screens = this.#addresses.map((address, player) => {
+      const clock = new LocalClock(random.between(0, 1e6), random.between(-MAX_DRIFT_PPM, MAX_DRIFT_PPM));
+      const pilotSeed = random.seed();
+      const pilot =
+        address in setup.entrants && !options.drivers?.[player] ? new Pilot(setup, address, pilotSeed) : null;
+      this.time.at(random.between(0, 1000 / FRAME_HZ), () => this.#runScreen(player));
+      return {
+        client: this.#createClient(player, clock, pilot, false),
+        clock,
+        pilot,
+        frameHz: FRAME_HZ,
+        hidden: false,
+      };
+    });
+    if (this.authority) this.#runServer(this.authority);
+  }
+
+  /** Whether every screen that is running has the results. */
+  get ended(): boolean {
+    return this.screens.every(({ client, hidden }) => hidden || client.board.ended);
+  }
+
+  /** The player's page loads again, and knows only what a joiner does. */
+  reload(player: number): void {
+    const screen = this.screens[player];
+    screen.client = this.#createClient(player, screen.clock, screen.pilot, true);
+    screen.hidden = false;
+  }
+
+  #createClient(player: number, clock: LocalClock, pilot: Pilot | null, rejoining: boolean): RaceClient {
+    const { setup, arm, drivers } = this.#options;
+    const address = this.#addresses[player];
+    const slot = address in setup.entrants ? address : null;
+    const driver = drivers?.[player] ?? pilot?.driver ?? (() => 0);
+    this.authority?.connect(String(player), slot);
+    const nowMs = clock.localMs(this.time.nowMs);
+    const client = this.authority
+      ? new Predictor(setup, { slot, driver })
+      : new Peer(setup, { address, driver, nowMs, rejoining });
+    if (client instanceof Peer) for (const other of this.#addresses) client.join(other);
+    Object.assign(client.view, arm.view);
+    return client;
+  }
+
+  #runServer(authority: Authority): void {
+    for (const packet of authority.advance(this.time.nowMs)) this.#send(SERVER, { ...packet, to: Number(packet.to) });
+    this.time.at(authority.nextTickAtMs, () => this.#runServer(authority));
+  }
+
+  #runScreen(player: number): void {
+    const screen = this.screens[player];
+    const nowMs = screen.clock.localMs(this.time.nowMs);
+    this.time.at(screen.clock.trueMs(nowMs + 1000 / screen.frameHz), () => this.#runScreen(player));
+    if (screen.hidden) return;
+    for (const packet of screen.client.advance(nowMs)) {
+      this.#send(player, packet.to === SERVER ? packet : { ...packet, to: this.#addresses.indexOf(packet.to) });
+    }
+    const frame = screen.client.frame(nowMs);
+    if (!frame) return;
+    screen.pilot?.see(frame, nowMs);
+    this.onFrame(screen, frame);
+  }
+
+  #send(from: number, packet: Outgoing): void {
+    const { to, bytes, reliable } = packet;
+    const { mode, path } = this.#options.arm;
+    const hop = (start: number, end: number, size: number, arrive: () => void) => {
+      if (!reliable && path !== 'ws') this.network.send(start, end, size, arrive);
+      else this.network.stream(start, end, mode === 'p2p' && path === 'udp' ? 'udp' : 'ws', size, arrive);
+    };
+    const deliver = () => {
+      const { nowMs } = this.time;
+      if (to === SERVER) this.authority?.receive(String(from), bytes, nowMs);
+      else
+        this.screens[to].client.receive(this.#addresses[from] ?? SERVER, bytes, this.screens[to].clock.localMs(nowMs));
+    };
+    this.onSend(from, packet);
+    if (path !== 'relay') hop(from, to, bytes.length, deliver);
+    else hop(from, SERVER, bytes.length + RELAY_BYTES, () => hop(SERVER, to, bytes.length + RELAY_BYTES, deliver));
+  }
+}
