@@ -1,10 +1,14 @@
 // /metrics, in Prometheus's units. Nothing here runs on a timer: what can be counted is counted when it is asked for.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { DropCause } from '../transport/line.ts';
 import type { SiteParts } from './site.ts';
 
 /** A tick lasts 16.7 ms. */
 const LATENESS_BUCKETS_S = [0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 0.25];
 const ROUND_TRIP_BUCKETS_S = [0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.15, 0.25, 0.5, 1];
+
+/** A series that began at its first drop would hide that drop from `rate()`. */
+const NO_DROPS: Record<DropCause, 0> = { malformed: 0, oversized: 0, rate: 0, 'relay-budget': 0, backlog: 0 };
 
 export class Metrics {
   readonly contentType = Registry.PROMETHEUS_CONTENT_TYPE;
@@ -43,7 +47,7 @@ export class Metrics {
     const refused = counter('chicane_refusals_total', 'Players turned away', 'reason');
     for (const [reason, count] of refusals) refused.inc({ reason }, count);
     const dropped = counter('chicane_drops_total', 'Packets and connections dropped', 'cause');
-    for (const [cause, count] of drops) dropped.inc({ cause }, count);
+    for (const [cause, count] of [...Object.entries(NO_DROPS), ...drops]) dropped.inc({ cause }, count);
 
     const { user, system } = process.cpuUsage();
     counter('process_cpu_seconds_total', 'CPU time used').inc((user + system) / 1e6);

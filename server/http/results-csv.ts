@@ -23,9 +23,8 @@ export async function* resultsCsv(table: ResultsTable, track: string | undefined
       bom: isFirst,
       // A driver may be called "=cmd|…", which a spreadsheet would run.
       escape_formulas: true,
-      // Where the separator is a semicolon, a spreadsheet would start a cell after one.
-      quoted_match: /[;\t]/,
-      cast: { boolean: String },
+      // One that is set to split at semicolons starts a cell after each, quoted or not.
+      cast: { boolean: String, string: (text) => text.replace(/;(?=\s*[=+@-])/g, ";'") },
     });
     before = races.length === RACES_A_CHUNK ? races.at(-1)?.id : undefined;
     await setImmediate();

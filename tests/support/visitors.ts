@@ -1,0 +1,44 @@
+// Those who come to a running server: players, and callers of its API.
+import { Bot } from '../../server/bots/bot.ts';
+import { nodePlatform } from '../../server/bots/node-platform.ts';
+
+export const ADMIN_TOKEN = 'open-the-pit-lane';
+
+export const getJson = async (url) => (await fetch(url)).json();
+
+export function callAdmin(url, method, path, { body, token = ADMIN_TOKEN } = {}) {
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  return fetch(`${url}/api/admin/${path}`, { method, headers, body: JSON.stringify(body) });
+}
+
+const seated = [];
+export const sendPlayersHome = () => seated.splice(0).forEach((session) => void session.leave());
+
+/** The session of a bot at the wheel. Without `to`, it makes a room for one lap of `sprint`. */
+export async function seatPlayer(url, request = {}, platformChanges = {}) {
+  const where = request.to ? {} : { to: 'new', track: 'sprint', laps: 1, bots: 0 };
+  const platform = { ...nodePlatform(url), ...platformChanges };
+  const { session } = await Bot.join(
+    platform,
+    { name: 'Red', ...where, ...request },
+    { seed: seated.length, skill: 0.8 },
+  );
+  seated.push(session);
+  return session;
+}
+
+/** Resolves once their race has reached `phase`. */
+export async function startRace(sessions, phase = 'countdown') {
+  for (const session of sessions) session.setReady(true);
+  await Promise.all(sessions.map((session) => session.until(() => session.lobby.phase === phase)));
+}
+
+export async function outcomeFor(session) {
+  await session.until(() => session.lobby.outcome !== null);
+  return session.lobby.outcome;
+}
+
+export async function reasonForLeaving(session) {
+  await session.until(() => false);
+  return session.ended.reason;
+}
