@@ -19,7 +19,7 @@ export function readRows(text: string): Row[] {
   const long = lines.findIndex((line) => line.length > MAX_LINE_LENGTH);
   if (long >= 0) throw new TrackError(`line ${long + 1}: it is over ${MAX_LINE_LENGTH} characters long. Is this CSV?`);
   const filled = lines.map((text, index) => ({ text, line: index + 1 })).filter(({ text }) => /[^\s;,|]/.test(text));
-  const sample = filled.slice(-SAMPLED_LINES);
+  const sample = filled.filter(({ text }) => !text.startsWith('#')).slice(-SAMPLED_LINES);
   const separator = SEPARATORS.find(
     (mark) => 2 * sample.filter(({ text }) => text.includes(mark)).length > sample.length,
   );

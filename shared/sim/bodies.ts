@@ -1,6 +1,6 @@
 // What one step works out about each car before it needs it several times. Nothing here outlives the step.
 import { cos, sin } from '../math/trig.ts';
-import { createPlace, locate } from '../track/place.ts';
+import { createPlace, locatePoint } from '../track/place.ts';
 import type { Place, Track } from '../track/track.ts';
 import { HEADING, MAX_CARS, SEGMENT, type SimState, STRIDE, X, Y } from './state.ts';
 
@@ -30,6 +30,6 @@ export function readBody(state: SimState, track: Track, slot: number): Body {
   p.y = state[at + Y];
   q.s = sin(state[at + HEADING]);
   q.c = cos(state[at + HEADING]);
-  locate(track, p.x, p.y, state[at + SEGMENT] | 0, body.place);
+  locatePoint(track, p, state[at + SEGMENT] | 0, body.place);
   return body;
 }

@@ -22,7 +22,7 @@ export const CAR = {
   maxDriveN: 11_000,
   /** 4.2 g. The tyres can take that only with the downforce of high speed. */
   maxBrakeN: 30_000,
-  nitroThrustN: 8_800,
+  nitroThrustN: 9_500,
   /** The front wheels' angle at a standstill: a turning radius of 6 m. */
   fullLockRad: 0.6,
 } as const;
@@ -35,19 +35,20 @@ const HALF_AIR_DENSITY = 1.225 / 2;
 export const DRAG = HALF_AIR_DENSITY * CAR.dragAreaM2;
 export const DOWNFORCE = HALF_AIR_DENSITY * CAR.liftAreaM2;
 
-/** Full lock asks this much of the front tyres and no more, so a key held down is a fast corner and not a slide. */
-const LOCK_GRIP_SHARE = 0.92;
 /** Downforce would allow 10 g, at which a tap on a key would throw the car across the road. */
-const MAX_CORNERING_MPS2 = 48;
+const MAX_CORNERING_MPS2 = 52;
 
 /** The most that the tyres hold on tarmac, in m/s², going by the weaker axle. */
 export function gripMps2(speedMps: number): number {
   return (CAR.frontFriction * (WEIGHT_N + DOWNFORCE * speedMps * speedMps)) / CAR.massKg;
 }
 
-/** Speed-sensitive steering: the curvature, in 1/m, of the path that full lock asks for. */
+/**
+ * Speed-sensitive steering: the curvature, in 1/m, of the path that full lock asks for. It is what the tyres can hold
+ * and no more, so a key held down is a fast corner and not a slide.
+ */
 export function lockCurvature(speedMps: number): number {
-  const corneringMps2 = Math.min(LOCK_GRIP_SHARE * gripMps2(speedMps), MAX_CORNERING_MPS2);
+  const corneringMps2 = Math.min(gripMps2(speedMps), MAX_CORNERING_MPS2);
   return Math.min(corneringMps2 / (speedMps * speedMps), CAR.fullLockRad / WHEELBASE_M);
 }
 

@@ -1,6 +1,7 @@
 // Resolves one step's contacts by impulses, in the order in which they were found, and remembers nothing afterwards.
 // Each impulse only slows an approach or a slide, so no contact can add energy, however the sweeps end. Overlap is
 // mended by moving the cars, never by giving them speed.
+import { clamp } from '../math/scalar.ts';
 import type { Body } from './bodies.ts';
 import { CAR } from './car.ts';
 import { type SimState, VX, VY, X, Y, YAW_RATE } from './state.ts';
@@ -31,9 +32,9 @@ class Contact {
 /** Enough for a shunt to pass down a queue of cars within a few steps. */
 const SWEEPS = 6;
 /** Both are slippery and dull, so that a graze slides on and a hit does not bounce the car across the road. */
-const WALL_FRICTION = 0.18;
-const CAR_FRICTION = 0.1;
-const BOUNCE = 0.1;
+export const WALL_FRICTION = 0.3;
+export const CAR_FRICTION = 0.1;
+export const BOUNCE = 0.1;
 /** Overlap below this is left alone, since rounding to the wire grid makes about a millimetre. */
 const SLOP_M = 0.005;
 /** Overlap goes at this share a step, and no faster than 5 m/s, so that nothing jumps. */
@@ -78,54 +79,62 @@ export function solveContacts(state: SimState, observer?: { touched?: Touched })
   }
 }
 
-function resolve(state: SimState, contact: Contact): boolean {
-  const { normalX, normalY } = contact;
-  // A speculative contact lets the gap close within the step, and stops only what would go further.
-  const excessMps = -speedAlong(state, contact, normalX, normalY) - Math.max(contact.gapM, 0) / STEP_S;
-  if (excessMps <= 0) return false;
-  const pushNs = ((1 + BOUNCE) * excessMps) / mobility(contact, normalX, normalY);
-  push(state, contact, normalX * pushNs, normalY * pushNs);
-  contact.impulseNs += pushNs;
+/** One direction at one contact. A single object is reused, since fractions that cross a call are allocated. */
+const axis = {
+  x: 0,
+  y: 0,
+  /** The moment of a unit force along it, about each car's centre. */
+  leverM: 0,
+  otherLeverM: 0,
+  /** How fast the car moves along it, against what it touches, and the impulse that changes that by 1 m/s. */
+  speedMps: 0,
+  massKg: 0,
+  impulseNs: 0,
+};
 
-  const mostNs = pushNs * (contact.other ? CAR_FRICTION : WALL_FRICTION);
-  const stopNs = -speedAlong(state, contact, -normalY, normalX) / mobility(contact, -normalY, normalX);
-  const rubNs = Math.min(Math.max(stopNs, -mostNs), mostNs);
-  push(state, contact, -normalY * rubNs, normalX * rubNs);
+function resolve(state: SimState, contact: Contact): boolean {
+  axis.x = contact.normalX;
+  axis.y = contact.normalY;
+  measureAxis(state, contact);
+  // A speculative contact lets the gap close within the step, and stops only what would go further.
+  const excessMps = -axis.speedMps - Math.max(contact.gapM, 0) / STEP_S;
+  if (excessMps <= 0) return false;
+  axis.impulseNs = (1 + BOUNCE) * excessMps * axis.massKg;
+  contact.impulseNs += axis.impulseNs;
+  pushAlongAxis(state, contact);
+
+  const frictionNs = axis.impulseNs * (contact.other ? CAR_FRICTION : WALL_FRICTION);
+  axis.x = -contact.normalY;
+  axis.y = contact.normalX;
+  measureAxis(state, contact);
+  axis.impulseNs = clamp(-axis.speedMps * axis.massKg, -frictionNs, frictionNs);
+  pushAlongAxis(state, contact);
   return true;
 }
 
-/** The turning moment about the body's centre of a unit force along (x, y) at the contact. */
-function leverM(body: Body, contact: Contact, x: number, y: number): number {
-  return (contact.x - body.p.x) * y - (contact.y - body.p.y) * x;
+function measureAxis(state: SimState, { car, other, x, y }: Contact): void {
+  axis.leverM = (x - car.p.x) * axis.y - (y - car.p.y) * axis.x;
+  axis.speedMps = state[car.at + VX] * axis.x + state[car.at + VY] * axis.y + state[car.at + YAW_RATE] * axis.leverM;
+  let perKg = PER_KG + axis.leverM * axis.leverM * PER_KG_M2;
+  if (other) {
+    const leverM = (x - other.p.x) * axis.y - (y - other.p.y) * axis.x;
+    axis.otherLeverM = leverM;
+    axis.speedMps -=
+      state[other.at + VX] * axis.x + state[other.at + VY] * axis.y + state[other.at + YAW_RATE] * leverM;
+    perKg += PER_KG + leverM * leverM * PER_KG_M2;
+  }
+  axis.massKg = 1 / perKg;
 }
 
-/** How fast the car moves along (x, y) at the contact, against what it touches. */
-function speedAlong(state: SimState, contact: Contact, x: number, y: number): number {
-  const { car, other } = contact;
-  return pointSpeed(state, car, contact, x, y) - (other ? pointSpeed(state, other, contact, x, y) : 0);
-}
-
-function pointSpeed(state: SimState, body: Body, contact: Contact, x: number, y: number): number {
-  return state[body.at + VX] * x + state[body.at + VY] * y + state[body.at + YAW_RATE] * leverM(body, contact, x, y);
-}
-
-/** How much that speed changes for each unit of impulse. */
-function mobility(contact: Contact, x: number, y: number): number {
-  const ownM = leverM(contact.car, contact, x, y);
-  if (!contact.other) return PER_KG + ownM * ownM * PER_KG_M2;
-  const otherM = leverM(contact.other, contact, x, y);
-  return 2 * PER_KG + (ownM * ownM + otherM * otherM) * PER_KG_M2;
-}
-
-function push(state: SimState, contact: Contact, xNs: number, yNs: number): void {
-  kick(state, contact.car, contact, xNs, yNs);
-  if (contact.other) kick(state, contact.other, contact, -xNs, -yNs);
-}
-
-function kick(state: SimState, body: Body, contact: Contact, xNs: number, yNs: number): void {
-  state[body.at + VX] += xNs * PER_KG;
-  state[body.at + VY] += yNs * PER_KG;
-  state[body.at + YAW_RATE] += leverM(body, contact, xNs, yNs) * PER_KG_M2;
+function pushAlongAxis(state: SimState, { car, other }: Contact): void {
+  const { x, y, impulseNs } = axis;
+  state[car.at + VX] += x * impulseNs * PER_KG;
+  state[car.at + VY] += y * impulseNs * PER_KG;
+  state[car.at + YAW_RATE] += axis.leverM * impulseNs * PER_KG_M2;
+  if (!other) return;
+  state[other.at + VX] -= x * impulseNs * PER_KG;
+  state[other.at + VY] -= y * impulseNs * PER_KG;
+  state[other.at + YAW_RATE] -= axis.otherLeverM * impulseNs * PER_KG_M2;
 }
 
 function separate(state: SimState, { car, other, normalX, normalY, gapM }: Contact): void {

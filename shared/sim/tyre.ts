@@ -1,5 +1,6 @@
 // Pacejka's magic formula on the combined slip. A tyre's force points against its slip, so what it spends on braking
 // or driving it cannot spend on turning. The curve is tabulated, since it is read for every axle on every step.
+import { length } from '../math/scalar.ts';
 import { atan, sin } from '../math/trig.ts';
 
 /** The formula's B and C. Grip peaks at a slip of 0.15 and falls gently past it, so a slide can be caught. */
@@ -17,7 +18,7 @@ const GRIP_PER_SLIP = Float64Array.from({ length: ENTRIES + 1 }, (_, entry) =>
 const SLIDING_GRIP = magicFormula(ENTRIES / ENTRIES_PER_SLIP);
 
 /** The share of its peak force that a tyre gives at this slip, divided by the slip: multiply by either component. */
-export function gripPerSlip(slip: number): number {
+function gripPerSlip(slip: number): number {
   const position = slip * ENTRIES_PER_SLIP;
   if (!(position < ENTRIES)) return SLIDING_GRIP / slip;
   const entry = position | 0;
@@ -36,9 +37,26 @@ const SLIP_FOR_GRIP = Float64Array.from({ length: PEDAL_ENTRIES + 2 }, (_, entry
 });
 
 /** The slip ratio at which the aids hold a wheel that is asked for this share of its peak force, of either sign. */
-export function pedalSlip(share: number): number {
+function pedalSlip(share: number): number {
   const position = Math.min(Math.abs(share) * (PEDAL_ENTRIES / MAX_PEDAL_GRIP), PEDAL_ENTRIES);
   const entry = position | 0;
   const slip = SLIP_FOR_GRIP[entry] + (SLIP_FOR_GRIP[entry + 1] - SLIP_FOR_GRIP[entry]) * (position - entry);
   return share < 0 ? -slip : slip;
+}
+
+/** Set `pedal` and `sideslip`, call `grip`, and read `along` and `across`. Forces are shares of the tyre's peak. */
+export class Tyre {
+  /** The force that engine and brakes ask for. */
+  pedal = 0;
+  /** How fast the road moves to the left under the tyre, over how fast the tyre rolls. */
+  sideslip = 0;
+  along = 0;
+  across = 0;
+
+  grip(): void {
+    const slipRatio = pedalSlip(this.pedal);
+    const perSlip = gripPerSlip(length(slipRatio, this.sideslip));
+    this.along = perSlip * slipRatio;
+    this.across = perSlip * this.sideslip;
+  }
 }

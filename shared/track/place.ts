@@ -3,6 +3,8 @@ import { lerp } from '../math/scalar.ts';
 import { atan2 } from '../math/trig.ts';
 import type { Place, Spot, Track } from './track.ts';
 
+const scratch = { x: 0, y: 0 };
+
 export function createPlace(): Place {
   return { segment: 0, distanceM: 0, offsetM: 0 };
 }
@@ -12,6 +14,13 @@ export function createPlace(): Place {
  * another that lies closer, which is how a figure-eight passes over itself. Any whole number will do as a start.
  */
 export function locate(track: Track, x: number, y: number, nearSegment: number, out: Place): Place {
+  scratch.x = x;
+  scratch.y = y;
+  return locatePoint(track, scratch, nearSegment, out);
+}
+
+/** The same for a point. A call with no fractions among its arguments allocates nothing. */
+export function locatePoint(track: Track, { x, y }: typeof scratch, nearSegment: number, out: Place): Place {
   const { segments, tangentX, tangentY } = track;
   let from = nearSegment >= 0 && nearSegment < segments ? nearSegment | 0 : nodeAt(track, nearSegment | 0);
   let to = from + 1 === segments ? 0 : from + 1;
@@ -31,11 +40,13 @@ export function locate(track: Track, x: number, y: number, nearSegment: number, 
     }
   }
   const share = pastFromM / (pastFromM - pastToM);
-  const leftOfFromM = (y - track.y[from]) * tangentX[from] - (x - track.x[from]) * tangentY[from];
-  const leftOfToM = (y - track.y[to]) * tangentX[to] - (x - track.x[to]) * tangentY[to];
+  const alongX = lerp(tangentX[from], tangentX[to], share);
+  const alongY = lerp(tangentY[from], tangentY[to], share);
+  const dx = x - lerp(track.x[from], track.x[to], share);
+  const dy = y - lerp(track.y[from], track.y[to], share);
   out.segment = from;
   out.distanceM = (from + share) * track.segmentM;
-  out.offsetM = leftOfFromM + (leftOfToM - leftOfFromM) * share;
+  out.offsetM = (dy * alongX - dx * alongY) / (alongX * alongX + alongY * alongY);
   return out;
 }
 

@@ -24,9 +24,8 @@ export interface BotOptions {
   reactionMs?: number;
 }
 
-/** The share of the racing line's speed that the least and the most skilled dare. */
-const SLOWEST_PACE = 0.82;
-const FASTEST_PACE = 1;
+/** The share of the racing line's speed that the least skilled dares: slow enough for a newcomer to beat. */
+const SLOWEST_PACE = 0.68;
 /** Form changes every few seconds, in pace and in line, so that equals still catch and pass each other. */
 const FORM_TICKS = 3 * TICKS_PER_S;
 const FORM_PACE = 0.035;
@@ -44,6 +43,9 @@ const TURNING_MPS = 7;
 const NITRO_HEADROOM_MPS = 14;
 const DRS_HEADROOM_MPS = 4;
 const STRAIGHT_STEER = 0.55;
+const BOOST_FROM_MPS = 40;
+/** With a car to pass, this much nitro is worth lighting. Otherwise the driver saves up. */
+const TANK_TO_ATTACK = 0.25;
 
 export class BotDriver {
   readonly #track: Track;
@@ -91,13 +93,14 @@ export class BotDriver {
   }
 
   #changeForm(): void {
-    this.#pace = lerp(SLOWEST_PACE, FASTEST_PACE, this.#skill) - FORM_PACE * this.#random.next();
+    // Pace rises steeply at first, so that the better half of the drivers are closely matched.
+    const lack = 1 - this.#skill;
+    this.#pace = lerp(1, SLOWEST_PACE, lack * Math.sqrt(lack)) - FORM_PACE * this.#random.next();
     this.#formOffsetM = FORM_OFFSET_M * this.#random.between(-1, 1) * (1 - this.#skill / 2);
   }
 
   #race(cars: readonly Pose[], slot: number): Input {
     const { speedMps, aheadS, rack } = this.#foresight;
-    const me = cars[slot];
     this.#traffic.look(cars, slot, aheadS);
     const steer = this.#pursue();
     const lineMps = this.#pace * valueAt(this.#track, this.#line.speedMps, this.#place.distanceM);
@@ -105,14 +108,18 @@ export class BotDriver {
     const turningMps = Math.abs(steer) > 1 ? Math.max(speedMps / Math.sqrt(Math.abs(steer)), TURNING_MPS) : Infinity;
     const spareMps = Math.min(lineMps, turningMps, this.#traffic.speedLimitMps) - speedMps;
 
-    const straight = Math.abs(steer) < STRAIGHT_STEER;
-    const boosting = (me.flags & BOOSTING) !== 0;
-    const tankToLight = this.#traffic.chasing ? 0.25 : lerp(0.95, 0.5, this.#skill);
-    const nitro = boosting
-      ? Math.abs(steer) < 1 && spareMps > NITRO_HEADROOM_MPS / 3
-      : straight && spareMps > NITRO_HEADROOM_MPS && speedMps > 35 && me.nitro > tankToLight;
-    const controls = this.#hands.work(clamp(steer, -1, 1), rack, spareMps);
-    return controls | packInput({ nitro, drs: straight && spareMps > DRS_HEADROOM_MPS && speedMps > 45 });
+    return this.#hands.work(clamp(steer, -1, 1), rack, spareMps) | this.#boost(cars[slot], Math.abs(steer), spareMps);
+  }
+
+  #boost({ flags, nitro: tank }: Pose, lock: number, spareMps: number): Input {
+    const clearRun = lock < STRAIGHT_STEER && this.#foresight.speedMps > BOOST_FROM_MPS;
+    const tankToLight = this.#traffic.chasing ? TANK_TO_ATTACK : 1 - this.#skill / 2;
+    // Once lit, nitro is kept on for as long as it can be used at all.
+    const nitro =
+      flags & BOOSTING
+        ? lock < 1 && spareMps > DRS_HEADROOM_MPS
+        : clearRun && spareMps > NITRO_HEADROOM_MPS && tank >= tankToLight;
+    return packInput({ nitro, drs: clearRun && spareMps > DRS_HEADROOM_MPS });
   }
 
   /** Pure pursuit: the steering, as a share of full lock, for the arc that leads to the aiming point. */
@@ -125,7 +132,7 @@ export class BotDriver {
     const dy = valueAt(track, track.y, distanceM) + valueAt(track, track.tangentX, distanceM) * offsetM - y;
     const toLeftM = dy * courseX - dx * courseY;
     const isBehind = dx * courseX + dy * courseY < 0;
-    if (isBehind) return toLeftM < 0 ? -4 : 4;
+    if (isBehind) return toLeftM < 0 ? -Infinity : Infinity;
     return (2 * toLeftM) / (dx * dx + dy * dy) / lockCurvature(speedMps);
   }
 

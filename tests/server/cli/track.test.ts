@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { OVAL_CSV, OVAL_LINE } from '../../support/circuits.ts';
+
+const dir = mkdtempSync(join(tmpdir(), 'chicane-track-check-'));
+afterAll(() => rmSync(dir, { recursive: true }));
+
+const check = (...args) =>
+  spawnSync(process.execPath, [resolve('bin/chicane.js'), 'track', 'check', ...args], { cwd: dir, encoding: 'utf8' });
+
+writeFileSync(join(dir, 'oval.csv'), OVAL_CSV);
+
+test('--json prints length, width and lap time as one value', () => {
+  const { status, stdout } = check('oval.csv', '--json');
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    lengthM: expect.closeTo(1021, -0.5),
+    minWidthM: 11.75,
+    botLapS: expect.closeTo(14, -0.7),
+  });
+});
+
+test('it reports in words, and draws a picture in which the title stays text', () => {
+  const properties = { name: '<b>A & B' };
+  writeFileSync(join(dir, 'a.geojson'), JSON.stringify({ type: 'Feature', properties, geometry: OVAL_LINE }));
+  expect(check('a.geojson', '--svg', 'a.svg').stdout).toMatch(/can be raced, as "a"\.\n {2}length {3}102\d m/);
+  expect(readFileSync(join(dir, 'a.svg'), 'utf8')).toMatch(/^<svg [^>]*>\n<title>&#60;b&#62;A &#38; B, 1\.02\d km/);
+});
+
+test('it knows the built-in circuits by name', () => {
+  expect(JSON.parse(check('sprint', '--json').stdout).botLapS).toBeLessThan(20);
+});
+
+test.each([
+  [['open.csv', '--json'], /^error: open\.csv: line 20: the circuit is open/],
+  [['missing.csv'], /^error: missing\.csv: there is no such file/],
+  [['oval.csv', '--svg', 'oval.csv'], /must name a file that ends in \.svg/],
+  [['oval.csv', '--svg', 'no/such/folder.svg'], /cannot write the picture/],
+])('%j exits with 2 and names the cause', (args, message) => {
+  writeFileSync(join(dir, 'open.csv'), OVAL_CSV.split('\n').slice(0, 20).join('\n'));
+  expect(check(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+});
