@@ -1,14 +1,17 @@
 import type { PeerPath } from '../../shared/connection/mesh.ts';
 import type { Platform } from '../../shared/connection/platform.ts';
 import type { Session } from '../../shared/connection/session.ts';
+import { RaceMeter } from '../../shared/lab/race-meter.ts';
+import type { Metrics } from '../../shared/lab/tally.ts';
 import type { JoinRequest, Transport } from '../../shared/protocol/room.ts';
 import type { Outcome, RaceChoice } from '../../shared/race/meeting-view.ts';
 import type { Status } from '../../shared/race/scoreboard.ts';
 import type { Mode } from '../../shared/race/setup.ts';
-import { Bot, type BotStyle } from './bot.ts';
+import { type BotOptions, seatBot } from './bot.ts';
 import { nodePlatform } from './node-platform.ts';
+import { counting, noTraffic, type Traffic } from './traffic.ts';
 
-export interface FleetOptions extends Partial<Omit<RaceChoice, 'bots'>> {
+export interface FleetOptions extends Partial<Omit<RaceChoice, 'bots'>>, Partial<BotOptions> {
   /** The server's link, with no trailing slash. */
   url: string;
   count: number;
@@ -20,12 +23,11 @@ export interface FleetOptions extends Partial<Omit<RaceChoice, 'bots'>> {
   password?: string;
   /** Gives each bot sockets of another kind, such as impaired ones. */
   platformFor?(index: number, usual: Platform): Platform;
-  styleFor?(index: number): BotStyle;
   /** Called as each bot is seated, before any is ready. */
-  onBot?(bot: Bot, index: number): void;
+  onSeated?(session: Session, index: number): void;
 }
 
-export interface BotReport {
+export interface BotReport extends Pick<Metrics, 'correctionM' | 'inputToRemoteScreenMs'> {
   name: string;
   slot: number | null;
   /** In use at the finish. */
@@ -40,54 +42,78 @@ export interface BotReport {
   timeMs: number | null;
   /** To the server. */
   rttMs: number | null;
+  /** From the lights to the results. */
+  traffic: Traffic & { durationMs: number };
 }
 
 export interface FleetReport {
   room: string;
   outcome: Outcome;
-  /** In the order of `onBot`. */
+  /** In the order of seating. */
   players: BotReport[];
+  /** Has watched every bot's screen. */
+  meter: RaceMeter;
 }
-
-/** Spread a little, so that the bots pass each other. */
-const SKILLS = [0.9, 0.6, 0.8, 0.5, 0.7];
 
 /** Seats the bots in one room and runs one race. Rejects with a `Refusal` if one can't join, or all are sent away. */
 export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
-  const { url, count, transport = 'udp', password, room, mode, track, laps, rules } = options;
-  const bots: Bot[] = [];
+  const { url, count, transport = 'udp', password, room, mode, track, laps, rules, seed = 1, frameHz = 120 } = options;
+  const meter = new RaceMeter();
+  const sessions: Session[] = [];
+  const traffics = Array.from({ length: count }, noTraffic);
+  const screen: Omit<BotOptions, 'seed'> = {
+    frameHz,
+    onRace(race, pilot) {
+      meter.watch(race, pilot);
+      options.onRace?.(race, pilot);
+    },
+    onFrame(race, frame, nowMs) {
+      meter.observe(race, frame, nowMs);
+      options.onFrame?.(race, frame, nowMs);
+    },
+  };
   try {
-    for (let index = 0; index < count; index++) {
-      const code = room ?? bots[0]?.session.lobby.code;
-      const where: JoinRequest = code ? { to: 'code', code } : { to: 'new', mode, track, laps, rules, bots: 0 };
+    for (const [index, traffic] of traffics.entries()) {
+      const code = room ?? sessions[0]?.lobby.code;
+      const where: JoinRequest =
+        code === undefined ? { to: 'new', mode, track, laps, rules, bots: 0 } : { to: 'code', code };
       const usual = { ...nodePlatform(url), ...(transport === 'ws' && { dial: null }) };
-      const style = options.styleFor?.(index) ?? { seed: index + 1, skill: SKILLS[index % SKILLS.length] };
-      const profile = { name: `Driver ${index + 1}`, password };
-      bots.push(await Bot.join(options.platformFor?.(index, usual) ?? usual, { ...where, ...profile }, style));
-      options.onBot?.(bots[index], index);
+      const platform = counting(options.platformFor?.(index, usual) ?? usual, traffic);
+      const request = { ...where, name: `Driver ${index + 1}`, password };
+      sessions.push(await seatBot(platform, request, { ...screen, seed: seed + index }));
+      options.onSeated?.(sessions[index], index);
     }
-    const sessions = bots.map(({ session }) => session);
     // A race that was on when they came is sat out.
-    await Promise.all(
-      sessions.map((session) => session.until(() => ['lobby', 'results'].includes(session.lobby.phase))),
-    );
+    await Promise.all(sessions.map((session) => session.until(() => isBetweenRaces(session))));
     const lastHeat = Math.max(...sessions.map(({ lobby }) => lobby.outcome?.heat ?? 0));
-    const players = await Promise.all(sessions.map((session) => race(session, lastHeat)));
+    const finishes = await Promise.all(sessions.map((session, index) => race(session, lastHeat, traffics[index])));
     const outcome = sessions.map(({ lobby }) => lobby.outcome).find((seen) => seen && seen.heat > lastHeat);
     if (!outcome)
       throw sessions.find(({ ended }) => ended instanceof Error)?.ended ?? new Error('Every bot left the race.');
-    return { room: sessions[0].lobby.code, outcome, players };
+    const players = finishes.map((finish) => {
+      const { correctionM, inputToRemoteScreenMs } = meter.player(finish.slot ?? -1);
+      return { ...finish, correctionM, inputToRemoteScreenMs };
+    });
+    return { room: sessions[0].lobby.code, outcome, players, meter };
   } finally {
-    for (const { session } of bots) session.leave();
+    for (const session of sessions) session.leave();
   }
 }
 
-async function race(session: Session, lastHeat: number): Promise<BotReport> {
+function isBetweenRaces({ lobby }: Session): boolean {
+  return lobby.phase === 'lobby' || lobby.phase === 'results';
+}
+
+async function race(session: Session, lastHeat: number, traffic: Traffic): Promise<Omit<BotReport, keyof Metrics>> {
+  const isOver = () => (session.lobby.outcome?.heat ?? 0) > lastHeat;
   session.setReady(true);
-  await session.until(() => (session.lobby.outcome?.heat ?? 0) > lastHeat);
+  await session.until(() => session.lobby.phase === 'racing' || isOver());
+  const lightsAtMs = performance.now();
+  Object.assign(traffic, noTraffic());
+  await session.until(isOver);
   const { lobby, link } = session;
   const slot = session.race?.slot ?? null;
-  const result = session.ended ? undefined : lobby.outcome?.results.find((result) => result.slot === slot);
+  const result = isOver() ? lobby.outcome?.results.find((result) => result.slot === slot) : undefined;
   return {
     name: lobby.me.name,
     slot,
@@ -99,5 +125,6 @@ async function race(session: Session, lastHeat: number): Promise<BotReport> {
     position: result?.position ?? null,
     timeMs: result?.timeMs ?? null,
     rttMs: link.serverRttMs,
+    traffic: { ...structuredClone(traffic), durationMs: performance.now() - lightsAtMs },
   };
 }

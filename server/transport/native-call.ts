@@ -39,6 +39,8 @@ export class NativeCall implements Call {
     connection.onStateChange((state) => (state === 'failed' || state === 'closed') && ended());
     // Nobody would read a channel that the other end adds, and its messages would pile up.
     connection.onDataChannel((extra) => {
+      // The library frees a channel only once it has told someone of the close.
+      extra.onClosed(ended);
       extra.close();
       ended();
     });

@@ -22,7 +22,8 @@ export async function reserveSeat(platform: Platform, request: JoinRequest | { t
   });
   const reply = Object(answer) as SeatReply;
   if ('seat' in reply) return reply.seat;
-  throw new Refusal(isRefusalReason(reply.refused) ? reply.refused : 'unavailable');
+  // Anything else is a proxy's error page, or another site altogether.
+  throw new Refusal(isRefusalReason(reply.refused) ? reply.refused : 'unreachable');
 }
 
 export async function takeSeat(platform: Platform, seat: Reservation): Promise<RoomSocket> {

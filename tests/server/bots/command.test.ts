@@ -1,0 +1,58 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { join, startRooms } from '../rooms/support.ts';
+
+const BIN = fileURLToPath(new URL('../../../bin/chicane.js', import.meta.url));
+
+let server;
+beforeAll(async () => {
+  server = await startRooms({ password: 'pit lane' });
+});
+afterAll(() => server.stop());
+
+function bots(flags: string) {
+  const args = [BIN, 'bots', '--url', server.url, '--password', 'pit lane', ...flags.split(' ')];
+  return new Promise((done) => {
+    execFile(process.execPath, args, (error, stdout, stderr) => done({ status: error?.code ?? 0, stdout, stderr }));
+  });
+}
+
+test.concurrent('--json prints one value, with what was measured of each bot', async () => {
+  const { status, stdout } = await bots('--count 2 --laps 1 --track sprint --transport udp --mode server --json');
+  const spread = { p50: expect.any(Number), p95: expect.any(Number), p99: expect.any(Number) };
+  const bot = {
+    transport: 'udp',
+    finished: true,
+    rttMs: expect.any(Number),
+    correctionM: spread,
+    inputToRemoteScreenMs: spread,
+  };
+  const { players } = JSON.parse(stdout);
+  expect(players).toMatchObject([
+    { name: 'Driver 1', ...bot },
+    { name: 'Driver 2', ...bot },
+  ]);
+  expect(players.map(({ position }) => position).sort()).toEqual([1, 2]);
+  expect(status).toBe(0);
+});
+
+test.concurrent('--room races someone else, here through the relay, and prints a table', async () => {
+  const owner = await join(server.url, { to: 'new', mode: 'p2p', password: 'pit lane' });
+  void owner.until(() => owner.lobby.members.length === 2).then(() => owner.setReady(true));
+  const { status, stdout } = await bots(`--count 1 --transport ws --room ${owner.lobby.code}`);
+  owner.leave();
+  expect(stdout).toMatch(/^Place +Name.*\n[12] +Driver 1 +\d+\.\d{3} s +ws, 0\/1 peers direct /);
+  expect(status).toBe(0);
+});
+
+test.concurrent('a mistake is named, and exits with 2; a server that is not there, with 1', async () => {
+  for (const [flags, status, words] of [
+    ['--track nowhere', 2, 'the server has sprint'],
+    ['--password guess', 2, '--password'],
+    ['--room BBBBB', 2, 'no such room'],
+    ['--mode p2p --count 9', 2, 'at most 8'],
+    [`--url ${server.url}/elsewhere`, 1, 'No Chicane server answers'],
+  ]) {
+    expect(await bots(flags)).toEqual({ status, stdout: '', stderr: expect.stringContaining(words) });
+  }
+});

@@ -1,0 +1,187 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { matchMaker } from '@colyseus/core';
+import { reserveSeat } from '../../../shared/connection/seat.ts';
+import { callServer } from '../../../shared/connection/udp-call.ts';
+import { closeCodeOf } from '../../../shared/protocol/refusal.ts';
+import { encodeRelay } from '../../../shared/protocol/relay.ts';
+import { PACKET } from '../../../shared/protocol/room.ts';
+import { bareClient, join, platformOf, refusalOf, startRooms, tcpHop, waitFor } from './support.ts';
+
+let server;
+afterEach(() => server.stop());
+
+const ask = (request, from) => refusalOf(join(server.url, request, { from }));
+const drops = (cause) => server.hall.counters.drops.get(cause) ?? 0;
+const dial = ({ platform }) =>
+  platform.dial({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
+
+/** Two bare clients in a peer-to-peer race, of which the second comes by `receiverUrl`. */
+async function relayPair(receiverUrl = server.url) {
+  const sender = await bareClient(server.url, { to: 'new', mode: 'p2p' });
+  const receiver = await bareClient(receiverUrl, { to: 'code', code: sender.socket.roomId });
+  sender.socket.send('start', true);
+  await waitFor(() => receiver.heard.some(({ type }) => type === 'race'));
+  const packet = encodeRelay(1, { peer: 1, reliable: true, payload: new Uint8Array(998) });
+  const relay = (kilobytes) => {
+    for (let sent = 0; sent < kilobytes; sent++) sender.socket.sendBytes(PACKET, packet);
+  };
+  return { sender, receiver, relay };
+}
+
+test('sixteen friends behind one address race by default', async () => {
+  server = await startRooms();
+  const friends = await Promise.all(Array.from({ length: 16 }, () => join(server.url, { to: 'quick' })));
+  for (const friend of friends) friend.start();
+  await waitFor(() => friends.every(({ race }) => race));
+  expect(new Set(friends.map(({ lobby, race }) => `${lobby.code} ${race.setup.entrants.length}`)).size).toBe(1);
+});
+
+test('rooms and seats are limited by address and in all, and come free again', async () => {
+  server = await startRooms({ maxRooms: 3, maxRoomsPerAddress: 2, maxSeats: 5, maxSeatsPerAddress: 3 });
+  const rush = await Promise.all([0, 1, 2, 3].map(() => ask({ to: 'new' }, '192.0.2.1')));
+  expect(rush.sort()).toEqual(['seated', 'seated', 'too-many-rooms', 'too-many-rooms']);
+  const last = await join(server.url, { to: 'new' }, { from: '192.0.2.2' });
+  expect(await ask({ to: 'new' }, '192.0.2.3')).toBe('server-full');
+
+  const toRoom = { to: 'code', code: server.hall.rooms()[0].code };
+  const answers = [];
+  for (const host of [1, 1, 3, 4]) answers.push(await ask(toRoom, `192.0.2.${host}`));
+  expect(answers).toEqual(['seated', 'too-many-seats', 'seated', 'server-full']);
+  last.leave();
+  await waitFor(() => server.hall.rooms().length === 2);
+  expect(await ask({ to: 'new' }, '192.0.2.4')).toBe('seated');
+});
+
+test('a client that sends too much, or too large, is sent away alone', async () => {
+  server = await startRooms({ maxMessagesPerS: 100 });
+  const bystander = await join(server.url, { to: 'new' });
+  const toRoom = { to: 'code', code: bystander.lobby.code };
+  const [byWs, byUdp, chatty, large] = await Promise.all(
+    [0, 1, 2, 3].map(() => bareClient(server.url, toRoom, { udp: true })),
+  );
+  const call = dial(byUdp);
+  await callServer(call, byUdp.socket, byUdp.platform.host);
+  for (let sent = 0; sent < 1000; sent++) byWs.socket.sendBytes(PACKET, Uint8Array.of(1));
+  for (let sent = 0; sent < 400; sent++) chatty.socket.send('profile', { name: `Driver ${sent}` });
+  large.socket.sendBytes(PACKET, new Uint8Array(40_000));
+  await waitFor(() => {
+    for (let sent = 0; sent < 50; sent++) call.send(Uint8Array.of(1), false);
+    return [byWs, byUdp, chatty, large].every(({ closeCode }) => closeCode);
+  });
+  call.close();
+  expect([byWs, byUdp, chatty].map(({ closeCode }) => closeCode)).toEqual(Array(3).fill(closeCodeOf('flooding')));
+  await waitFor(() => bystander.lobby.members.filter(({ connected }) => connected).length === 1);
+  expect([drops('rate'), bystander.ended]).toEqual([3, null]);
+});
+
+test('calls for UDP are limited, and one that is malformed is refused', async () => {
+  server = await startRooms();
+  const client = await bareClient(server.url, { to: 'new' }, { udp: true });
+  const call = dial(client);
+  const offer = { sdp: await call.offer(), host: '127.0.0.1' };
+  call.close();
+  const answers = await Promise.all(
+    [{ ...offer, sdp: 'v=0' }, ...Array(20).fill(offer)].map((one) => client.socket.request('offer', one)),
+  );
+  expect(answers.slice(0, 2)).toMatchObject([
+    null,
+    { port: server.udpPort, sdp: expect.not.stringContaining('a=candidate') },
+  ]);
+  expect(answers.filter(Boolean).length).toBeLessThan(10);
+});
+
+test('relayed traffic stops at the budget', async () => {
+  server = await startRooms({ maxRelayBytesPerS: 5000 });
+  const { receiver, relay } = await relayPair();
+  const relayed = () => receiver.heard.filter(({ type }) => type === PACKET).length;
+  relay(200);
+  await waitFor(() => relayed() + drops('relay-budget') === 200);
+  expect(relayed()).toBeGreaterThanOrEqual(10);
+  expect(relayed()).toBeLessThan(50);
+});
+
+test('a client that stops reading is cut off, and its sender is not', async () => {
+  server = await startRooms({ maxRelayBytesPerS: 100_000_000, maxMessagesPerS: 100_000, maxBacklogBytes: 65_536 });
+  const hop = await tcpHop(server.port);
+  const { sender, relay } = await relayPair(hop.url);
+  hop.freeze();
+  await waitFor(() => {
+    relay(200);
+    return !server.hall.rooms()[0].players[1].connected;
+  });
+  hop.close();
+  expect([drops('backlog'), sender.closeCode]).toEqual([1, null]);
+});
+
+test('200 connections close, some mid-handshake, and the seats that they never used come free', async () => {
+  server = await startRooms({ maxRooms: 200, maxRoomsPerAddress: 200, maxSeatsPerAddress: 200, maxSeats: 200 });
+  const platform = platformOf(server.url, { udp: true });
+  const abandon = async (index) => {
+    if (index % 5 === 0) {
+      const client = await bareClient(server.url, { to: 'new' }, { udp: true });
+      const call = dial(client);
+      await callServer(call, client.socket, platform.host);
+      call.close();
+      return client.socket.leave();
+    }
+    const { processId, roomId, sessionId } = await reserveSeat(platform, { to: 'new' });
+    const request =
+      `GET /${processId}/${roomId}?sessionId=${sessionId} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n` +
+      'Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n';
+    const socket = connect(server.port, '127.0.0.1');
+    await new Promise((written) => socket.write(index % 5 === 1 ? request.slice(0, index) : request, written));
+    if (index % 5 > 2) await once(socket, 'data');
+    return index % 2 === 0 ? socket.resetAndDestroy() : socket.destroy();
+  };
+  for (let first = 0; first < 200; first += 20)
+    await Promise.all(Array.from({ length: 20 }, (_, i) => abandon(first + i)));
+  expect(server.hall.rooms().length).toBeGreaterThan(0);
+  await waitFor(() => server.hall.rooms().length === 0);
+  const session = await join(server.url, { to: 'new' }, { udp: true });
+  await waitFor(() => session.link.transport === 'udp');
+  expect(server.hall.counters.roomsFailed).toBe(0);
+});
+
+test('500 rooms come and go, and leave no room, timer, listener or heap behind', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  server = await startRooms();
+  const rooms = [];
+  const visit = async (index) => {
+    const session = await join(
+      server.url,
+      { to: 'new', mode: index % 2 ? 'p2p' : 'server' },
+      { udp: index % 10 === 0 },
+    );
+    rooms.push(new WeakRef(matchMaker.getLocalRoomById(session.lobby.code)));
+    if (index % 10 < 2) {
+      session.start();
+      await session.until(() => session.race !== null && (index % 10 > 0 || session.link.transport === 'udp'));
+    }
+    session.leave();
+  };
+  const churn = async (count) => {
+    for (let first = 0; first < count; first += 10)
+      await Promise.all(Array.from({ length: 10 }, (_, i) => visit(first + i)));
+    await waitFor(async () => {
+      await new Promise(setImmediate);
+      collect();
+      return rooms.every((room) => !room.deref());
+    });
+    return {
+      heapBytes: process.memoryUsage().heapUsed,
+      timers: process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length,
+      subscriptions: (await matchMaker.presence.channels()).length,
+      processListeners: process.eventNames().map((name) => process.listenerCount(name)),
+    };
+  };
+  const before = await churn(100);
+  const after = await churn(500);
+  expect(after).toMatchObject({ subscriptions: before.subscriptions, processListeners: before.processListeners });
+  expect(after.timers).toBeLessThan(before.timers + 5);
+  // A room that stayed would hold about 50 KB.
+  expect((after.heapBytes - before.heapBytes) / 500).toBeLessThan(10_000);
+});
