@@ -1,5 +1,5 @@
 // Those who come to a running server: players, and callers of its API.
-import { Bot } from '../../server/bots/bot.ts';
+import { seatBot } from '../../server/bots/bot.ts';
 import { nodePlatform } from '../../server/bots/node-platform.ts';
 
 export const ADMIN_TOKEN = 'open-the-pit-lane';
@@ -18,11 +18,7 @@ export const sendPlayersHome = () => seated.splice(0).forEach((session) => void 
 export async function seatPlayer(url, request = {}, platformChanges = {}) {
   const where = request.to ? {} : { to: 'new', track: 'sprint', laps: 1, bots: 0 };
   const platform = { ...nodePlatform(url), ...platformChanges };
-  const { session } = await Bot.join(
-    platform,
-    { name: 'Red', ...where, ...request },
-    { seed: seated.length, skill: 0.8 },
-  );
+  const session = await seatBot(platform, { name: 'Red', ...where, ...request }, { seed: seated.length, frameHz: 30 });
   seated.push(session);
   return session;
 }

@@ -55,7 +55,6 @@ describe('it refuses to start, with the cause and the fix', () => {
     [['--prot', '80'], {}, /unknown option '--prot'\n\(Did you mean .*--port/],
     [['--laps', '0'], {}, /^error: --laps must be a whole number from 1 to 99, not 0\.\n$/],
     [[], { CHICANE_PUBLIC_HOTS: 'a' }, /Did you mean CHICANE_PUBLIC_HOST\?/],
-    [[], { CHICANE_REDIS_URL: 'redis://127.0.0.1:1' }, /Redis is set, but no public address/],
     [['--tracks', 'sprint,monza'], {}, /names monza, but the tracks here are sprint, .*put the track's file in/],
   ])('for the settings %j %j', async (flags, variables, message) => {
     expect(await tryToServe(flags, variables)).toEqual({

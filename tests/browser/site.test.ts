@@ -1,0 +1,130 @@
+// The doctor, results and admin pages.
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { finishedRace } from '../support/races.ts';
+import {
+  ADMIN_TOKEN,
+  outcomeFor,
+  reasonForLeaving,
+  seatPlayer,
+  sendPlayersHome,
+  startRace,
+} from '../support/visitors.ts';
+import { gameFixture } from './support/game.ts';
+import { press } from './support/player.ts';
+
+const MARKUP = '<img src=x>';
+const game = gameFixture();
+let server;
+let page;
+afterEach(sendPlayersHome);
+
+async function start(settings) {
+  server = await game.serve(settings);
+  page = await game.player({ viewport: { width: 360, height: 740 } });
+  page.on('console', (message) => /Content Security Policy/.test(message.text()) && page.faults.push(message.text()));
+}
+
+const fitsThePhone = () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
+
+describe('/doctor', () => {
+  async function examine() {
+    await page.goto(`${server.url}/doctor`);
+    await page.locator('.verdict:not(.waiting)').waitFor();
+    return page
+      .locator('.checks li')
+      .evaluateAll((checks) => checks.map((check) => [check.className, check.innerText]));
+  }
+
+  test('passes a healthy server, with no need of its password', async () => {
+    await start({ password: 'hunter2' });
+    const checks = await examine();
+    expect(checks.slice(0, 4).map(([state]) => state)).toEqual(['pass', 'pass', 'pass', 'pass']);
+    expect(checks[2][1]).toContain(`127.0.0.1:${server.udpPort}`);
+    expect([checks[4][1], checks[5][1]]).toEqual([
+      expect.stringMatching(/\d ms by UDP/),
+      expect.stringMatching(/\d% of packets/),
+    ]);
+  });
+
+  test('names the port to open when UDP goes unanswered', async () => {
+    const deaf = createSocket('udp4').unref();
+    await once(deaf.bind(0, '127.0.0.1'), 'listening');
+    const publicUdpPort = deaf.address().port;
+    await start({ publicUdpPort });
+    const checks = await examine().finally(() => deaf.close());
+    expect(checks[3]).toEqual(['fail', expect.stringContaining(`Open UDP port ${publicUdpPort} in the firewall`)]);
+    expect(checks[4][1]).toMatch(/ms by WebSocket/);
+    expect(await fitsThePhone()).toBe(true);
+  });
+});
+
+test('/results pages through the races, shows best laps by rules, and keeps names as text', async () => {
+  await start();
+  for (let i = 0; i < 9; i++) server.store.saveRace(finishedRace({ Red: [20_000, 21_000] }));
+  server.store.saveRace(finishedRace({ Green: [9000, 9000] }, { mode: 'p2p' }));
+  server.store.saveRace(finishedRace({ Yellow: [15_000, 15_000] }, { rules: 'arcade' }));
+  const drivers = { [MARKUP]: [18_250, 17_125], WWWWWWWWWWWWWWWW: [19_000, 19_000], Blue: [] };
+  const id = server.store.saveRace(finishedRace(drivers, { replay: Uint8Array.of(1) }));
+  await page.goto(`${server.url}/results`);
+
+  const newest = page.locator('.race').first();
+  expect(await newest.getByRole('link', { name: 'Watch replay' }).getAttribute('href')).toBe(`replay?id=${id}`);
+  expect(await newest.locator('tbody td').allTextContents()).toEqual([
+    '1',
+    '0:35.375',
+    '0:17.125',
+    '2',
+    '+2.625',
+    '0:19.000',
+    '3',
+    'DNF',
+    '–',
+  ]);
+  expect(await page.locator('.race', { hasText: 'Self-reported' }).locator('.gist').textContent()).toContain(
+    'won by Green',
+  );
+  const bestLaps = page.getByRole('table', { name: 'Best laps' });
+  await bestLaps.waitFor();
+  expect(await bestLaps.locator('th').allTextContents()).toEqual([MARKUP, 'WWWWWWWWWWWWWWWW', 'Red']);
+  expect(await fitsThePhone()).toBe(true);
+
+  await page.getByRole('radio', { name: 'Arcade' }).check();
+  await bestLaps.getByText('Yellow').waitFor();
+  await press(page, 'Older races');
+  await page.locator('.race').nth(11).waitFor();
+  expect(await page.getByRole('button', { name: 'Older races' }).count()).toBe(0);
+});
+
+test('/admin signs in, changes the track, ends a race, kicks, bans and lifts the ban', async () => {
+  await start({ adminToken: ADMIN_TOKEN });
+  page.on('dialog', (question) => question.accept());
+  const red = await seatPlayer(server.url, { laps: 9 });
+  const rude = await seatPlayer(server.url, { to: 'code', code: red.lobby.code, name: MARKUP });
+  const signIn = (token) =>
+    page
+      .getByLabel('Admin token')
+      .fill(token)
+      .then(() => press(page, 'Sign in'));
+
+  await page.goto(`${server.url}/admin`);
+  await signIn('hunter2');
+  await page.getByText('That is not the admin token.').waitFor();
+  await signIn(ADMIN_TOKEN);
+  await page.getByLabel('Next track').selectOption({ index: 2 });
+  await red.until(() => red.lobby.track !== 'sprint');
+  await page.reload();
+  await page.getByRole('row', { name: /Red \d+ ms/ }).waitFor();
+  expect(await fitsThePhone()).toBe(true);
+
+  await startRace([red, rude]);
+  await press(page, 'End race');
+  expect((await outcomeFor(red)).results).toHaveLength(2);
+  await press(page, `Kick ${MARKUP}`);
+  expect(await reasonForLeaving(rude)).toBe('kicked');
+  await press(page, 'Ban Red');
+  expect(await reasonForLeaving(red)).toBe('banned');
+  await press(page, 'Lift the ban on 127.0.0.1');
+  await page.getByText('No address is banned.').waitFor();
+  expect(page.url()).not.toContain(ADMIN_TOKEN);
+});
