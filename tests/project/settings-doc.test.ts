@@ -1,0 +1,34 @@
+// After a change to the settings: UPDATE_DOCS=1 npm test -- settings-doc
+import { readFileSync, writeFileSync } from 'node:fs';
+import { SETTING_GROUPS, SETTINGS, variableOf } from '../../server/config/settings.ts';
+
+const root = new URL('../../', import.meta.url);
+const read = (path) => readFileSync(new URL(path, root), 'utf8');
+const TABLES = /(?<=<!-- Generated from server\/config\/settings\.ts[^\n]*\n).*(?=<!-- End of the generated part)/s;
+
+function tables() {
+  const groups = Object.entries(SETTING_GROUPS).map(([group, settings]) => {
+    const rows = Object.entries(settings).map(([key, { help, kind, default: byDefault }]) => {
+      const shown = String(byDefault ?? '');
+      return `| \`${key}\`<br>\`${variableOf(key)}\` | ${shown && `\`${shown}\``} | ${help} | ${kind.expects} |\n`;
+    });
+    return `\n## ${group}\n\n| key, variable | default | meaning | value |\n|---|---|---|---|\n${rows.join('')}`;
+  });
+  return `${groups.join('')}\n`;
+}
+
+test('docs/settings.md holds the table that the server checks against', () => {
+  if (process.env.UPDATE_DOCS) {
+    writeFileSync(new URL('docs/settings.md', root), read('docs/settings.md').replace(TABLES, tables));
+  }
+  expect(read('docs/settings.md').match(TABLES)[0]).toBe(tables());
+});
+
+test.each(['docs/hosting.md', 'docs/api.md', 'docker-compose.yml', 'docker/Dockerfile', 'client/doctor/checks.ts'])(
+  '%s names only settings that exist',
+  (path) => {
+    const named = read(path).match(/CHICANE_[A-Z_]+/g);
+    const known = [...Object.keys(SETTINGS).map(variableOf), 'CHICANE_CONFIG'];
+    expect(named.filter((variable) => !known.includes(variable))).toEqual([]);
+  },
+);

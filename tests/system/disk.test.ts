@@ -1,0 +1,53 @@
+// A real disk that is full or read-only: a small tmpfs that only the server can see. Needs root.
+import { rmSync, writeFileSync } from 'node:fs';
+import { CHICANE, eventually, lastingFolder, onLoopback, run, serve } from '../support/processes.ts';
+import {
+  ADMIN_TOKEN,
+  callAdmin,
+  getJson,
+  outcomeFor,
+  seatPlayer,
+  sendPlayersHome,
+  startRace,
+} from '../support/visitors.ts';
+
+afterEach(sendPlayersHome);
+
+const serveOnTmpfs = (options) => [
+  ...['unshare', '--mount', 'sh', '-c', `mount -t tmpfs -o ${options} none "$CHICANE_DATA_DIR" && exec "$@"`],
+  ...['sh', ...CHICANE, 'serve'],
+];
+
+test('a read-only data folder stops the start, with the cause and the fix', async () => {
+  expect(await run(serveOnTmpfs('ro'), { env: onLoopback() })).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^error: The data folder \/.* can't be written to .*CHICANE_DATA_DIR\.\n$/),
+  });
+});
+
+test('on a full disk the racing goes on, and the results are stored once there is room', async () => {
+  const folder = lastingFolder();
+  const variables = { CHICANE_DATA_DIR: folder, CHICANE_ADMIN_TOKEN: ADMIN_TOKEN };
+  const server = await serve(variables, { command: serveOnTmpfs('size=1m') });
+  const ballast = `/proc/${server.child.pid}/root${folder}/ballast`;
+  expect(() => writeFileSync(ballast, Buffer.alloc(2_000_000))).toThrow('ENOSPC');
+
+  for (const name of ['Red', 'Blue']) {
+    const player = await seatPlayer(server.url, { name });
+    await startRace([player]);
+    await callAdmin(server.url, 'POST', `rooms/${player.lobby.code}/end-race`);
+    expect(await outcomeFor(player)).toMatchObject({ raceId: null, results: [{ name }] });
+  }
+  const [alarm] = server.logged().filter(({ level }) => level === 'error');
+  expect(alarm).toMatchObject({ err: { message: 'database or disk is full' }, results: [{ name: 'Red' }] });
+  expect(await getJson(`${server.url}/healthz`)).toMatchObject({ status: 'degraded', problems: ['storage'] });
+  expect((await getJson(`${server.url}/api/results`)).results).toEqual([]);
+
+  rmSync(ballast);
+  await eventually(async () => {
+    const { results } = await getJson(`${server.url}/api/results`);
+    expect(results).toMatchObject([{ entries: [{ name: 'Blue' }] }, { entries: [{ name: 'Red' }] }]);
+  });
+  expect((await getJson(`${server.url}/healthz`)).status).toBe('ok');
+  expect(await server.stop()).toBe(0);
+});

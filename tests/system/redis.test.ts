@@ -1,0 +1,115 @@
+// Two server processes on a real Redis. Needs redis-server.
+import { CHICANE, eventually, freePort, lastingFolder, onLoopback, run, serve, start } from '../support/processes.ts';
+import { getJson, outcomeFor, seatPlayer, sendPlayersHome, startRace } from '../support/visitors.ts';
+
+const PASSWORD = 'redis-secret';
+
+afterAll(sendPlayersHome);
+
+/** It keeps nothing on disk, so it always starts empty. */
+async function startRedis(port) {
+  const redis = start(
+    ['redis-server', '--bind', '127.0.0.1', '--port', port, '--save', '', '--requirepass', PASSWORD],
+    {
+      cwd: lastingFolder(),
+    },
+  );
+  await eventually(() => expect(redis.stdout).toContain('Ready to accept connections'));
+  return redis;
+}
+
+const onRedis = (port, password = PASSWORD) => ({
+  CHICANE_REDIS_URL: `redis://:${password}@127.0.0.1:${port}`,
+  CHICANE_PUBLIC_HOST: '127.0.0.1',
+});
+
+async function startCluster() {
+  const port = await freePort();
+  const redis = await startRedis(port);
+  const variables = { ...onRedis(port), CHICANE_DATA_DIR: lastingFolder(), CHICANE_LOG_LEVEL: 'debug' };
+  const [one, other] = await Promise.all([serve({ ...variables, CHICANE_PATH_PREFIX: '/one' }), serve(variables)]);
+  return { port, redis, one, other };
+}
+
+const healthIs = (server, problems) =>
+  eventually(async () => expect((await getJson(`${server.url}/healthz`)).problems).toEqual(problems));
+const roomCodes = async (server) => (await getJson(`${server.url}/api/rooms`)).rooms.map(({ code }) => code);
+
+test.concurrent('a code works from either server, by UDP; the race outlives Redis, and the room is found again', async () => {
+  const { port, redis, one, other } = await startCluster();
+  const red = await seatPlayer(one.url, { laps: 1 });
+  const byCode = { to: 'code', code: red.lobby.code };
+  const blue = await seatPlayer(other.url, { ...byCode, name: 'Blue' });
+  await startRace([red, blue], 'racing');
+
+  await redis.stop('SIGKILL');
+  for (const server of [one, other]) await healthIs(server, ['redis']);
+  await expect(seatPlayer(other.url, byCode)).rejects.toMatchObject({ reason: 'unavailable' });
+  await eventually(() => expect(blue.race.board.scores[blue.race.slot].splitsMs).not.toEqual([]));
+
+  await startRedis(port);
+  const watcher = await eventually(() => seatPlayer(other.url, { ...byCode, name: 'Green' }));
+  const outcomes = await Promise.all([red, blue].map(outcomeFor));
+  expect(outcomes[0].results.map(({ status }) => status)).toEqual(['finished', 'finished']);
+  expect(outcomes[1]).toEqual(outcomes[0]);
+  expect([blue.link.transport, watcher.lobby.code]).toEqual(['udp', byCode.code]);
+
+  for (const server of [one, other]) {
+    expect((await getJson(`${server.url}/api/results`)).results).toMatchObject([
+      { id: outcomes[0].raceId, hasReplay: true },
+    ]);
+    await healthIs(server, []);
+    expect(await server.stop()).toBe(0);
+    const alarms = server.logged().filter(({ level }) => level === 'error');
+    expect(alarms).toMatchObject([{ msg: expect.stringMatching(/^Redis is down/) }]);
+    expect(server.stderr).not.toContain(PASSWORD);
+  }
+});
+
+test.concurrent('when one server is killed its rooms leave the list, and the other races on', async () => {
+  const { one, other } = await startCluster();
+  const doomed = await seatPlayer(one.url, { to: 'quick', spectating: true });
+  const red = await seatPlayer(other.url);
+  expect(await roomCodes(other)).toEqual([doomed.lobby.code]);
+  await startRace([red]);
+
+  await one.stop('SIGKILL');
+  await eventually(async () => expect(await roomCodes(other)).toEqual([]));
+  await expect(seatPlayer(other.url, { to: 'code', code: doomed.lobby.code })).rejects.toMatchObject({
+    reason: 'unknown-code',
+  });
+  expect((await seatPlayer(other.url, { to: 'quick', spectating: true })).lobby.code).not.toBe(doomed.lobby.code);
+  expect((await outcomeFor(red)).results).toMatchObject([{ status: 'finished' }]);
+});
+
+test.concurrent('a frozen Redis holds up neither a refusal nor a clean stop', async () => {
+  const { redis, one, other } = await startCluster();
+  const red = await seatPlayer(one.url, { laps: 9 });
+  await startRace([red]);
+  redis.child.kill('SIGSTOP');
+  try {
+    await expect(seatPlayer(other.url)).rejects.toMatchObject({ reason: 'unavailable' });
+    expect(await one.stop()).toBe(0);
+    await healthIs(other, ['redis']);
+    expect((await getJson(`${other.url}/api/results`)).results).toMatchObject([{ laps: 9 }]);
+  } finally {
+    redis.child.kill('SIGCONT');
+  }
+  await eventually(() => seatPlayer(other.url));
+  expect(one.logged().filter(({ msg }) => /unhandled/.test(msg))).toEqual([]);
+});
+
+test.concurrent('an absent Redis, a wrong password or no public address stops the start, and is named', async () => {
+  const port = await freePort();
+  const tryToServe = (variables) => run([...CHICANE, 'serve'], { env: { ...onLoopback(), ...variables } });
+  const absent = await tryToServe(onRedis(port));
+  await startRedis(port);
+  const refusing = await tryToServe(onRedis(port, 'hunter2'));
+  expect([absent, refusing]).toMatchObject([
+    { status: 1, stderr: expect.stringMatching(/^error: Redis at 127\.0\.0\.1:\d+ .*ECONNREFUSED.*CHICANE_REDIS_URL/) },
+    { status: 1, stderr: expect.stringMatching(/^error: Redis at .*WRONGPASS/) },
+  ]);
+  expect(refusing.stderr).not.toContain('hunter2');
+  const unfindable = await tryToServe({ ...onRedis(port), CHICANE_PUBLIC_HOST: '' });
+  expect(unfindable).toMatchObject({ status: 2, stderr: expect.stringMatching(/no public address/) });
+});
