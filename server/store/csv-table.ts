@@ -57,7 +57,7 @@ const NUMBER: Record<DecimalMark, RegExp> = {
 
 /** NaN for anything but a number written with this mark. Thousands may be grouped. */
 export function readNumber(cell: string, mark: DecimalMark): number {
-  const text = cell.replace('\u2212', '-').replace(/\s/g, ' ');
+  const text = cell.normalize('NFKC').replace('\u2212', '-');
   if (!NUMBER[mark].test(text)) return NaN;
   return Number(mark === '.' ? text.replace(/[, '’]/g, '') : text.replace(/[. '’]/g, '').replace(',', '.'));
 }

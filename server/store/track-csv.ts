@@ -16,6 +16,9 @@ type Role = keyof typeof ROLES;
 type Columns = Partial<Record<Role, number>>;
 
 const OTHER_UNIT = /\b(km|cm|mm|ft|feet|yd|yards|mi|miles|px|deg|degrees)\b/;
+const UNIT = /^[[(]?([a-z]{0,2}|-|met(re|er)s|feet)[\])]?$/;
+/** Such as #N/A and #DIV/0!: a point that went missing, and no comment. */
+const SPREADSHEET_ERROR = /^#(N\/A|NV|[A-Z/0]+[!?])$/;
 const DEGREES = /\b(lat|latitude|lon|lng|longitude)\b/;
 
 export function readTrackCsv(text: string): Outline {
@@ -42,9 +45,8 @@ export function readTrackCsv(text: string): Outline {
   };
 }
 
-const isComment = (cells: string[]): boolean => cells[0].startsWith('#');
-const isUnits = (cells: string[]): boolean =>
-  cells.every((cell) => /^[[(]?([a-z]{0,2}|met(re|er)s|feet)[\])]?$/.test(cell));
+const isComment = ([first]: string[]): boolean => first.startsWith('#') && !SPREADSHEET_ERROR.test(first);
+const isUnits = (cells: string[]): boolean => cells.every((cell) => UNIT.test(cell));
 
 function words(cell: string): string {
   return cell

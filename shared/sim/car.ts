@@ -16,7 +16,7 @@ export const CAR = {
   rearFriction: 2.15,
   dragAreaM2: 1.56,
   liftAreaM2: 4.9,
-  /** Good for 97 m/s. It takes nitro and DRS together to pass 127.4. */
+  /** Good for 97 m/s. In clean air it takes DRS and a tank of nitro to pass 127.4. */
   powerW: 900_000,
   /** What the lowest gear can push. */
   maxDriveN: 11_000,

@@ -100,7 +100,9 @@ function feelRoad(state: SimState, track: Track, { at, q, place }: Body): void {
 
 function turnWheels(state: SimState, at: number): void {
   const lockRad = lockCurvature(car.speedMps) * WHEELBASE_M;
-  state[at + STEER] = lockRad * turnRack(state[at + STEER] / lockRad, steerOf(state[at + INPUT] | 0), STEP_S);
+  // A shunt from behind can shrink the lock faster than the rack centres.
+  const rack = limit(state[at + STEER] / lockRad, 1);
+  state[at + STEER] = lockRad * turnRack(rack, steerOf(state[at + INPUT] | 0), STEP_S);
 }
 
 function workPedals(state: SimState, at: number): void {

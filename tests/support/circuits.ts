@@ -2,26 +2,34 @@
 import { nodeAt, segmentsAhead, spotAt } from '../../shared/track/place.ts';
 import type { Track } from '../../shared/track/track.ts';
 
+type Point = { x: number; y: number };
+
+const isLeftOf = (from: Point, to: Point, { x, y }: Point) =>
+  (to.x - from.x) * (y - from.y) > (to.y - from.y) * (x - from.x);
+const isInside = (corners: Point[], point: Point) =>
+  corners.every((corner, index) => isLeftOf(corner, corners[(index + 1) % corners.length], point));
+
 /** The nodes at which a wall stands on tarmac or runs backwards. Where the road crosses itself, levels differ. */
 export function misplacedWalls(track: Track): number[] {
-  const { x, y, tangentX, tangentY, segmentM } = track;
+  const nodes = Array.from(track.x.keys());
+  const edge = (offsetsM: Float64Array, side: number) =>
+    nodes.map((node) => spotAt(track, node * track.segmentM, side * offsetsM[node]));
+  const [left, right] = [edge(track.leftM, 1), edge(track.rightM, -1)];
   const near = (node: number, centre: number, reach: number) => Math.abs(segmentsAhead(track, node, centre)) <= reach;
   const onOtherLevel = (a: number, b: number) =>
     track.crossings.some(({ first, second, reach }) => near(a, first, reach) && near(b, second, reach));
-  const nodes = Array.from(x.keys());
-  const isMisplaced = (node: number, wallM: Float64Array, side: number) => {
-    const post = spotAt(track, node * segmentM, side * wallM[node]);
-    const next = spotAt(track, (node + 1) * segmentM, side * wallM[nodeAt(track, node + 1)]);
-    if ((next.x - post.x) * tangentX[node] + (next.y - post.y) * tangentY[node] <= 0) return true;
-    return nodes.some((road) => {
-      const alongM = (post.x - x[road]) * tangentX[road] + (post.y - y[road]) * tangentY[road];
-      if (Math.abs(alongM) > segmentM / 2) return false;
-      const leftM = (post.y - y[road]) * tangentX[road] - (post.x - x[road]) * tangentY[road];
-      const onTarmac = leftM < track.leftM[road] && -leftM < track.rightM[road];
-      return onTarmac && !onOtherLevel(node, road) && !onOtherLevel(road, node);
-    });
+  const standsOn = (post: Point, road: number) => {
+    if (Math.abs(post.x - track.x[road]) + Math.abs(post.y - track.y[road]) > 50) return false;
+    const next = nodeAt(track, road + 1);
+    return isInside([right[road], right[next], left[next], left[road]], post);
   };
-  return nodes.filter((node) => isMisplaced(node, track.leftWallM, 1) || isMisplaced(node, track.rightWallM, -1));
+  return [edge(track.leftWallM, 1), edge(track.rightWallM, -1)].flatMap((posts) =>
+    nodes.filter((node) => {
+      const [post, next] = [posts[node], posts[nodeAt(track, node + 1)]];
+      if ((next.x - post.x) * track.tangentX[node] + (next.y - post.y) * track.tangentY[node] <= 0) return true;
+      return nodes.some((road) => standsOn(post, road) && !onOtherLevel(node, road) && !onOtherLevel(road, node));
+    }),
+  );
 }
 
 /** A closed loop of 60 points and about 1,020 m, wider to the left than to the right. */

@@ -14,6 +14,8 @@ const PROGRESS_M = 15;
 const GIVE_UP_TICKS = 7 * TICKS_PER_S;
 /** Held for a while, as a finger would, so that one lost packet does not lose the request. */
 const ASK_TICKS = 0.25 * TICKS_PER_S;
+/** A respawned car may be held for a moment, which is no reason to reverse. */
+const RESPAWN_WAIT_TICKS = 1.5 * TICKS_PER_S;
 /** A car that is still and points within about 18° of the road (the cosine) is taken to be waiting on the grid. */
 const LINED_UP = 0.95;
 
@@ -43,10 +45,12 @@ export class Recovery {
     }
     if (++this.#ticksSinceMark > GIVE_UP_TICKS) {
       this.#reverseTicks = 0;
+      this.#stalledTicks = -RESPAWN_WAIT_TICKS;
       return packInput({ respawn: true });
     }
 
-    this.#stalledTicks = stalled && this.#reverseTicks === 0 ? this.#stalledTicks + 1 : 0;
+    const waiting = this.#stalledTicks < 0 || (stalled && this.#reverseTicks === 0);
+    this.#stalledTicks = waiting ? this.#stalledTicks + 1 : 0;
     if (this.#stalledTicks > STALLED_TICKS) this.#reverseTicks = REVERSE_TICKS;
     if (this.#reverseTicks === 0) return NO_INPUT;
     this.#reverseTicks--;

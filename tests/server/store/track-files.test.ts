@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadTrackFolder, readTrackBytes } from '../../../server/store/track-folder.ts';
@@ -40,13 +40,18 @@ describe('CSV', () => {
     ['a byte-order mark and CRLF', `\uFEFF${OVAL_CSV.replaceAll('\n', '\r\n')}`],
     ['UTF-16', Buffer.from(`\uFEFF${OVAL_CSV}`, 'utf16le')],
     ['a title in Latin-1', Buffer.from(`Strecke für uns, 2024\n\n${OVAL_CSV}`, 'latin1')],
-    ['a row of units', withLine(1, 'x,y,right,left\nm,m,m,m')],
+    ['a row of units', withLine(1, 'x,y,right,left\nm,[m],-,')],
     ['blank rows and comments', OVAL_CSV.replaceAll('\n', '\n\n,,,\n# note\n')],
     ['trailing separators', OVAL_CSV.replaceAll('\n', ',,\n')],
     ['a repeated first point', `${OVAL_CSV}${OVAL[0]}\n`],
     ['a repeated row', withLine(5, `${OVAL[3]}\n${OVAL[3]}`)],
   ])('with %s gives the same track', (_, content) => {
     expect(csv(content)).toEqual(oval);
+  });
+
+  test('the example in the manual can be raced', () => {
+    const [, example] = /```csv\n([^`]+)```/.exec(readFileSync('docs/tracks.md', 'utf8'));
+    expect(buildTrack(csv(example)).lengthM / 1000).toBeCloseTo(1, 1);
   });
 
   test('one width is shared between the sides, and none gives the default', () => {
@@ -64,6 +69,7 @@ describe('CSV', () => {
     ['degrees', table('lat,lon', ([x, y]) => [x / 1e5, y / 1e5]), /^line 1: CSV must be in metres/],
     ['a word for a number', withLine(7, '1273.2,sixty,5,5'), /^line 7: y is "sixty", which is not a number/],
     ['a mistyped first row', withLine(2, '13OO,O,5,5'), /^line 2: x is "13OO"/],
+    ['a spreadsheet error', withLine(7, '#N/A,60,5,5'), /^line 7: x is "#N\/A"/],
     ['a missing width', withLine(9, '1248.63,80.3,5'), /^line 9: the left width is missing/],
     ['a negative width', withLine(9, '1248.63,80.3,-5,5'), /^line 9: the width to the right is -5 m/],
     ['a stray point', `\n\n${withLine(11, '1217.56,970.8,5,5')}`, /^line 13: the road doubles back/],

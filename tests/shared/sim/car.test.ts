@@ -75,6 +75,12 @@ describe('handling', () => {
     expect(angleRad(100, 20)).toBeLessThan(angleRad(20, 20) / 5);
   });
 
+  test('wheels at full lock straighten at once when the car is shunted up to speed', () => {
+    const state = drive(rolling(0), { steer: 1 }, 30);
+    state[Car.VX] = 60;
+    expect(drive(state, {}, 10)[Car.STEER]).toBe(0);
+  });
+
   test('no mashing of keys spins the car', () => {
     const random = new Random(3);
     let worstRad = 0;

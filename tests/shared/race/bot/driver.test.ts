@@ -122,6 +122,15 @@ test.each([0, 200, 300, 600])('a bot steers round a car that is parked on its li
   expect([hits, practice.distancesM[0] > SPRINT.lengthM]).toEqual([0, true]);
 });
 
+test('bots get away from a grid on which half the cars never move', () => {
+  const practice = new Practice(
+    SPRINT,
+    mixedField(SPRINT, 16).map((bot, slot) => (slot < 8 ? { drive: () => 0 } : bot)),
+  );
+  while (practice.tick < 900) practice.advance();
+  expect(Math.min(...practice.distancesM.slice(8))).toBeGreaterThan(200);
+});
+
 test('an analog bot holds its controls still on most ticks', () => {
   const { inputs } = alone(SPRINT, new BotDriver(SPRINT, { seed: 1, skill: 0.8 }));
   expect(inputs.filter((input, tick) => input !== inputs[tick - 1]).length / inputs.length).toBeLessThan(0.35);
