@@ -7,7 +7,7 @@ const MAX_RATE = 0.05;
 const SETTLE_MS = 500;
 export const RESYNC_MS = 250;
 /** Kept in hand on a perfect link, for the server's own timer. */
-const SAFETY_MS = 6;
+const SAFETY_MS = 3;
 
 /**
  * A client's timeline: the server's, brought forward by just enough for inputs to arrive before they are needed.

@@ -3,12 +3,11 @@ import { nextSequence } from './sequence.ts';
 /** Numbers the packets that go out, and remembers something about each until it is answered or too old. */
 export class SentLog<Note> {
   readonly #entries: ({ sequence: number; note: Note } | undefined)[];
-  #next: number;
+  #next = 0;
 
   /** `capacity` must be a power of two, to line up across the wrap. */
-  constructor(capacity: number, firstSequence = 0) {
+  constructor(capacity: number) {
     this.#entries = new Array(capacity);
-    this.#next = firstSequence;
   }
 
   /** Returns the packet's sequence number. */

@@ -6,10 +6,10 @@ const SLOW_MS = 70;
 /** One of `LARGE_M` or more would mislead, and fades with this. */
 const FAST_MS = 35;
 const LARGE_M = 0.5;
-/** Nothing slides faster than this, however far it has to go. */
-const MAX_SPEED_MPS = 40;
-/** Sliding further would look stranger than a jump. */
-const MAX_OFFSET_M = 20;
+/** A car that slid faster would be seen to. */
+const CAR_SLIDE_MPS = 40;
+/** A slower fade would look stranger than a jump. */
+const MAX_FADE_MS = 500;
 
 export interface Placed {
   x: number;
@@ -24,6 +24,12 @@ export class Smoother {
   #headingRad = 0;
   #sinceMs = 0;
   #fadeMs = SLOW_MS;
+  readonly #maxSlideMps: number;
+
+  /** The offset never shrinks faster than `maxSlideMps`, however large it is. */
+  constructor(maxSlideMps = CAR_SLIDE_MPS) {
+    this.#maxSlideMps = maxSlideMps;
+  }
 
   /** What was about to be drawn at `before` turns out to belong at `after`. */
   absorb(before: Placed, after: Placed, nowMs: number): void {
@@ -34,8 +40,8 @@ export class Smoother {
     this.#sinceMs = nowMs;
     const offsetM = length(this.#x, this.#y);
     const bySizeMs = SLOW_MS + (FAST_MS - SLOW_MS) * Math.min(offsetM / LARGE_M, 1);
-    this.#fadeMs = Math.max(bySizeMs, (1000 * offsetM) / MAX_SPEED_MPS);
-    if (offsetM > MAX_OFFSET_M) this.reset();
+    this.#fadeMs = Math.max(bySizeMs, (1000 * offsetM) / this.#maxSlideMps);
+    if (this.#fadeMs > MAX_FADE_MS) this.reset();
   }
 
   apply(pose: Placed, nowMs: number): void {

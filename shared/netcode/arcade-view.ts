@@ -1,6 +1,6 @@
 import { Smoother } from '../net/smoother.ts';
 import { Arena, type Flight, flight } from '../race/arcade/arena.ts';
-import { launchFrom, ROCKET_RELOAD_TICKS, RocketPath } from '../race/arcade/rocket.ts';
+import { launchFrom, ROCKET_MPS, ROCKET_RELOAD_TICKS, RocketPath } from '../race/arcade/rocket.ts';
 import type { RaceEvent } from '../race/events.ts';
 import type { Pose } from '../sim/pose.ts';
 import type { SimState } from '../sim/state.ts';
@@ -10,7 +10,10 @@ import type { Drone, Impact, Rocket } from './race-client.ts';
 
 /** What ended longer ago than this is neither drawn nor kept. */
 const MEMORY_TICKS = 2 * TICKS_PER_S;
+/** The strength of a blast that hit nothing. */
 const FIZZLE = 0.3;
+/** Under its own speed, so that a corrected rocket never flies backwards. */
+const ROCKET_SLIDE_MPS = 0.8 * ROCKET_MPS;
 
 interface ShownRocket {
   key: number;
@@ -128,7 +131,14 @@ export class ArcadeView {
 
   #show(shown: Flight<RocketPath>, confirmed: boolean): void {
     const key = this.#nextKey++;
-    this.#rockets.push({ key, flight: shown, confirmed, strikeTick: null, blasted: false, smoother: new Smoother() });
+    this.#rockets.push({
+      key,
+      flight: shown,
+      confirmed,
+      strikeTick: null,
+      blasted: false,
+      smoother: new Smoother(ROCKET_SLIDE_MPS),
+    });
     this.#strikes = null;
   }
 

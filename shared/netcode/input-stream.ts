@@ -1,4 +1,5 @@
 import { Lead, RESYNC_MS } from '../net/lead.ts';
+import { Recent } from '../net/recent.ts';
 import { MAX_INPUTS_PER_PACKET } from '../protocol/inputs.ts';
 import type { Snapshot } from '../protocol/snapshot.ts';
 import { type Input, NO_INPUT } from '../sim/input.ts';
@@ -20,6 +21,9 @@ export class InputStream {
   readonly #ticks = new Float64Array(KEPT_TICKS).fill(-1);
   readonly #inputs = new Int32Array(KEPT_TICKS);
   readonly #offsetsMs = new Float64Array(KEPT_TICKS);
+  /** How often it is asked what is due, which is how long an input can wait to be sent. */
+  readonly #pollGapsMs = new Recent(15);
+  #polledAtMs = 0;
   #lead: Lead | null = null;
   #nextTick = 0;
   /** Inputs are consecutive from here to the newest. */
@@ -45,11 +49,15 @@ export class InputStream {
     if (!inputAck || inputAck.tick <= this.#ackedTick || this.inputAt(inputAck.tick) === NO_INPUT) return false;
     this.#ackedTick = inputAck.tick;
     const coverMs = predicted ? MAX_COVER_MS.predicted : MAX_COVER_MS.unpredicted;
-    return this.#lead.report(this.#offsetsMs[inputAck.tick % KEPT_TICKS], inputAck.earlyMs, coverMs, nowMs);
+    // Ticks may all fall just before a poll now, and all just after one in a moment.
+    const earlyMs = inputAck.earlyMs - Math.min(this.#pollGapsMs.median(), TICK_MS);
+    return this.#lead.report(this.#offsetsMs[inputAck.tick % KEPT_TICKS], earlyMs, coverMs, nowMs);
   }
 
   /** The oldest tick that has fallen due and has no input yet, and the local time at which it fell due. */
   due(nowMs: number): { tick: number; atMs: number } | null {
+    if (nowMs > this.#polledAtMs) this.#pollGapsMs.add(nowMs - this.#polledAtMs);
+    this.#polledAtMs = nowMs;
     if (!this.#lead) return null;
     const offsetMs = this.#lead.offsetMs(nowMs);
     const dueTick = Math.floor((nowMs + offsetMs) / TICK_MS);

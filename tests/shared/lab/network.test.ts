@@ -1,0 +1,83 @@
+import { Link, PERFECT_LINK } from '../../../shared/lab/link.ts';
+import { Network } from '../../../shared/lab/network.ts';
+import { impose, uniformScenario } from '../../../shared/lab/scenario.ts';
+import { VirtualTime } from '../../../shared/lab/virtual-time.ts';
+import { SERVER } from '../../../shared/netcode/race-client.ts';
+
+/** For each packet, the delays of the copies that arrived. */
+function delays(spec, { everyMs = 1, count = 200_000, bytes = 100 } = {}) {
+  const link = new Link({ ...PERFECT_LINK, ...spec }, 5);
+  return Array.from({ length: count }, (_, i) => {
+    const copies = [];
+    link.cross(bytes, i * everyMs, (atMs) => copies.push(atMs - i * everyMs));
+    return copies;
+  });
+}
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+test.each([2, 25])('%i%% loss comes in bursts of 50 ms', (lossPct) => {
+  const lost = delays({ lossPct }, { everyMs: 3, count: 600_000 }).map((copies) => copies.length === 0);
+  const bursts = lost.filter((isLost, i) => isLost && !lost[i - 1]).length;
+  expect((100 * mean(lost)) / lossPct).toBeCloseTo(1, 0.8);
+  expect((3 * lost.length * mean(lost)) / bursts / 50).toBeCloseTo(1, 0.6);
+});
+
+test('a packet’s fate does not depend on how many others are sent', () => {
+  const spec = { delayMs: 50, jitterMs: 10, lossPct: 10, duplicatePct: 5, reorderPct: 5 };
+  const dense = delays(spec, { count: 20_000 });
+  expect(delays(spec, { everyMs: 10, count: 2000 })).toEqual(dense.filter((_, i) => i % 10 === 0));
+});
+
+test('jitter is uniform about the delay, and some packets are doubled', () => {
+  const copies = delays({ delayMs: 50, jitterMs: 10, duplicatePct: 25 }, { count: 20_000 });
+  const first = copies.map(([delayMs]) => delayMs).sort((a, b) => a - b);
+  expect([0, 5000, 10_000, 19_999].map((rank) => Math.round(first[rank]))).toEqual([40, 45, 50, 60]);
+  expect(mean(copies.map(({ length }) => length))).toBeCloseTo(1.25, 1);
+});
+
+test('a full queue delays by its depth, and passes only the link’s rate', () => {
+  const passed = delays({ kbps: 400, queueBytes: 5000 }, { count: 20_000 }).flat();
+  expect(passed.length).toBeCloseTo(10_050, -1);
+  expect(passed.at(-1)).toBeCloseTo(100, -1);
+});
+
+test('a trace passes 1,500 bytes at each of its moments, and loops', () => {
+  const arrivals = delays({ trace: [10, 10, 40, 100], queueBytes: 1e6 }, { everyMs: 0, count: 24, bytes: 500 }).flat();
+  const sinceFirst = [...new Set(arrivals)].map((atMs) => arrivals.filter((other) => other === atMs).length);
+  expect(sinceFirst.toSorted()).toEqual([3, 3, 3, 3, 6, 6]);
+  expect(arrivals[12] - arrivals[0]).toBe(100);
+});
+
+test('conditions are end to end, between players as to the server', () => {
+  const time = new VirtualTime();
+  const network = new Network(
+    time,
+    impose(uniformScenario('lte', 2), { rttMs: 80, peerRttMs: 30, jitterMs: 0, lossPct: 0 }),
+    1,
+  );
+  const arrivals = {};
+  network.send(0, SERVER, 10, () => (arrivals.server = Math.round(time.nowMs)));
+  network.send(1, 0, 10, () => (arrivals.peer = Math.round(time.nowMs)));
+  time.runUntil(1000);
+  expect(arrivals).toEqual({ server: 40, peer: 15 });
+  expect(network.traffic).toEqual([
+    { upBytes: 111, downBytes: 111 },
+    { upBytes: 111, downBytes: 0 },
+  ]);
+});
+
+test('a stream delivers everything once and in order, and a loss stalls all behind it', () => {
+  const time = new VirtualTime();
+  const scenario = impose(uniformScenario(null, 1), { rttMs: 100 });
+  const network = new Network(time, scenario, 1);
+  const arrivals = [];
+  for (let i = 0; i < 3000; i++) {
+    time.at(10 * i, () => {
+      scenario.players[0].up.lossPct = i === 100 ? 100 : i > 500 ? 25 : 0;
+      network.stream(0, SERVER, 'ws', 10, () => arrivals.push({ i, lateMs: time.nowMs - 10 * i - 50 }));
+    });
+  }
+  time.runUntil(60_000);
+  expect(arrivals.map(({ i }) => i)).toEqual([...Array(3000).keys()]);
+  expect([99, 100, 105, 120].map((i) => arrivals[i].lateMs)).toEqual([0, 130, 80, 0]);
+});

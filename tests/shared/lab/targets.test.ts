@@ -1,0 +1,83 @@
+// The project's promises at 100 ms round trip, 10 ms jitter, 2% loss and 8 players, and checks that the meter can fail.
+import { ARM_NAMES } from '../../../shared/lab/arms.ts';
+import { count, percentiles } from '../../../shared/lab/histogram.ts';
+import { impose, uniformScenario } from '../../../shared/lab/scenario.ts';
+import { metricsOf, poolTallies } from '../../../shared/lab/tally.ts';
+import { meteredRace, runTrial } from '../../../shared/lab/trial.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { LIGHTS_MS, raceOptions } from '../../support/virtual.ts';
+
+const trial = (arm, seed, players = 8) => ({
+  arm,
+  seed,
+  laps: 2,
+  track: BUILT_IN_TRACKS[0],
+  scenario: impose(uniformScenario(null, players), { rttMs: 100, jitterMs: 10, lossPct: 2 }),
+});
+const HELD_TO_TARGETS = ['server', 'p2p', 'p2p-predicted'];
+const arms = {};
+
+test.each(ARM_NAMES)('%s keeps its clock within 2.5 ms, in a hard race', (arm) => {
+  const seeds = HELD_TO_TARGETS.includes(arm) ? [1, 2, 3] : [1];
+  arms[arm] = metricsOf(poolTallies(seeds.map((seed) => runTrial(trial(arm, seed)))));
+  expect(arms[arm].clockErrorMs.p99).toBeLessThanOrEqual(2.5);
+  expect(arms[arm].contactsPerMinute).toBeGreaterThan(0);
+  if (HELD_TO_TARGETS.includes(arm)) expect(arms[arm].meanSpeedMps).toBeGreaterThan(45);
+});
+
+test('the server arm meets its targets', () => {
+  const { inputToOwnScreenMs, opponentErrorM, correctionM, frozenFramePct } = arms.server;
+  expect(inputToOwnScreenMs.p99).toBeLessThanOrEqual(25);
+  expect(opponentErrorM.p95).toBeLessThanOrEqual(0.25);
+  expect(opponentErrorM.p99).toBeLessThanOrEqual(0.75);
+  expect(correctionM.p99).toBeLessThanOrEqual(0.2);
+  expect(frozenFramePct).toBeLessThanOrEqual(0.05);
+});
+
+test.each(['p2p', 'p2p-predicted'])('%s meets its targets', (arm) => {
+  expect(arms[arm].frozenFramePct).toBeLessThanOrEqual(0.2);
+  expect(arms[arm].telemetryBytesPerS).toBeCloseTo(960, -0.5);
+  expect(arms[arm].correctionM).toBeNull();
+});
+
+test('the meter sees what each arm gives up', () => {
+  expect(arms['server-thin'].inputToOwnScreenMs.p50).toBeGreaterThan(100);
+  expect(arms['server-thin'].ownCarAgeMs.p50).toBeGreaterThan(50);
+  expect(arms['server-hermite'].opponentErrorM.p50).toBeGreaterThan(5);
+  expect(arms['server-hermite'].contactDisagreementPct).toBeGreaterThan(50);
+  expect(arms['server-ws'].inputToRemoteScreenMs.p99).toBeGreaterThan(arms.server.inputToRemoteScreenMs.p99 + 50);
+  expect(arms['p2p-relay'].inputToRemoteScreenMs.p50 - arms['p2p-predicted'].inputToRemoteScreenMs.p50).toBeCloseTo(
+    50,
+    -1,
+  );
+});
+
+test('an outage is counted as frozen frames', () => {
+  const options = raceOptions({ arm: 'p2p' });
+  const { race, meter } = meteredRace(options);
+  race.time.at(LIGHTS_MS + 5000, () => (options.scenario.between[0][1].lossPct = 100));
+  race.time.at(LIGHTS_MS + 6300, () => (options.scenario.between[0][1].lossPct = 0));
+  race.time.runUntil(LIGHTS_MS + 10_500);
+  expect(meter.player(0).frozenFramePct).toBe(0);
+  expect(meter.player(1).frozenFramePct).toBeCloseTo(10, -0.5);
+});
+
+test('a screen that shows a close finish the wrong way round is counted', () => {
+  const { race, meter } = meteredRace(raceOptions({ arm: 'p2p', players: 4, link: { rttMs: 2000 } }));
+  race.time.runUntil(40_000);
+  expect(metricsOf(meter.total()).finishDisagreementPct).toBeGreaterThan(0);
+});
+
+test('a seed gives the same figures every time, and another seed others', () => {
+  const [first, again, other] = [1, 1, 2].map((seed) => metricsOf(runTrial(trial('server-ws', seed, 2))));
+  expect(again).toEqual(first);
+  expect(other).not.toEqual(first);
+});
+
+test('percentiles are within 0.1% of the samples’ own', () => {
+  const histogram = new Map();
+  expect(percentiles(histogram)).toBeNull();
+  for (let i = 1; i <= 1000; i++) count(histogram, (i - 600) / 7);
+  const { p50, p95, p99 } = percentiles(histogram);
+  for (const ratio of [p50 / (-100 / 7), p95 / 50, p99 / (390 / 7)]) expect(Math.abs(ratio - 1)).toBeLessThan(0.0015);
+});

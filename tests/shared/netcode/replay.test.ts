@@ -1,0 +1,83 @@
+import { verifyReplay } from '../../../shared/netcode/replay-check.ts';
+import { ReplayPlayer } from '../../../shared/netcode/replay-player.ts';
+import { encodeReplay } from '../../../shared/protocol/replay.ts';
+import { decodeReplay } from '../../../shared/protocol/replay-reader.ts';
+import { createPose, readPose } from '../../../shared/sim/pose.ts';
+import { TICK_MS } from '../../../shared/sim/time.ts';
+import { apartM, LIGHTS_MS, virtualRace } from '../../support/virtual.ts';
+
+// Arcade rules, lost inputs, a ghost, a reconnection and a surrender: every kind of intervention.
+const states = [];
+const ticked = (tick, state) => (states[tick] = state.slice());
+const race = virtualRace({
+  players: 3,
+  bots: 5,
+  laps: 2,
+  rules: 'arcade',
+  link: { rttMs: 100, lossPct: 10 },
+  server: { ticked },
+});
+race.run(LIGHTS_MS + 5000);
+race.authority.disconnect('1');
+race.run(2000);
+race.reload(1);
+race.clientOf(2).surrender();
+race.finish();
+const bytes = race.authority.replay();
+const stored = decodeReplay(bytes);
+
+test('a stored race is simulated again to the same bits', () => {
+  expect(new Set(stored.interventions.map(({ intervention }) => intervention.type))).toEqual(
+    new Set(['away', 'disconnect', 'reconnect', 'retire', 'drone']),
+  );
+  expect(stored.results).toEqual(race.authority.board.results());
+  expect(stored.contacts.length).toBeGreaterThan(0);
+  expect(verifyReplay(stored)).toEqual({ outcome: 'confirmed' });
+});
+
+test('so is one that was ended early, and names stay as they were', () => {
+  const short = virtualRace();
+  short.clientOf(0).setup.entrants[0].name = 'Zoë "🏁" \\u0041';
+  short.run(LIGHTS_MS + 1000);
+  short.authority.end();
+  short.run(500);
+  const replay = decodeReplay(short.authority.replay());
+  expect(replay.setup.entrants[0].name).toBe('Zoë "🏁" \\u0041');
+  expect(verifyReplay(replay)).toEqual({ outcome: 'confirmed' });
+});
+
+test('a changed result or intervention is found out', () => {
+  const results = stored.results.with(0, { ...stored.results[0], timeMs: stored.results[0].timeMs - 0.001 });
+  expect(verifyReplay({ ...stored, results })).toEqual({ outcome: 'differs', parts: ['results'] });
+  const interventions = stored.interventions.filter(({ intervention }) => intervention.type !== 'retire');
+  expect(verifyReplay({ ...stored, interventions }).parts).toContain('stateDigest');
+});
+
+test('under other physics it cannot be verified, and still plays true to a few centimetres', () => {
+  const old = decodeReplay(encodeReplay({ ...stored, physicsVersion: 0 }));
+  expect(verifyReplay(old)).toEqual({ outcome: 'other-physics' });
+  const player = new ReplayPlayer(old);
+  const errorsM = [];
+  for (let tick = old.ticks - 7; tick > 0; tick -= 7) {
+    errorsM.push(apartM(player.frame(tick * TICK_MS - LIGHTS_MS).cars[4], readPose(states[tick], 4, createPose())));
+  }
+  expect(errorsM.sort((a, b) => a - b)[Math.floor(0.95 * errorsM.length)]).toBeLessThan(0.06);
+  expect(player.board.log).toHaveLength(1);
+  player.frame(player.endMs);
+  expect(player.board.results()).toEqual(stored.results);
+});
+
+test.each([
+  ['another kind of file', () => new TextEncoder().encode('x,y,left,right'), /not a Chicane replay/],
+  ['an empty file', () => new Uint8Array(), /not a Chicane replay/],
+  ['a newer format', () => bytes.with(5, 2), /version 2.*Upgrade/],
+  ['a file cut short', () => bytes.subarray(0, 5000), /cut short/],
+  [
+    'a car that is not there',
+    () => encodeReplay({ ...stored, contacts: [{ ...stored.contacts[0], slot: 9 }] }),
+    /contacts\.0\.slot/,
+  ],
+  ['a length that its inputs do not bear out', () => encodeReplay({ ...stored, ticks: 9_000_000 }), /fewer inputs/],
+])('%s is refused with the cause', (_what, make, message) => {
+  expect(() => decodeReplay(make())).toThrow(message);
+});

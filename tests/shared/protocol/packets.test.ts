@@ -1,0 +1,110 @@
+import * as fc from 'fast-check';
+import { BitReader, BitWriter } from '../../../shared/protocol/bits.ts';
+import { writeCar } from '../../../shared/protocol/car-delta.ts';
+import { decodeEvents, encodeEvents } from '../../../shared/protocol/events.ts';
+import { fromFloat16, toFloat16 } from '../../../shared/protocol/float16.ts';
+import { MAX_DATAGRAM_BYTES } from '../../../shared/protocol/header.ts';
+import { decodeInputs, encodeInputs } from '../../../shared/protocol/inputs.ts';
+import { decodePeerMessage, encodePeerMessage } from '../../../shared/protocol/peer-message.ts';
+import { decodeProbe, decodeProbeReply, encodeProbe, encodeProbeReply } from '../../../shared/protocol/probe.ts';
+import { decodeSnapshot, encodeSnapshot } from '../../../shared/protocol/snapshot.ts';
+import { decodeTelemetry, encodeTelemetry } from '../../../shared/protocol/telemetry.ts';
+import * as any from './arbitraries.ts';
+
+const check = (...args) => fc.assert(fc.property(...args), { seed: 1, numRuns: 150 });
+const sixteenths = (count) => any.bits(count).map((units) => units / 16);
+
+const FORMATS = {
+  inputs: [any.inputPacket, encodeInputs, decodeInputs],
+  events: [any.eventList(40), encodeEvents, decodeEvents],
+  probe: [any.bits(16), encodeProbe, decodeProbe],
+  'probe reply': [
+    any.record({ id: any.bits(16), arrivedAtMs: sixteenths(40), heldMs: sixteenths(16) }),
+    encodeProbeReply,
+    decodeProbeReply,
+  ],
+  'peer message': [any.peerMessage, encodePeerMessage, decodePeerMessage],
+};
+
+function expectOnlyWhole(bytes, decode) {
+  expect(bytes.length).toBeLessThanOrEqual(MAX_DATAGRAM_BYTES);
+  const cuts = [0, 1, bytes.length >> 1, bytes.length - 1].map((length) => bytes.subarray(0, length));
+  for (const wrong of [...cuts, Uint8Array.of(...bytes, 0), Uint8Array.of(...bytes, ...new Uint8Array(2000))]) {
+    expect(decode(wrong)).toBeNull();
+  }
+}
+
+describe.each(Object.entries(FORMATS))('%s', (_name, [values, encode, decode]) => {
+  test('round-trips', () => check(values, (value) => void expect(decode(encode(3, value))).toEqual(value)));
+  test('is refused when cut short or too long', () =>
+    check(values, (value) => expectOnlyWhole(encode(3, value), decode)));
+});
+
+describe('a snapshot', () => {
+  test('round-trips against any baseline, and only whole', () =>
+    check(any.snapshotWithBaseline, ({ snapshot, baseline }) => {
+      const bytes = encodeSnapshot(3, snapshot, baseline);
+      const decode = (given) => decodeSnapshot(given, (tick) => (tick === baseline?.tick ? baseline : null));
+      expect(decode(bytes)).toEqual(snapshot);
+      expectOnlyWhole(bytes, decode);
+      if (baseline) expect(decodeSnapshot(bytes, () => null)).toBeNull();
+    }));
+
+  test('spends at most 32 bytes on a car', () =>
+    check(any.snapshotWithBaseline, ({ snapshot, baseline }) => {
+      const writer = new BitWriter();
+      writeCar(writer, snapshot, 0, baseline);
+      expect(writer.bitLength).toBeLessThanOrEqual(256);
+    }));
+});
+
+describe('telemetry', () => {
+  test('is 32 bytes, and keeps each field to its resolution', () =>
+    check(any.telemetry, (sent) => {
+      const bytes = encodeTelemetry(sent);
+      const { position, velocity, orientation, yawRateRadS, steerRad, throttle, ...exact } = decodeTelemetry(bytes);
+      expect(bytes.length).toBe(32);
+      expectOnlyWhole(bytes, decodeTelemetry);
+      expect(sent).toMatchObject(exact);
+      for (const axis of [0, 1, 2]) {
+        expect(Math.abs(position[axis] - sent.position[axis])).toBeLessThanOrEqual(1 / 64);
+        expect(Math.abs(velocity[axis] - sent.velocity[axis])).toBeLessThanOrEqual(1 / 16);
+      }
+      const dot = orientation.reduce((sum, part, i) => sum + part * sent.orientation[i], 0);
+      expect(2 * Math.acos(Math.min(Math.abs(dot), 1))).toBeLessThan(0.001);
+      expect(yawRateRadS).toBeCloseTo(sent.yawRateRadS, 2);
+      expect(steerRad).toBeCloseTo(sent.steerRad, 2);
+      expect(throttle).toBeCloseTo(sent.throttle, 2);
+    }));
+
+  test("float16 agrees with the engine's own on every pattern", () => {
+    const view = new DataView(new ArrayBuffer(2));
+    const wrong = [];
+    for (let pattern = 0; pattern < 65536; pattern++) {
+      view.setUint16(0, pattern);
+      const value = view.getFloat16(0);
+      const isRight = Number.isFinite(value)
+        ? fromFloat16(pattern) === value && (value === 0 || toFloat16(value) === pattern)
+        : Number.isNaN(fromFloat16(pattern));
+      if (!isRight) wrong.push(pattern);
+    }
+    expect(wrong).toEqual([]);
+  });
+});
+
+test('a peer message is never as long as telemetry, and any changed byte spoils it', () =>
+  check(any.peerMessage, fc.nat(), fc.integer({ min: 1, max: 255 }), (message, at, flip) => {
+    const bytes = encodePeerMessage(3, message);
+    expect(bytes.length).not.toBe(32);
+    bytes[at % bytes.length] ^= flip;
+    expect(decodePeerMessage(bytes)).toBeNull();
+  }));
+
+test('varying numbers of every order round-trip', () =>
+  check(fc.array(fc.tuple(any.signed(28), any.bits(4))), (items) => {
+    const writer = new BitWriter();
+    for (const [value, order] of items) writer.signedVarying(value, order);
+    const reader = new BitReader(writer.finish());
+    expect(items.map(([, order]) => [reader.signedVarying(order), order])).toEqual(items);
+    expect(reader.finished()).toBe(true);
+  }));
