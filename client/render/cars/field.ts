@@ -1,0 +1,71 @@
+import type { Vector3 } from 'three';
+import { length } from '../../../shared/math/scalar.ts';
+import type { Frame } from '../../../shared/netcode/race-client.ts';
+import type { Pose } from '../../../shared/sim/pose.ts';
+import type { Batch } from '../batch.ts';
+import { ramp } from '../easing.ts';
+import { isGhost, isGone, speedOf } from '../handling.ts';
+import { CarMotion } from './car-motion.ts';
+import { formulaCar } from './formula-car.ts';
+import type { Models } from './model.ts';
+
+const GHOST_OPACITY = 0.38;
+/** A rival this near the camera would hide the followed car, so it fades. */
+const FADE_FROM_M = 4.2;
+const FADED_AT_M = 1.5;
+/** True steering angles at speed are too small to see. */
+const STEER_EMPHASIS = 1.4;
+
+/** Draws every car. */
+export class Field {
+  readonly motions: readonly CarMotion[];
+  readonly #paints: readonly number[];
+  readonly #near: Batch;
+  readonly #far: Batch;
+  readonly #ghosts: Batch;
+  readonly #shadows: Batch;
+
+  constructor(models: Models, paints: readonly number[]) {
+    this.motions = paints.map(() => new CarMotion());
+    this.#paints = paints;
+    const [near, far] = [formulaCar('near'), formulaCar('far')];
+    this.#near = models.batch('models', near, paints.length);
+    this.#far = models.batch('models', far, paints.length);
+    this.#ghosts = models.batch('ghosts', near, paints.length);
+    this.#shadows = models.batch('shadows', far, paints.length);
+  }
+
+  move(cars: readonly Pose[], elapsedS: number): void {
+    for (let slot = 0; slot < cars.length; slot++) this.motions[slot].update(cars[slot], elapsedS);
+  }
+
+  draw({ cars, raceTimeMs }: Frame, focusSlot: number, eye: Vector3, gaze: Vector3, detailM: number): void {
+    for (let slot = 0; slot < cars.length; slot++) {
+      const pose = cars[slot];
+      const dx = pose.x - eye.x;
+      const dy = pose.y - eye.y;
+      if (isGone(pose) || dx * gaze.x + dy * gaze.y < -FADE_FROM_M) continue;
+      const awayM = length(dx, dy);
+      const clear = slot === focusSlot ? 1 : ramp(awayM, FADED_AT_M, FADE_FROM_M);
+      const opacity = clear * (isGhost(pose) ? GHOST_OPACITY : 1);
+      if (opacity === 0) continue;
+      const solid = awayM < detailM ? this.#near : this.#far;
+      this.#put(opacity < 1 ? this.#ghosts : solid, pose, slot, opacity, raceTimeMs);
+      if (awayM < 4 * detailM) this.#put(this.#shadows, pose, slot, opacity, raceTimeMs);
+    }
+    this.#near.show();
+    this.#far.show();
+    this.#ghosts.show();
+    this.#shadows.show();
+  }
+
+  #put(batch: Batch, pose: Pose, slot: number, opacity: number, raceTimeMs: number): void {
+    const { rollRad, pitchRad, wheelRad, flap } = this.motions[slot];
+    const stun = pose.stunned ? 0.3 + 0.15 * Math.sin(raceTimeMs / 60) : 0;
+    batch
+      .put(pose.x, pose.y, pose.headingRad, pose.steerRad * STEER_EMPHASIS)
+      .put(rollRad, pitchRad, wheelRad, flap)
+      .putColour(this.#paints[slot], opacity)
+      .put(ramp(pose.brake, 0, 0.2), stun, ramp(speedOf(pose), 8, 22), 0);
+  }
+}

@@ -1,0 +1,92 @@
+import { MathUtils, PerspectiveCamera } from 'three';
+import { clamp, lerp, wrapAngle } from '../../shared/math/scalar.ts';
+import type { Pose } from '../../shared/sim/pose.ts';
+import { BOOSTING } from '../../shared/sim/state.ts';
+import { ease, ramp } from './easing.ts';
+import { speedOf, TOP_SPEED_MPS } from './handling.ts';
+
+/** A tall screen gets a higher, steeper view: it spends its height on the road, and keeps the car above the thumbs. */
+const WIDE = { aspect: 1.5, behindM: 7.4, heightM: 2.75, aimAheadM: 11, aimHeightM: 0.75, fovDeg: 50 };
+const TALL = { aspect: 0.5, behindM: 9.6, heightM: 4.9, aimAheadM: 6, aimHeightM: 0, fovDeg: 76 };
+
+const SPEED_FOV_DEG = 17;
+const BOOST_FOV_DEG = 7;
+/** The view swings after the car by this long, which shows the car's flank in a corner. */
+const SWING_S = 0.13;
+const MAX_SWING_RAD = 0.9;
+/** The opening sweep round the car ends this long before the lights go out. */
+const SWEEP_FROM_MS = -5000;
+const SWEEP_UNTIL_MS = -3000;
+const SWEEP_RAD = 2.3;
+const SPEED_SHAKE_RAD = 0.0011;
+const JOLT_RAD = 0.014;
+
+/**
+ * Follows a car. The camera is tied to the drawn car's position, and only its bearing, distance and lens lag behind,
+ * so that uneven frames can never shake the car against the screen.
+ */
+export class ChaseCamera {
+  readonly lens = new PerspectiveCamera(WIDE.fovDeg, 1, 0.6, 9000);
+  reducedMotion = false;
+  #headingRad: number | null = null;
+  #swingRad = 0;
+  #pace = 0;
+  #boost = 0;
+  #jolt = 0;
+
+  constructor() {
+    this.lens.up.set(0, 0, 1);
+  }
+
+  /** The next frame starts afresh, as after a respawn or a change of car. */
+  cut(): void {
+    this.#headingRad = null;
+  }
+
+  /** A knock, from 0 to 1, that dies away. */
+  jolt(strength: number): void {
+    this.#jolt = Math.max(this.#jolt, strength);
+  }
+
+  follow(pose: Pose, raceTimeMs: number, elapsedS: number): void {
+    this.#settle(pose, elapsedS);
+    const { lens } = this;
+    const motion = this.reducedMotion ? 0 : 1;
+    const tall = ramp(lens.aspect, WIDE.aspect, TALL.aspect);
+    const sweep = motion * MathUtils.smootherstep(-raceTimeMs, -SWEEP_UNTIL_MS, -SWEEP_FROM_MS);
+    const bearingRad = pose.headingRad - this.#swingRad + sweep * SWEEP_RAD;
+    const cos = Math.cos(bearingRad);
+    const sin = Math.sin(bearingRad);
+    // As the lens widens the camera closes in, so that the road stretches and the car keeps its size.
+    const rush = motion * this.#pace;
+    const behindM = lerp(WIDE.behindM, TALL.behindM, tall) - 1.1 * rush - sweep;
+    const heightM = lerp(WIDE.heightM, TALL.heightM, tall) * (1 - 0.14 * rush - 0.4 * sweep);
+    const aheadM = lerp(WIDE.aimAheadM, TALL.aimAheadM, tall) * (1 - sweep);
+    lens.position.set(pose.x - cos * behindM, pose.y - sin * behindM, heightM);
+    lens.lookAt(pose.x + cos * aheadM, pose.y + sin * aheadM, lerp(WIDE.aimHeightM, TALL.aimHeightM, tall));
+
+    const shakeRad = motion * (SPEED_SHAKE_RAD * (this.#pace ** 3 + this.#boost) + JOLT_RAD * this.#jolt);
+    lens.rotateX(shakeRad * Math.sin(raceTimeMs / 17) * Math.sin(raceTimeMs / 71));
+    lens.rotateZ(shakeRad * Math.sin(raceTimeMs / 23) - 0.1 * rush * this.#swingRad);
+    lens.fov = lerp(WIDE.fovDeg, TALL.fovDeg, tall) + SPEED_FOV_DEG * rush + BOOST_FOV_DEG * motion * this.#boost;
+    lens.updateProjectionMatrix();
+    lens.updateMatrixWorld();
+  }
+
+  #settle(pose: Pose, elapsedS: number): void {
+    const pace = Math.min(speedOf(pose) / TOP_SPEED_MPS, 1);
+    if (this.#headingRad === null) {
+      this.#swingRad = this.#jolt = 0;
+      this.#pace = pace;
+    } else if (elapsedS > 0) {
+      // Exact for a steady turn, whatever the frame's length.
+      const turnRadS = wrapAngle(pose.headingRad - this.#headingRad) / elapsedS;
+      const swingRad = ease(this.#swingRad, turnRadS * SWING_S, SWING_S, elapsedS);
+      this.#swingRad = clamp(swingRad, -MAX_SWING_RAD, MAX_SWING_RAD);
+    }
+    this.#headingRad = pose.headingRad;
+    this.#pace = ease(this.#pace, pace, 0.3, elapsedS);
+    this.#boost = ease(this.#boost, pose.flags & BOOSTING ? 1 : 0, 0.3, elapsedS);
+    this.#jolt = ease(this.#jolt, 0, 0.16, elapsedS);
+  }
+}
