@@ -92,6 +92,16 @@ export class VirtualRace {
     screen.hidden = false;
   }
 
+  /** What a player's screen would show at this very moment. Neither its pilot nor `onFrame` is told. */
+  look(player: number): Frame | null {
+    const { client, clock } = this.screens[player];
+    const nowMs = clock.localMs(this.time.nowMs);
+    for (const packet of client.advance(nowMs)) {
+      this.#send(player, packet.to === SERVER ? packet : { ...packet, to: this.#addresses.indexOf(packet.to) });
+    }
+    return client.frame(nowMs);
+  }
+
   #createClient(player: number, clock: LocalClock, pilot: Pilot | null, rejoining: boolean): RaceClient {
     const { setup, arm, drivers } = this.#options;
     const address = this.#addresses[player];
@@ -117,10 +127,7 @@ export class VirtualRace {
     const nowMs = screen.clock.localMs(this.time.nowMs);
     this.time.at(screen.clock.trueMs(nowMs + 1000 / screen.frameHz), () => this.#runScreen(player));
     if (screen.hidden) return;
-    for (const packet of screen.client.advance(nowMs)) {
-      this.#send(player, packet.to === SERVER ? packet : { ...packet, to: this.#addresses.indexOf(packet.to) });
-    }
-    const frame = screen.client.frame(nowMs);
+    const frame = this.look(player);
     if (!frame) return;
     screen.pilot?.see(frame, nowMs);
     this.onFrame(screen, frame);

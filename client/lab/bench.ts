@@ -1,0 +1,70 @@
+// The experiment itself: two races in step, on one network. It runs in a worker, and knows no clock.
+import type { Scenario } from '../../shared/lab/scenario.ts';
+import { type Metrics, metricsOf, poolTallies, type Tally } from '../../shared/lab/tally.ts';
+import { labSetup } from '../../shared/lab/trial.ts';
+import type { Input } from '../../shared/sim/input.ts';
+import { type Order, READING_MS, type Report, STEADY_MS } from './orders.ts';
+import { Rig } from './rig.ts';
+import { LAPS, type LabSettings, PLAYERS, scenarioFor, trackNamed } from './settings.ts';
+
+/** A chart's point covers this long: enough samples for a 95th percentile. */
+const RECENT_MS = 1000;
+/** The finish stays in view for this long before the next race. */
+const FAREWELL_MS = 2500;
+
+export class Bench {
+  /** Both races read these very links, so a change reaches them at once. */
+  readonly #scenario = scenarioFor('lan');
+  #network = '';
+  #experiment = '';
+  #restarts = 0;
+  #rigs: Rig[] = [];
+  /** By pane, the newest last. */
+  #tallies: Tally[][] = [];
+  #unreadMs = 0;
+  #overMs = 0;
+
+  step({ settings, restarts, driven, stepMs, inputs }: Order): Report {
+    this.#follow(settings, restarts);
+    const rigs = this.#rigs;
+    for (const [side, rig] of rigs.entries()) {
+      const controls: readonly (Input | null)[] = driven[side] ? inputs : [null];
+      for (const input of controls) rig.run(stepMs / controls.length, input);
+    }
+    if (rigs.every((rig) => rig.isOver)) this.#overMs += stepMs;
+    this.#unreadMs += stepMs;
+    const live = driven.includes(true);
+    return { views: rigs.map((rig) => rig.view(live)), readings: this.#unreadMs < READING_MS ? null : this.#read() };
+  }
+
+  #follow({ network, ...rest }: LabSettings, restarts: number): void {
+    if (JSON.stringify(network) !== this.#network) rewire(this.#scenario, scenarioFor(network));
+    this.#network = JSON.stringify(network);
+
+    const experiment = JSON.stringify(rest);
+    if (experiment === this.#experiment && restarts === this.#restarts && this.#overMs < FAREWELL_MS) return;
+    const setup = labSetup(trackNamed(rest.track), PLAYERS, LAPS);
+    this.#rigs = rest.arms.map((arm) => new Rig(setup, arm, this.#scenario, rest.seed));
+    if (experiment !== this.#experiment) this.#tallies = [[], []];
+    this.#experiment = experiment;
+    this.#restarts = restarts;
+    this.#overMs = 0;
+  }
+
+  #read(): Report['readings'] {
+    this.#unreadMs %= READING_MS;
+    const over = (tallies: Tally[], spanMs: number): Metrics =>
+      metricsOf(poolTallies(tallies.slice(-spanMs / READING_MS)));
+    this.#tallies = this.#rigs.map((rig, side) => [...this.#tallies[side], rig.drain()].slice(-STEADY_MS / READING_MS));
+    return this.#tallies.map((tallies) => ({ recent: over(tallies, RECENT_MS), steady: over(tallies, STEADY_MS) }));
+  }
+}
+
+function rewire(scenario: Scenario, wanted: Scenario): void {
+  const linksOf = ({ players, between }: Scenario) => [
+    ...players.flatMap(({ up, down, server }) => [up, down, server]),
+    ...between.flat(),
+  ];
+  const wantedLinks = linksOf(wanted);
+  for (const [index, link] of linksOf(scenario).entries()) Object.assign(link, wantedLinks[index]);
+}

@@ -1,0 +1,38 @@
+// What the page and its worker say to each other: one order for each frame, and one report in reply.
+import type { Metrics } from '../../shared/lab/tally.ts';
+import type { Input } from '../../shared/sim/input.ts';
+import type { PaneView } from './rig.ts';
+import type { LabSettings, Pair } from './settings.ts';
+
+/** The meters are read this often, in virtual time. */
+export const READING_MS = 250;
+/** The figures under the pictures cover this long, so that they stand still enough to be read. */
+export const STEADY_MS = 5000;
+
+/** How things should stand. The worker finds what has changed. */
+export interface Wishes {
+  settings: LabSettings;
+  /** A change starts both races again. */
+  restarts: number;
+  /** Whether the visitor drives, in place of the bot. */
+  driven: Pair<boolean>;
+}
+
+export interface Order extends Wishes {
+  /** How much virtual time to run. */
+  stepMs: number;
+  /** The visitor's controls, each for an equal share of the step. At least one. */
+  inputs: readonly Input[];
+}
+
+export interface Reading {
+  recent: Metrics;
+  steady: Metrics;
+}
+
+/** Both are by pane. */
+export interface Report {
+  views: (PaneView | null)[];
+  /** Null between readings. */
+  readings: Reading[] | null;
+}

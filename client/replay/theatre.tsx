@@ -1,0 +1,92 @@
+import { useMemo, useState } from 'preact/hooks';
+import type { ReplayPlayer } from '../../shared/netcode/replay-player.ts';
+import { GONE } from '../../shared/sim/state.ts';
+import { Banner } from '../ui/hud/banner.tsx';
+import { CarPicker, carBehind } from '../ui/hud/car-picker.tsx';
+import { LapTimes, PlaceAndLap } from '../ui/hud/lap-board.tsx';
+import { Minimap } from '../ui/hud/minimap.tsx';
+import { Speedometer } from '../ui/hud/speedometer.tsx';
+import { Standings } from '../ui/hud/standings.tsx';
+import { loadPreferences, savePreferences } from '../ui/preferences.ts';
+import { ResultsTable } from '../ui/room/results-table.tsx';
+import { ContactList } from './contact-list.tsx';
+import { type Incident, incidentsOf } from './incidents.ts';
+import { Playhead } from './playhead.ts';
+import { RaceCanvas } from './race-canvas.tsx';
+import { Transport } from './transport.tsx';
+import { useScreening } from './use-screening.ts';
+
+/** A contact is shown from this long before it, to see how it came about. */
+const RUN_UP_MS = 2000;
+/** It stays marked in the list for this long after. */
+const AFTERMATH_MS = 1000;
+
+/** One replay: the picture, its controls, the contacts and the results. */
+export function Theatre({ player }: { player: ReplayPlayer }) {
+  const { setup, results } = player.replay;
+  const [{ units, muted }, setPreferences] = useState(() => loadPreferences());
+  const playhead = useMemo(() => new Playhead(player), [player]);
+  const incidents = useMemo(() => incidentsOf(player.replay), [player]);
+  const [chosen, setChosen] = useState((results.find(({ bot }) => !bot) ?? results[0]).slot);
+  const { view, frame, refresh, direct } = useScreening(player, playhead, muted);
+
+  const race = { setup, track: player.track, board: player.board };
+  // The choice is kept while its car is off the track, since a seek may bring it back.
+  const focus = frame.cars[chosen].flags & GONE ? carBehind({ race, frame, focus: chosen }, 1) : chosen;
+  const shown = { race, frame, focus };
+  direct(focus);
+
+  const involves = ({ slot, other }: Incident) => slot === focus || other === focus;
+  const current = incidents.find((incident) => incident.timeMs > frame.raceTimeMs - AFTERMATH_MS && involves(incident));
+  const nearby = current && current.timeMs <= frame.raceTimeMs + RUN_UP_MS ? current : undefined;
+  const watch = (incident: Incident) => {
+    if (!involves(incident)) setChosen(incident.slot);
+    playhead.playing = true;
+    playhead.seek(incident.timeMs - RUN_UP_MS);
+    refresh();
+    // On a phone the list lies below the picture.
+    document.querySelector('.screen')?.scrollIntoView({ block: 'nearest' });
+  };
+  const toggleSound = () => {
+    const preferences = { ...loadPreferences(), muted: !muted };
+    savePreferences(preferences);
+    setPreferences(preferences);
+  };
+
+  // The page is rendered at the HUD's rate, and the list changes far less often.
+  const contacts = useMemo(
+    () => <ContactList {...{ incidents, focus, units }} entrants={setup.entrants} current={nearby} onPick={watch} />,
+    [incidents, focus, units, nearby],
+  );
+  return (
+    <div class="theatre">
+      <section class="screen" aria-label="Race">
+        <div class="picture">
+          <RaceCanvas setup={setup} view={view} wayOn="The race plays on the map." />
+          <div class="overlay">
+            <div class="field-order">
+              <PlaceAndLap {...shown} />
+              <Standings {...shown} onPick={setChosen} />
+            </div>
+            <LapTimes {...shown} />
+            <Minimap {...shown} />
+            <Banner {...shown} />
+            <Speedometer car={frame.cars[focus]} units={units} />
+            <CarPicker {...shown} onPick={setChosen} />
+          </div>
+        </div>
+        <Transport {...{ playhead, incidents, muted }} onMute={toggleSound} onChange={refresh} />
+      </section>
+      {contacts}
+      <section class="panel final" aria-label="Results">
+        <h2>Results</h2>
+        <ResultsTable results={results} ownSlot={focus} />
+      </section>
+      <p class="keys hint">
+        <kbd>Space</kbd> plays and pauses. <kbd>J</kbd> and <kbd>L</kbd> skip 5 s. <kbd>,</kbd> and <kbd>.</kbd> step
+        one tick. <kbd>←</kbd> and <kbd>→</kbd> change cars. On the seek bar, a yellow mark is a contact between cars
+        and a grey one is with a wall.
+      </p>
+    </div>
+  );
+}
