@@ -1,6 +1,7 @@
 import type { Vector3 } from 'three';
-import { length } from '../../../shared/math/scalar.ts';
+import { clamp, length } from '../../../shared/math/scalar.ts';
 import type { Frame } from '../../../shared/netcode/race-client.ts';
+import { lockCurvature, WHEELBASE_M } from '../../../shared/sim/car.ts';
 import type { Pose } from '../../../shared/sim/pose.ts';
 import type { Batch } from '../batch.ts';
 import { ramp } from '../easing.ts';
@@ -13,8 +14,8 @@ const GHOST_OPACITY = 0.38;
 /** A rival this near the camera would hide the followed car, so it fades. */
 const FADE_FROM_M = 4.2;
 const FADED_AT_M = 1.5;
-/** True steering angles at speed are too small to see. */
-const STEER_EMPHASIS = 1.4;
+/** True steering angles at speed are too small to see, so full lock is never drawn as less than this. */
+const SHOWN_LOCK_RAD = 0.26;
 
 /** Draws every car. */
 export class Field {
@@ -61,9 +62,11 @@ export class Field {
 
   #put(batch: Batch, pose: Pose, slot: number, opacity: number, raceTimeMs: number): void {
     const { rollRad, pitchRad, wheelRad, flap } = this.motions[slot];
+    const lockRad = lockCurvature(speedOf(pose)) * WHEELBASE_M;
+    const steerRad = clamp(pose.steerRad / lockRad, -1, 1) * Math.max(lockRad, SHOWN_LOCK_RAD);
     const stun = pose.stunned ? 0.3 + 0.15 * Math.sin(raceTimeMs / 60) : 0;
     batch
-      .put(pose.x, pose.y, pose.headingRad, pose.steerRad * STEER_EMPHASIS)
+      .put(pose.x, pose.y, pose.headingRad, steerRad)
       .put(rollRad, pitchRad, wheelRad, flap)
       .putColour(this.#paints[slot], opacity)
       .put(ramp(pose.brake, 0, 0.2), stun, ramp(speedOf(pose), 8, 22), 0);

@@ -2,7 +2,8 @@
 // edges stay smooth with no antialiasing.
 import { BufferGeometry, DoubleSide, Float32BufferAttribute } from 'three';
 import { racingLine } from '../../../shared/race/bot/racing-line.ts';
-import { gridSpot } from '../../../shared/sim/placement.ts';
+import { createGrid } from '../../../shared/sim/placement.ts';
+import { createPose, readPose } from '../../../shared/sim/pose.ts';
 import { ramp } from '../easing.ts';
 import { type Point, Shape } from '../shape.ts';
 import { glslColour, type Stage } from '../stage.ts';
@@ -165,9 +166,10 @@ function addMarkings(stage: Stage, site: Site, cars: number): void {
       patch(row * squareM, column * squareM - track.rightM[0], squareM, squareM);
     }
   }
+  const grid = createGrid(track, cars, 0);
   shape.paint(0xdcdcdc);
   for (let slot = 0; slot < cars; slot++) {
-    const { x, y, headingRad } = gridSpot(track, slot);
+    const { x, y, headingRad } = readPose(grid, slot, createPose());
     shape.at(x, y, headingRad);
     patch(3.1, -1.4, 0.3, 2.8);
     for (const y of [-1.4, 1.26]) patch(1.3, y, 1.8, 0.14);
