@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Leaderboard, ListedRace, RaceRecord, ResultsPage } from '../../shared/protocol/http-api.ts';
 import { RULES } from '../../shared/race/setup.ts';
 import type { TrackSource } from '../../shared/track/track.ts';
+import { PacedReader } from '../store/paced-reader.ts';
 import type { Store } from '../store/store.ts';
 import { checked, refuse } from './replies.ts';
 import { resultsCsv } from './results-csv.ts';
@@ -16,13 +17,14 @@ const leaderboardQuery = z.object({ limit: pageSize, rules: z.literal(RULES).def
 export function resultsRoutes({ results, replays }: Store, trackNamed: (name: string) => TrackSource): Router {
   const find = (id: string) => results.find(id) ?? refuse(404, `There is no race with the id ${id}.`);
   const listed = (race: RaceRecord): ListedRace => ({ ...race, hasReplay: replays.has(race.id) });
+  const reader = new PacedReader(results);
   const routes = Router();
 
   routes.get('/results', async (request, response) => {
     const query = checked(pageQuery, request.query);
     if (query.before !== undefined) find(query.before);
     await replays.settled();
-    const races = results.list({ ...query, limit: query.limit + 1 });
+    const races = await Array.fromAsync(reader.races({ ...query, limit: query.limit + 1 }));
     const page = races.slice(0, query.limit).map(listed);
     const next = races.length > page.length ? page[page.length - 1].id : null;
     response.json({ results: page, next } satisfies ResultsPage);
@@ -30,7 +32,7 @@ export function resultsRoutes({ results, replays }: Store, trackNamed: (name: st
 
   routes.get('/results.csv', async (request, response) => {
     const { track } = checked(trackQuery, request.query);
-    await pipeline(resultsCsv(results, track), response.attachment('chicane-results.csv'));
+    await pipeline(resultsCsv(reader.races({ limit: Infinity, track })), response.attachment('chicane-results.csv'));
   });
 
   routes.get('/results/:id', async (request, response) => {

@@ -1,6 +1,6 @@
 // Every query of the results database.
 import { createHash } from 'node:crypto';
-import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import type { BestLap, RaceEntry, RaceRecord } from '../../shared/protocol/http-api.ts';
 import type { Rules } from '../../shared/race/setup.ts';
 import { PHYSICS_VERSION } from '../../shared/sim/step.ts';
@@ -47,6 +47,7 @@ const SQL = {
 
 export class ResultsTable {
   readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
 
   constructor(database: DatabaseSync) {
     this.#database = database;
@@ -56,16 +57,14 @@ export class ResultsTable {
     const { track, rules, laps } = setup;
     const layout = layoutOf(track);
     transaction(this.#database, () => {
-      const prepare = (sql: string) => this.#database.prepare(sql);
-      const [addEntry, addLap, offerBestLap] = [SQL.addEntry, SQL.addLap, SQL.offerBestLap].map(prepare);
       const header = [id, finishedAt, mode, rules, track.name, track.title, layout, PHYSICS_VERSION, laps];
-      const race = prepare(SQL.addRace).run(...header).lastInsertRowid;
+      const race = this.#prepared(SQL.addRace).run(...header).lastInsertRowid;
       for (const { position, name, colour, bot, status, timeMs, points, lapsMs, bestLapMs } of results) {
-        addEntry.run(race, position, name, colour, Number(bot), status, timeMs, points);
-        for (const [index, lapMs] of lapsMs.entries()) addLap.run(race, position, index + 1, lapMs);
+        this.#prepared(SQL.addEntry).run(race, position, name, colour, Number(bot), status, timeMs, points);
+        for (const [index, lapMs] of lapsMs.entries()) this.#prepared(SQL.addLap).run(race, position, index + 1, lapMs);
         // A leaderboard holds only players' laps that the server timed itself.
         if (mode === 'server' && !bot && bestLapMs !== null) {
-          offerBestLap.run(layout, PHYSICS_VERSION, rules, name, bestLapMs, race);
+          this.#prepared(SQL.offerBestLap).run(layout, PHYSICS_VERSION, rules, name, bestLapMs, race);
         }
       }
     });
@@ -100,7 +99,13 @@ export class ResultsTable {
   }
 
   #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#database.prepare(sql).all(...values) as Row[];
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  #prepared(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
   }
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { openDatabase } from '../../../server/store/database.ts';
 import { MIGRATIONS } from '../../../server/store/migrations.ts';
+import { PacedReader } from '../../../server/store/paced-reader.ts';
 import { Store } from '../../../server/store/store.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
 import { keptLog } from '../../support/kept-log.ts';
@@ -73,6 +74,18 @@ describe('results', () => {
     store.saveRace(finishedRace({ Blue: [1, 2] }));
     expect(store.results.list({ limit: 9 }).map(({ entries }) => entries[0].name)).toEqual(['Blue', 'Red']);
     expect(store.waitingRaces).toBe(0);
+  });
+
+  test('however many visitors read at once, timers run between every few races', async () => {
+    const store = open();
+    for (let i = 0; i < 12; i++) store.saveRace(finishedRace({ Red: [1, 2] }));
+    const reader = new PacedReader(store.results);
+    let timerRuns = 0;
+    const timer = setInterval(() => timerRuns++, 1);
+    const reads = await Promise.all([12, 10, Infinity].map((limit) => Array.fromAsync(reader.races({ limit }))));
+    clearInterval(timer);
+    expect(reads.map((races) => races.map(({ id }) => id))).toEqual([ids(store), ids(store).slice(0, 10), ids(store)]);
+    expect(timerRuns).toBeGreaterThanOrEqual(4);
   });
 
   test('a malformed race leaves no half behind, and holds up no other', () => {
