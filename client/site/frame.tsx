@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import '../ui/theme.css';
+import '../ui/widgets/widgets.css';
 import './frame.css';
 
 const PAGES = [

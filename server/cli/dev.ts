@@ -23,9 +23,9 @@ const vite = await createServer({
   server: {
     host: HOST,
     proxy: {
-      '^/(api/|matchmake/|healthz|metrics)': { target },
+      '^/(api/|healthz|metrics)': { target },
       // A room's WebSocket is /PROCESS/ROOM?sessionId=…
-      '[?&]sessionId=': { target, ws: true },
+      '^/.*[?&]sessionId=': { target, ws: true },
     },
   },
 });

@@ -17,13 +17,13 @@ export interface IceServer {
   credential?: string;
 }
 
-const fromDigits = (text: string) => (/^\d+(\.\d+)?$|^\.\d+$/.test(text.trim()) ? Number(text) : text);
+const fromDigits = (text: string) => (/^\d*\.?\d+(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : text);
 const trimmed = (text: string) => text.trim();
 
 export function whole(min: number, max: number, placeholder = 'n'): Kind<number> {
   const schema = z.int().min(min).max(max);
   // "1.000" is a thousand in much of the world, so it is not taken for one.
-  const fromText = (text: string) => (/^\d+$/.test(text.trim()) ? Number(text) : text);
+  const fromText = (text: string) => (/^\d+(\.0)?$/.test(text.trim()) ? Number(text) : text);
   return { expects: `a whole number from ${min} to ${max}`, placeholder, schema, fromText };
 }
 
@@ -35,7 +35,7 @@ export const fraction: Kind<number> = {
 };
 
 export function text(minLength: number, maxLength: number, placeholder = 'text'): Kind<string> {
-  const length = minLength > 1 ? `${minLength} to ${maxLength}` : `up to ${maxLength}`;
+  const length = minLength > 0 ? `${minLength} to ${maxLength}` : `up to ${maxLength}`;
   const schema = z.string().min(minLength).max(maxLength);
   return { expects: `text of ${length} characters`, placeholder, schema, fromText: (given) => given };
 }

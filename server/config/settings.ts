@@ -36,12 +36,13 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 const listeningPort = whole(0, 65535, 'port');
 const mappedPort = orNone(whole(1, 65535, 'port'));
+const title = matching(/^\P{Cc}{1,60}$/u, 'one line of 1 to 60 characters', 'text');
 const trackName = matching(/^[^\s,][^,]*$/, 'track names', 'name');
 const redisUrl = matching(/^rediss?:\/\/\S+$/, 'a URL such as redis://HOST:6379', 'url');
 const token = matching(/^[!-~]{12,200}$/, '12 to 200 ASCII characters with no spaces', 'token');
 
 const game = {
-  name: setting(text(1, 60), 'Chicane', "The server's name, shown in the menu"),
+  name: setting(title, 'Chicane', "The server's name, shown in the menu"),
   motd: setting(text(0, 500), '', 'Message of the day, shown in the menu'),
   password: secret(orNone(text(1, 100)), null, 'Asked of every player before joining'),
   tracks: setting(listOf(trackName), [], 'The rotation of quick play, in order; all tracks if empty'),

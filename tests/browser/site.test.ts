@@ -33,7 +33,7 @@ describe('/doctor', () => {
     await page.locator('.verdict:not(.waiting)').waitFor();
     return page
       .locator('.checks li')
-      .evaluateAll((checks) => checks.map((check) => [check.className, check.innerText]));
+      .evaluateAll((checks) => checks.map((check) => [check.className, check.textContent]));
   }
 
   test('passes a healthy server, with no need of its password', async () => {

@@ -6,7 +6,7 @@ import { openServer } from '../../server/server.ts';
 import { keptLog } from './kept-log.ts';
 import { makeScratchFolder, removeFolder } from './scratch.ts';
 
-/** `clientFolder` serves a private build of the client in place of dist/client. */
+/** `clientFolder` serves a private build of the client in place of dist/client. CHICANE_WEBSOCKET is obeyed. */
 export async function startTestServer({
   clientFolder,
   ...options
@@ -14,7 +14,8 @@ export async function startTestServer({
   const scratch = makeScratchFolder();
   const { log, lines: logged } = keptLog();
   try {
-    const given = fromCode({ host: '127.0.0.1', port: 0, udpPort: 0, dataDir: scratch, ...options });
+    const websocket = process.env.CHICANE_WEBSOCKET;
+    const given = fromCode({ websocket, host: '127.0.0.1', port: 0, udpPort: 0, dataDir: scratch, ...options });
     const { settings, hall, store, ...server } = await openServer(resolveSettings(given), { log, clientFolder });
     const { port, udpPort, dataDir } = settings;
     const stop = () => server.stop().finally(() => removeFolder(scratch));

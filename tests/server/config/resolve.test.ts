@@ -22,6 +22,8 @@ describe('settings', () => {
   test.each([
     ['CHICANE_UDP_PORT', ' 3000 ', { udpPort: 3000 }],
     ['CHICANE_PORT', '', { port: 2567 }],
+    ['CHICANE_BOT_SKILL', '7.5E-01', { botSkill: 0.75 }],
+    ['CHICANE_LAPS', '5.0', { laps: 5 }],
     ['CHICANE_LAN', 'Yes', { lan: true }],
     ['CHICANE_RULES', 'Arcade', { rules: 'arcade' }],
     ['CHICANE_TRACKS', 'sprint, monza,', { tracks: ['sprint', 'monza'] }],
@@ -95,7 +97,7 @@ describe('the settings file', () => {
     ['laps: 5\nudp-port: 9', 'chicane.yaml line 2: udp-port is not a setting. Did you mean udpPort?'],
     ['\n\nlaps: 500', 'line 3: laps must be a whole number from 1 to 99, not 500.'],
     ['laps: 5\nlaps: 6', 'line 2 is not valid YAML (duplicate key)'],
-    ['name: {a: b}', 'name must be text'],
+    ['name: {a: b}', 'name must be one line'],
     ['password: *hunter2', 'password must be text'],
     ['password: hunter2: x', 'line 1 is not valid YAML'],
     ['password: !hunter2', 'line 1 is not valid YAML'],
