@@ -1,17 +1,18 @@
 import { useErrorBoundary, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+import type { ServerInfo } from '../../shared/protocol/http-api.ts';
 import type { Devices } from '../input/devices.ts';
 import { type Game, GameContext } from './game.ts';
 import { Menu } from './menu/menu.tsx';
 import { Crash, JoinNotices } from './menu/notices.tsx';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { Room } from './room/room.tsx';
-import { type ServerInfo, useServerJson } from './server-json.ts';
+import { useServerJson } from './server-json.ts';
 import type { Visit } from './visit.ts';
 
 export function App({ devices, visit }: { devices: Devices; visit: Visit }) {
   const [, refresh] = useReducer<number, void>((renders) => renders + 1, 0);
   const [preferences, setPreferences] = useState(() => loadPreferences());
-  const server = useServerJson<ServerInfo>('api/server').body;
+  const server = useServerJson<ServerInfo>('server').body;
   const [crash] = useErrorBoundary((error) => console.error(error));
   const profile = { name: preferences.name, colour: preferences.colour };
 

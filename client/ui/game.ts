@@ -1,9 +1,9 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { ServerInfo } from '../../shared/protocol/http-api.ts';
 import type { Destination } from '../../shared/protocol/room.ts';
 import type { Devices } from '../input/devices.ts';
 import type { Preferences } from './preferences.ts';
-import type { ServerInfo } from './server-json.ts';
 import type { Visit } from './visit.ts';
 
 /** What every screen of the game page can reach. */

@@ -1,12 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { RaceChoice } from '../../shared/race/meeting-view.ts';
-
-export interface ServerInfo {
-  name: string;
-  motd: string;
-  tracks: { name: string; title: string; lengthM: number }[];
-  defaults: Omit<RaceChoice, 'track'>;
-}
+import { callApi } from '../site/api.ts';
 
 const RETRY_MS = 3000;
 
@@ -16,17 +9,15 @@ interface Answer<Body> {
   failed: boolean;
 }
 
-/** Fetches `path`, tries again until it gets it, and with `refreshMs` keeps it fresh while the page is in view. */
+/** Asks the API until it answers, and with `refreshMs` keeps the answer fresh while the page is in view. */
 export function useServerJson<Body>(path: string, refreshMs?: number): Answer<Body> {
   const [answer, setAnswer] = useState<Answer<Body>>({ body: null, failed: false });
   useEffect(() => {
-    const asking = new AbortController();
+    let wanted = true;
     let timer: number | undefined;
     const ask = async () => {
-      const body: Body | null = await fetch(path, { signal: asking.signal })
-        .then((response) => (response.ok ? response.json() : null))
-        .catch(() => null);
-      if (asking.signal.aborted) return;
+      const body = await callApi<Body>(path).catch(() => null);
+      if (!wanted) return;
       setAnswer({ body, failed: body === null });
       const waitMs = body === null ? RETRY_MS : refreshMs;
       // A hidden page gets no frames, and so asks nothing.
@@ -34,7 +25,7 @@ export function useServerJson<Body>(path: string, refreshMs?: number): Answer<Bo
     };
     void ask();
     return () => {
-      asking.abort();
+      wanted = false;
       clearTimeout(timer);
     };
   }, [path, refreshMs]);

@@ -46,9 +46,11 @@ test('keys go by position, are let go with the focus, and never drive from a tex
   }
 
   await page.keyboard.press('n');
-  await page.getByLabel('Add lag').fill('200');
-  await page.getByRole('row', { name: /^Server UDP [2-9]\d\d ms$/ }).waitFor();
+  await page.getByLabel('Add lag').fill('300');
+  await page.getByRole('row', { name: /^Server UDP [3-9]\d\d ms$/ }).waitFor();
+  await sees(page, 'Your connection is poor');
   await page.getByLabel('Predict my car').uncheck();
+  await page.locator('input:focus').waitFor({ state: 'detached' });
   await page.keyboard.down('ArrowUp');
   expect((await pedalsAre(page, 1, 0)).view.prediction).toBe(false);
 });

@@ -1,40 +1,19 @@
 import { GHOST } from '../../shared/sim/state.ts';
 import { gameFixture } from './support/game.ts';
 import { driveByKeys } from './support/key-driver.ts';
-import { makeRoom, press, raceWhere, sees, speedOf } from './support/player.ts';
+import { makeRoom, press, raceWhere, sees, socketCutter, speedOf } from './support/player.ts';
 
 const game = gameFixture();
 
 const HIDDEN_MS = 30_000;
 
-/** A headless browser shows every tab, so this does what hiding does: no frames, and `document.hidden`. */
-function hideable() {
-  const request = window.requestAnimationFrame;
-  let hidden = false;
-  const waiting = [];
-  Object.defineProperty(document, 'hidden', { get: () => hidden });
-  window.requestAnimationFrame = (draw) => request((atMs) => (hidden ? waiting.push(draw) : draw(atMs)));
-  window.setHidden = (value) => {
-    hidden = value;
-    if (hidden) window.dispatchEvent(new Event('blur'));
-    else for (const draw of waiting.splice(0)) request(draw);
-    document.dispatchEvent(new Event('visibilitychange'));
-  };
-}
-
-test('a hidden tab, a reload and a cut connection each come back to the same car; a latecomer watches', async () => {
+test('a hidden tab, a reload and a cut connection each come back to the same car; latecomers and the retired watch', async () => {
   const { url } = await game.serve();
   const [hider, reloader] = [await game.player({ name: 'Red' }), await game.player({ name: 'Blue' })];
-  await hider.addInitScript(hideable);
-  await reloader.addInitScript(() => {
-    const { send } = WebSocket.prototype;
-    WebSocket.prototype.send = function (data) {
-      window.socket = this;
-      send.call(this, data);
-    };
-  });
+  const cutSocket = await socketCutter(reloader);
   const link = await makeRoom(hider, url, { laps: 10 });
   await reloader.goto(link);
+  await sees(hider, 'Blue');
   for (const page of [hider, reloader]) await press(page, 'Ready');
 
   const beforeHiding = await driveByKeys(hider, (reading) => speedOf(reading) > 10);
@@ -47,7 +26,7 @@ test('a hidden tab, a reload and a cut connection each come back to the same car
   expect(afterReload).toMatchObject({ slot: beforeReload.slot, score: { status: 'racing' } });
   expect(afterReload.score.splitsMs[0]).toBe(beforeReload.score.splitsMs[0]);
 
-  await reloader.evaluate(() => window.socket.close());
+  await cutSocket();
   await raceWhere(reloader, ({ log }) => log.filter(({ type }) => type === 'reconnect').length >= 2);
   const afterCut = await driveByKeys(reloader, ({ score }) => score.splitsMs.length > 1);
   expect(afterCut).toMatchObject({ slot: beforeReload.slot, score: { status: 'racing' } });
@@ -57,7 +36,14 @@ test('a hidden tab, a reload and a cut connection each come back to the same car
   await sees(latecomer, 'You are in the next race');
   await latecomer.getByRole('button', { name: /Red/ }).click();
   await latecomer.locator('.watched', { hasText: 'Red' }).waitFor();
+  await latecomer.keyboard.press('ArrowRight');
+  await latecomer.locator('.watched', { hasText: 'Blue' }).waitFor();
   await latecomer.close();
+
+  await reloader.keyboard.press('Escape');
+  await press(reloader, 'Give up and watch');
+  await sees(reloader, 'Gave up');
+  await reloader.locator('.watched', { hasText: 'Red' }).waitFor();
 
   const { timeMs } = await raceWhere(reloader, (reading) => reading.timeMs > beforeHiding.timeMs + HIDDEN_MS);
   const firstTimeMs = await hider.evaluate(() => {

@@ -55,13 +55,4 @@ test('over plain HTTP on a LAN name, one click and under 400 KB lead a newcomer 
   await sees(page, 'Accelerate');
   expect(await page.locator('.standings li').count()).toBe(4);
   expect(speedOf(await driveByKeys(page, (reading) => speedOf(reading) > 15))).toBeGreaterThan(15);
-
-  await page.keyboard.press('Escape');
-  await press(page, 'Give up and watch');
-  await sees(page, 'Gave up');
-  const watched = page.locator('.watched');
-  await watched.getByText(/^Bot \d$/).waitFor();
-  const first = await watched.textContent();
-  await page.keyboard.press('ArrowRight');
-  await watched.filter({ hasNotText: first }).waitFor();
 });

@@ -4,7 +4,7 @@ import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
 import { SEAT_KEPT_MS } from '../../shared/race/meeting.ts';
 import { MAX_PEERS } from '../../shared/race/setup.ts';
 import { gameFixture } from './support/game.ts';
-import { makeRoom, press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
+import { makeRoom, press, raceWhere, sees, socketCutter, speedOf, startAlone } from './support/player.ts';
 
 // These tests draw nothing, so they run in the browser that has no WebGL.
 const game = gameFixture(['--disable-3d-apis']);
@@ -95,10 +95,10 @@ test('a connection that stays lost is retried, and then given up with a way on',
   const { url } = await game.serve();
   const page = await game.player();
   await page.clock.install();
-  const sockets = [];
-  await page.routeWebSocket(/./, (socket) => (sockets.push(socket) === 1 ? socket.connectToServer() : socket.close()));
+  const cutSocket = await socketCutter(page);
   await makeRoom(page, url);
-  await sockets[0].close();
+  await page.context().setOffline(true);
+  await cutSocket();
   await sees(page, 'Reconnecting');
   await page.clock.fastForward(SEAT_KEPT_MS);
   expect((await notice(page, 'Connection lost')).ways).toContain('Try again');

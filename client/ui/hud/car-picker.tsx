@@ -1,12 +1,9 @@
-import { useEffect } from 'preact/hooks';
 import { liveOrder } from '../../../shared/race/places.ts';
 import { GONE } from '../../../shared/sim/state.ts';
-import { isTakenElsewhere } from '../../input/keyboard.ts';
+import { useShortcuts } from '../shortcuts.ts';
 import { Swatch } from '../swatch.tsx';
 import type { HudProps } from './shown-race.ts';
 import './parts.css';
-
-const STEP_BY_KEY: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** The car that many places behind the followed one, round the field. With no car left, the followed one. */
 export function carBehind({ race, frame, focus }: HudProps, places: number): number {
@@ -17,14 +14,7 @@ export function carBehind({ race, frame, focus }: HudProps, places: number): num
 /** Steps the camera through the field, by its buttons or the left and right arrows. */
 export function CarPicker({ race, frame, focus, onPick }: HudProps & { onPick: (slot: number) => void }) {
   const step = (places: number) => onPick(carBehind({ race, frame, focus }, places));
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      const places = STEP_BY_KEY[event.code];
-      if (places && !isTakenElsewhere(event)) step(places);
-    };
-    window.addEventListener('keydown', onKey);
-    return () => window.removeEventListener('keydown', onKey);
-  }, [race.board, frame, focus, onPick]);
+  useShortcuts({ ArrowLeft: () => step(-1), ArrowRight: () => step(1) });
 
   const { name, colour } = race.setup.entrants[focus];
   return (

@@ -1,9 +1,8 @@
 import { useState } from 'preact/hooks';
-import type { RaceChoice } from '../../../shared/race/meeting-view.ts';
+import type { ServerInfo } from '../../../shared/protocol/http-api.ts';
 import { MAX_PEERS, type Mode } from '../../../shared/race/setup.ts';
 import { useGame } from '../game.ts';
 import { RaceChoiceFields } from '../room/race-choice.tsx';
-import type { ServerInfo } from '../server-json.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Choice, Switch } from '../widgets/fields.tsx';
 
@@ -16,7 +15,7 @@ export function NewRoomDialog({ server, onClose }: { server: ServerInfo; onClose
   const { join } = useGame();
   const [mode, setMode] = useState<Mode>('server');
   const [listed, setListed] = useState(false);
-  const [choice, setChoice] = useState<RaceChoice>({ track: server.tracks[0].name, ...server.defaults });
+  const [choice, setChoice] = useState(server.defaults);
   const submit = (event: Event) => {
     event.preventDefault();
     onClose();

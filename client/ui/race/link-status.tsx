@@ -29,14 +29,15 @@ export function LinkFigures({ session: { link }, race, onClick }: LinkProps & { 
 }
 
 /** Whose link is poor, or why UDP is not in use. */
-export function LinkAlert({ session: { link }, race }: LinkProps) {
+export function LinkAlert({ session: { link }, race, started }: LinkProps & { started: boolean }) {
   const noUdp = link.noUdp?.cause === 'connecting' ? undefined : link.noUdp?.message;
   const [read, setRead] = useState<string>();
   useEffect(() => {
     const timer = setTimeout(() => setRead(noUdp), NO_UDP_SHOWN_MS);
     return () => clearTimeout(timer);
   }, [noUdp]);
-  const trouble = describeTrouble(link, race.stats(performance.now()).trouble, race.setup.entrants);
+  // Every page stalls while it builds the track, and looks like a poor link until it has.
+  const trouble = describeTrouble(link, started ? race.stats(performance.now()).trouble : null, race.setup.entrants);
   return (
     <div class="link-alert" role="status">
       {trouble && <p>{trouble}</p>}

@@ -3,10 +3,10 @@ import type { Session } from '../../../shared/connection/session.ts';
 import type { RaceClient } from '../../../shared/netcode/race-client.ts';
 import { GONE } from '../../../shared/sim/state.ts';
 import type { MenuCommand } from '../../input/gamepad.ts';
-import { isTakenElsewhere } from '../../input/keyboard.ts';
 import { useGame } from '../game.ts';
 import { carBehind } from '../hud/car-picker.tsx';
 import { MuteButton } from '../settings.tsx';
+import { useShortcuts } from '../shortcuts.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { IconButton } from '../widgets/icon.tsx';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
@@ -19,6 +19,8 @@ import './race.css';
 
 /** After the flag or a retirement the camera stays this long, before it turns to those still racing. */
 const FAREWELL_MS = 3000;
+
+const PLACES_BY_COMMAND: Partial<Record<MenuCommand, number>> = { left: -1, right: 1 };
 
 /** Where the browser tests find the cars, to steer by. */
 const RACE_KEY = Symbol.for('chicane.race');
@@ -54,13 +56,21 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
     return () => void Reflect.deleteProperty(window, RACE_KEY);
   }, [race]);
 
-  useShortcuts(!over && !inDialog, {
-    Escape: () => setMenuOpen(true),
-    KeyM: () => prefer({ muted: !preferences.muted }),
-    KeyN: () => setPanelOpen(!panelOpen),
-    menu: () => setMenuOpen(true),
-    ...(watching &&
-      shown && { left: () => setFocus(carBehind(shown, -1)), right: () => setFocus(carBehind(shown, 1)) }),
+  const listening = !over && !inDialog;
+  const openMenu = () => setMenuOpen(true);
+  const togglePanel = () => setPanelOpen(!panelOpen);
+  const toggleMute = () => prefer({ muted: !preferences.muted });
+  useShortcuts(listening ? { Escape: openMenu, KeyM: toggleMute, KeyN: togglePanel } : {});
+  const onPadCommand = (command: MenuCommand) => {
+    const places = PLACES_BY_COMMAND[command];
+    if (command === 'menu') openMenu();
+    else if (places && watching && shown) setFocus(carBehind(shown, places));
+  };
+  useLayoutEffect(() => {
+    devices.onCommand = listening ? onPadCommand : null;
+    return () => {
+      devices.onCommand = null;
+    };
   });
 
   return (
@@ -75,34 +85,22 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
             <Loading race={race} />
           )}
           <div class="toolbar">
-            <LinkFigures session={session} race={race} onClick={() => setPanelOpen(!panelOpen)} />
+            <LinkFigures session={session} race={race} onClick={togglePanel} />
             <MuteButton />
-            <IconButton icon="menu" label="Menu" onClick={() => setMenuOpen(true)} />
+            <IconButton icon="menu" label="Menu" onClick={openMenu} />
           </div>
-          <LinkAlert session={session} race={race} />
+          <LinkAlert session={session} race={race} started={frame !== null && frame.raceTimeMs > 0} />
           {panelOpen && <LazyNetworkPanel session={session} race={race} onClose={() => setPanelOpen(false)} />}
           {menuOpen && (
             <RaceMenu
               session={session}
               rules={race.setup.rules}
               driving={driving}
-              onNetwork={() => setPanelOpen(!panelOpen)}
+              onNetwork={togglePanel}
               onClose={() => setMenuOpen(false)}
             />
           )}
-          {missing && !warned && (
-            <Dialog title="No 3D graphics" urgent onClose={() => setWarned(true)}>
-              <p>{missing.message}</p>
-              <div class="actions">
-                <button type="button" class="primary" onClick={() => setWarned(true)}>
-                  Go on with the map
-                </button>
-                <button type="button" onClick={() => visit.leave()}>
-                  Leave
-                </button>
-              </div>
-            </Dialog>
-          )}
+          {missing && !warned && <NoGraphics message={missing.message} onClose={() => setWarned(true)} />}
         </main>
       )}
     </div>
@@ -118,23 +116,19 @@ function Loading({ race }: { race: RaceClient }) {
   );
 }
 
-/** Runs an action for a key, named by its position, or for a gamepad's command. */
-function useShortcuts(active: boolean, actions: Partial<Record<string, () => void>>): void {
-  const { devices } = useGame();
-  useLayoutEffect(() => {
-    if (!active) return undefined;
-    const onKey = (event: KeyboardEvent) => {
-      const action = actions[event.code];
-      if (!action || event.repeat || isTakenElsewhere(event)) return;
-      // Or the Escape that opens the menu would close it too.
-      event.preventDefault();
-      action();
-    };
-    window.addEventListener('keydown', onKey);
-    devices.onCommand = (command: MenuCommand) => actions[command]?.();
-    return () => {
-      window.removeEventListener('keydown', onKey);
-      devices.onCommand = null;
-    };
-  }, [active, actions]);
+function NoGraphics({ message, onClose }: { message: string; onClose: () => void }) {
+  const { visit } = useGame();
+  return (
+    <Dialog title="No 3D graphics" urgent onClose={onClose}>
+      <p>{message}</p>
+      <div class="actions">
+        <button type="button" class="primary" onClick={onClose}>
+          Go on with the map
+        </button>
+        <button type="button" onClick={() => visit.leave()}>
+          Leave
+        </button>
+      </div>
+    </Dialog>
+  );
 }

@@ -80,7 +80,7 @@ export function LobbyScreen({ session }: { session: Session }) {
 function NextRace({ session }: { session: Session }) {
   const { server } = useGame();
   const { lobby } = session;
-  const source = useServerJson<TrackSource>(`api/tracks/${encodeURIComponent(lobby.track)}`).body;
+  const source = useServerJson<TrackSource>(`tracks/${encodeURIComponent(lobby.track)}`).body;
   const track = server?.tracks.find(({ name }) => name === lobby.track);
   return (
     <section class="panel next-race">

@@ -2,13 +2,35 @@
 import { readRace } from './key-driver.ts';
 
 /** Small, as the picture is drawn in software. */
-const VIEWPORT = { width: 480, height: 300 };
+const SCREEN = { viewport: { width: 640, height: 400 }, deviceScaleFactor: 0.5 };
 const PATIENCE_MS = 60_000;
+
+/**
+ * Runs in the page. Ten frames a second leave the processor to the netcode. A headless browser shows every tab, so
+ * `setHidden` does what hiding one does: no frames, no focus, and `document.hidden`.
+ */
+function paceFrames() {
+  const wanted = new Map();
+  let [hidden, lastId] = [false, 0];
+  window.requestAnimationFrame = (draw) => wanted.set(++lastId, draw) && lastId;
+  window.cancelAnimationFrame = (id) => wanted.delete(id);
+  setInterval(() => {
+    if (hidden) return;
+    for (const [id, draw] of [...wanted]) if (wanted.delete(id)) draw(performance.now());
+  }, 100);
+  Object.defineProperty(document, 'hidden', { get: () => hidden });
+  window.setHidden = (value) => {
+    hidden = value;
+    if (hidden) window.dispatchEvent(new Event('blur'));
+    document.dispatchEvent(new Event('visibilitychange'));
+  };
+}
 
 /** A page in a browser profile of its own. `page.faults` collects its uncaught errors. */
 export async function newPlayer(browser, { name, ...options } = {}) {
-  const context = await browser.newContext({ viewport: VIEWPORT, reducedMotion: 'reduce', ...options });
+  const context = await browser.newContext({ ...SCREEN, reducedMotion: 'reduce', ...options });
   context.setDefaultTimeout(PATIENCE_MS);
+  await context.addInitScript(paceFrames);
   await context.addInitScript((name) => {
     if (location.protocol === 'about:') return;
     localStorage['chicane.preferences'] ??= JSON.stringify({ version: 1, name, quality: 'low', muted: true });
@@ -38,7 +60,10 @@ export async function raceWhere(page, holds) {
   for (;;) {
     const reading = await page.evaluate(readRace);
     if (reading && holds(reading)) return reading;
-    if (performance.now() > deadlineMs) throw new Error(`Never saw ${holds}. Last saw ${JSON.stringify(reading)}`);
+    if (performance.now() > deadlineMs)
+      throw new Error(
+        `Never saw ${holds}. Last saw ${JSON.stringify(reading, ['timeMs', 'score', 'status', 'car', 'flags', 'throttle', 'brake'])}`,
+      );
     await page.waitForTimeout(40);
   }
 }
@@ -62,3 +87,15 @@ export const speedOf = ({ car }) => Math.hypot(car.vx, car.vy);
 
 /** Waits until `text` is on the screen. */
 export const sees = (page, text) => page.getByText(text).first().waitFor();
+
+/** Call it before the page loads. Returns what closes the page's WebSocket, as a failing network would. */
+export async function socketCutter(page) {
+  await page.addInitScript(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (data) {
+      window.socket = this;
+      send.call(this, data);
+    };
+  });
+  return () => page.evaluate(() => window.socket.close());
+}
