@@ -1,3 +1,4 @@
+import { textTable } from '../cli/text-table.ts';
 import type { BotReport } from './fleet.ts';
 
 const figure = (value: number | null | undefined, digits: number, unit: string) =>
@@ -22,13 +23,5 @@ const COLUMNS: Record<string, (bot: BotReport) => string> = {
 export function botTable(players: readonly BotReport[]): string {
   const placed = players.toSorted((a, b) => (a.position ?? Infinity) - (b.position ?? Infinity));
   const rows = [Object.keys(COLUMNS), ...placed.map((bot) => Object.values(COLUMNS).map((cell) => cell(bot)))];
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column]))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  return textTable(rows);
 }

@@ -1,9 +1,8 @@
 import { Command, Option } from 'commander';
 import type { Session } from '../../shared/connection/session.ts';
-import type { ServerInfo } from '../../shared/protocol/http-api.ts';
-import { Refusal } from '../../shared/protocol/refusal.ts';
 import { GRID_PLACES } from '../../shared/race/meeting-view.ts';
 import { MAX_LAPS, MODES, RULES } from '../../shared/race/setup.ts';
+import { explainRefusal } from '../bots/explain.ts';
 import type { FleetOptions } from '../bots/fleet.ts';
 import { botTable } from '../bots/table.ts';
 import { serverUrl, UsageError, wholeNumber } from './usage.ts';
@@ -39,7 +38,7 @@ async function runBots({ json, ...options }: FleetOptions & { json?: true }): Pr
       console.error(`Racing in room ${lobby.code}. Watch at ${options.url}/?room=${lobby.code}`);
   };
   const { room, outcome, players } = await raceFleet({ ...options, onSeated })
-    .catch((error) => explain(error, options))
+    .catch((error) => explainRefusal(error, options))
     .finally(cleanup);
 
   const reported = players.map(({ slot, traffic, ...player }) => player);
@@ -48,28 +47,4 @@ async function runBots({ json, ...options }: FleetOptions & { json?: true }): Pr
     for (const why of new Set(players.map(({ noUdp }) => noUdp))) if (why) console.error(`warning: ${why}`);
   }
   if (players.some(({ finished }) => !finished)) process.exitCode = 1;
-}
-
-/** A refusal's own message is written for a player at a page. */
-async function explain(error: unknown, { url, room, track, count }: FleetOptions): Promise<never> {
-  if (!(error instanceof Refusal)) throw error;
-  switch (error.reason) {
-    case 'unknown-track': {
-      const { tracks } = (await (await fetch(`${url}/api/server`)).json()) as ServerInfo;
-      throw new UsageError(`--track is ${track}, but the server has ${tracks.map(({ name }) => name).join(', ')}.`);
-    }
-    case 'unknown-code':
-      throw new UsageError(`--room is ${room}, but the server has no such room.`);
-    case 'password-needed':
-    case 'wrong-password':
-      throw new UsageError("Give the server's password with --password or CHICANE_PASSWORD.");
-    case 'full':
-      throw new Error(`The room has no space for ${count} bots. Lower --count.`);
-    case 'old-version':
-      throw new Error('The server is another version of Chicane. Run the bots from the same one.');
-    case 'unreachable':
-      throw new Error(`No Chicane server answers at ${url}. Check --url, with its path prefix.`);
-    default:
-      throw error;
-  }
 }

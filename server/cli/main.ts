@@ -2,6 +2,8 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../package-root.ts';
 import { botsCommand } from './bots.ts';
+import { compareCommand } from './compare.ts';
+import { replayCommand } from './replay.ts';
 import { serveCommand } from './serve.ts';
 import { trackCommand } from './track.ts';
 import { UsageError } from './usage.ts';
@@ -10,7 +12,7 @@ const program = new Command('chicane')
   .description('A self-hosted racing server, and a lab for its netcode.')
   .version(VERSION);
 
-const commands: Command[] = [serveCommand(), botsCommand(), trackCommand()];
+const commands: Command[] = [serveCommand(), botsCommand(), compareCommand(), trackCommand(), replayCommand()];
 for (const command of commands) program.addCommand(command);
 
 /** Commander would exit with 1 on bad usage, and `addCommand` passes no settings down. */

@@ -12,7 +12,7 @@ import { UsageError } from './usage.ts';
 const toHundredth = (value: number): number => Number(value.toFixed(2));
 
 export function checkTrack(file: string, { json, svg }: { json?: boolean; svg?: string }): void {
-  const track = buildTrack(findSource(file));
+  const track = buildTrack(findTrack(file));
   // Drawn before the lap, since the picture is how to see why a bot got stuck.
   if (svg !== undefined) draw(track, svg);
   const lap = timeFlyingLap(track);
@@ -39,7 +39,8 @@ export function checkTrack(file: string, { json, svg }: { json?: boolean; svg?: 
   console.log(json ? JSON.stringify(report) : lines.join('\n'));
 }
 
-function findSource(file: string): TrackSource {
+/** A built-in circuit by its name, or else a file. */
+export function findTrack(file: string): TrackSource {
   try {
     return BUILT_IN_TRACKS.find(({ name }) => name === file) ?? readTrackFile(file);
   } catch (error) {

@@ -48,7 +48,7 @@ test('holding or hammering the trigger fires no faster than the reload, and a re
   const race = virtualRace({
     players: 1,
     rules: 'arcade',
-    drivers: [() => packInput({ steer: 1, shots: (shots += hammering) })],
+    drivers: [() => packInput({ steer: 1, shots: hammering ? ++shots : shots })],
   });
   race.run(LIGHTS_MS + 4000);
   [hammering, shots] = [false, 0];

@@ -1,0 +1,67 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
+import { NETWORKS } from '../../shared/lab/scenario.ts';
+import { MAX_LAPS } from '../../shared/race/setup.ts';
+import { MAX_CARS } from '../../shared/sim/state.ts';
+import { decimalNumber, serverUrl, wholeNumber } from './usage.ts';
+
+export const MAX_RTT_MS = 2000;
+export const MAX_JITTER_MS = 500;
+export const MAX_LOSS_PCT = 50;
+const MAX_SEEDS = 100;
+const MAX_SWEEP_POINTS = 20;
+
+const roundTrip = decimalNumber(0, MAX_RTT_MS);
+
+function armList(text: string): ArmName[] {
+  const arms = text.split(',').map((name) => {
+    const arm = ARM_NAMES.find((known) => known === name.trim());
+    if (!arm) throw new InvalidArgumentError(`"${name}" is not an arm. The arms are ${ARM_NAMES.join(', ')}.`);
+    return arm;
+  });
+  return [...new Set(arms)];
+}
+
+function sweepList(text: string): number[] {
+  const points = [...new Set(text.split(',').map(roundTrip))].sort((a, b) => a - b);
+  if (points.length >= 2 && points.length <= MAX_SWEEP_POINTS) return points;
+  throw new InvalidArgumentError(`It must be 2 to ${MAX_SWEEP_POINTS} round trips, such as 20,100,200.`);
+}
+
+export function compareCommand(): Command {
+  const option = (flags: string, help: string, ...conflicts: string[]) => new Option(flags, help).conflicts(conflicts);
+  const simulated = ['network', 'scenario', 'rtt', 'peerRtt', 'jitter', 'loss', 'traceUp', 'traceDown', 'sweep'];
+  return new Command('compare')
+    .description('Measure a dedicated server against peer-to-peer, on a simulated network or a real one')
+    .option('--arms <list>', `some of ${ARM_NAMES.join(', ')} (default: all; live: server, p2p-predicted)`, armList)
+    .addOption(
+      option('--players <n>', 'drivers in each race (default: 8)', 'scenario').argParser(wholeNumber(1, MAX_CARS)),
+    )
+    .option('--seeds <n>', 'races for each arm (default: 2; live: 1)', wholeNumber(1, MAX_SEEDS))
+    .option('--seed <n>', 'the first seed', wholeNumber(0, 1e9), 1)
+    .option('--track <name>', 'a built-in circuit or a circuit file; live, one that the server has', 'sprint')
+    .option('--laps <n>', 'laps in each race', wholeNumber(1, MAX_LAPS), 2)
+    .addOption(
+      option('--network <name>', 'put every player on this kind of link', 'scenario').choices(Object.keys(NETWORKS)),
+    )
+    .option('--scenario <file>', 'a link for each player, as YAML or JSON')
+    .option('--rtt <ms>', "each player's round trip to the server (default: 100)", roundTrip)
+    .option('--peer-rtt <ms>', 'the round trip between two players (default: as --rtt)', roundTrip)
+    .option('--jitter <ms>', 'plus or minus, each way (default: 10)', decimalNumber(0, MAX_JITTER_MS))
+    .option('--loss <pct>', 'each way, in bursts (default: 2)', decimalNumber(0, MAX_LOSS_PCT))
+    .option('--trace-up <file>', "a Mahimahi trace for every player's uplink")
+    .option('--trace-down <file>', "a Mahimahi trace for every player's downlink")
+    .addOption(
+      option('--sweep <list>', 'run at each of these round trips, such as 20,100,200', 'rtt').argParser(sweepList),
+    )
+    .addOption(option('--live <url>', 'race over real sockets against this server', ...simulated).argParser(serverUrl))
+    .addOption(option('--password <text>', "the live server's password").env('CHICANE_PASSWORD'))
+    .addOption(option('--json', 'print one JSON value', 'csv'))
+    .option('--csv', 'print CSV')
+    .option('--html <out>', 'also write a report with charts into this file')
+    .addHelpText(
+      'after',
+      '\nWith --network or --scenario, only the --rtt, --jitter and --loss that you give replace its own.',
+    )
+    .action(async (flags) => (await import('../compare/run.ts')).compare(flags));
+}

@@ -1,0 +1,38 @@
+// Files that a user names on the command line. Every failure is a `UsageError` that names the file.
+import { closeSync, openSync, readSync } from 'node:fs';
+import { UsageError } from './usage.ts';
+
+const CHUNK_BYTES = 1024 * 1024;
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission denied',
+};
+
+/** It stops at the limit, so a pipe or a device that never ends is refused too. */
+export function readInput(path: string, maxBytes: number): Buffer {
+  const chunks = [];
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    for (let total = 0, size = -1; size !== 0; total += size) {
+      if (total > maxBytes) throw new Error(`it is over the limit of ${maxBytes / CHUNK_BYTES} MB`);
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      size = readSync(descriptor, chunk);
+      chunks.push(Buffer.from(chunk.subarray(0, size)));
+    }
+    return Buffer.concat(chunks);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new UsageError(`${path} can't be read: ${CAUSES[code ?? ''] ?? message}.`);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** UTF-8, or the UTF-16 with a byte-order mark that Windows tools write. Every line ends in `\n`. */
+export function readInputText(path: string, maxBytes: number): string {
+  const bytes = readInput(path, maxBytes);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+}
