@@ -24,7 +24,7 @@ const READERS: Record<string, (text: string) => Outline> = {
 /** What Windows, macOS and office programs leave beside a file. */
 const LITTER = /^(\.|~\$|thumbs\.db$|desktop\.ini$)/i;
 
-export interface TrackFolder {
+interface TrackFolder {
   tracks: TrackSource[];
   refused: { file: string; reason: string }[];
 }

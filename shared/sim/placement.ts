@@ -17,7 +17,7 @@ const CLEAR_M = 0.5;
 const gridDistanceM = (slot: number): number => -POLE_BEHIND_LINE_M - slot * GRID_STAGGER_M;
 
 /** Where the middle of a car stands on the grid. */
-export function gridSpot(track: Track, slot: number): Spot {
+function gridSpot(track: Track, slot: number): Spot {
   const distanceM = gridDistanceM(slot);
   const onLeft = slot % 2 === 0;
   const roomM = valueAt(track, onLeft ? track.leftM : track.rightM, distanceM) - CAR.widthM;

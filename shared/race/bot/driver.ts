@@ -32,10 +32,12 @@ const FORM_PACE = 0.035;
 const FORM_OFFSET_M = 1.2;
 
 /** The driver steers for the point that the car will reach in this long. Nearer is more exact, and more nervous. */
-const AIM_S = 0.36;
+const AIM_S = 0.44;
 const MIN_AIM_M = 7;
 /** How fast the aim moves off the racing line and back, so that a change of lane is a sweep and not a flick. */
 const LANE_CHANGE_M_PER_TICK = 9 / TICKS_PER_S;
+/** Wanting a little more than full lock only runs the car a little wide. Past this, the cure is less speed. */
+const LOCK_BEFORE_SLOWING = 1.15;
 /** The speed at which to turn round after a spin. */
 const TURNING_MPS = 7;
 
@@ -43,7 +45,7 @@ const TURNING_MPS = 7;
 const NITRO_HEADROOM_MPS = 14;
 const DRS_HEADROOM_MPS = 4;
 const STRAIGHT_STEER = 0.55;
-const BOOST_FROM_MPS = 40;
+const BOOST_FROM_MPS = 25;
 /** With a car to pass, this much nitro is worth lighting. Otherwise the driver saves up. */
 const TANK_TO_ATTACK = 0.25;
 
@@ -104,8 +106,8 @@ export class BotDriver {
     this.#traffic.look(cars, slot, aheadS);
     const steer = this.#pursue();
     const lineMps = this.#pace * valueAt(this.#track, this.#line.speedMps, this.#place.distanceM);
-    // When full lock is not enough, the cure is less speed.
-    const turningMps = Math.abs(steer) > 1 ? Math.max(speedMps / Math.sqrt(Math.abs(steer)), TURNING_MPS) : Infinity;
+    const shortOfLock = Math.abs(steer) / LOCK_BEFORE_SLOWING;
+    const turningMps = shortOfLock > 1 ? Math.max(speedMps / Math.sqrt(shortOfLock), TURNING_MPS) : Infinity;
     const spareMps = Math.min(lineMps, turningMps, this.#traffic.speedLimitMps) - speedMps;
 
     return this.#hands.work(clamp(steer, -1, 1), rack, spareMps) | this.#boost(cars[slot], Math.abs(steer), spareMps);

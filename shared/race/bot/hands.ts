@@ -34,7 +34,7 @@ const PEDAL_KEY_TICKS = 6;
 /** A steering key goes down when the rack is this far short of what is wanted, and up when it is this far past. */
 const PRESS_SHORT_BY = 0.1;
 const RELEASE_PAST_BY = 0.12;
-const BRAKE_OVER_MPS = 1.2;
+const BRAKE_OVER_MPS = 2;
 
 /** Keys or touch buttons: everything is fully on or off. */
 export class KeyboardHands implements Hands {

@@ -11,6 +11,8 @@ import { brakingMps2, type RacingLine } from './racing-line.ts';
 const SIGHT_S = 1.6;
 /** A pass begins this long before the car ahead would be reached. */
 const PULL_OUT_S = 1.1;
+/** A much slower car gets a wider berth: a metre more for every 40 m/s. */
+const BERTH_S = 0.025;
 /** Cars nearer than this along the road are side by side. */
 const ALONGSIDE_M = CAR.lengthM + 1;
 /** A car ahead is in the way when it is nearer than this across the road. */
@@ -68,7 +70,7 @@ export class Traffic {
     const gapM = wrapAround(their.distanceM - own.distanceM, this.#track.lengthM);
     if (gapM < -ALONGSIDE_M) return;
     const toLeftM = their.offsetM - own.offsetM;
-    const clearM = CAR.widthM + this.#elbowRoomM;
+    const clearM = CAR.widthM + this.#elbowRoomM + Math.max(closingMps, 0) * BERTH_S;
     const freeM = gapM - ALONGSIDE_M - closingMps * delayS;
     this.chasing ||= gapM > 0 && freeM < speedMps / 2;
 
