@@ -6,8 +6,8 @@ import { ease, ramp } from './easing.ts';
 import { speedOf, TOP_SPEED_MPS } from './handling.ts';
 
 /** A tall screen gets a higher, steeper view: it spends its height on the road, and keeps the car above the thumbs. */
-const WIDE = { aspect: 1.5, behindM: 7.4, heightM: 2.75, aimAheadM: 11, aimHeightM: 0.75, fovDeg: 50 };
-const TALL = { aspect: 0.5, behindM: 9.6, heightM: 4.9, aimAheadM: 6, aimHeightM: 0, fovDeg: 76 };
+const WIDE = { aspect: 1.5, behindM: 7.8, heightM: 2.8, aimAheadM: 11, aimHeightM: 0.45, fovDeg: 50 };
+const TALL = { aspect: 0.5, behindM: 8.4, heightM: 5.4, aimAheadM: 6.5, aimHeightM: 0, fovDeg: 76 };
 
 const SPEED_FOV_DEG = 17;
 const BOOST_FOV_DEG = 7;

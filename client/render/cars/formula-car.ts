@@ -97,9 +97,9 @@ function addBody(shape: Shape, corners: number): void {
 function addWings(shape: Shape): void {
   shape.paint(CARBON, Part.body, Finish.gloss);
   plate(shape, aerofoil([NOSE_X, 0.12], [NOSE_X - 0.3, 0.15]), -0.95, 0.95);
-  plate(shape, aerofoil([TAIL_X + 0.56, 0.84], [TAIL_X + 0.22, 0.86]), -0.54, 0.54);
+  plate(shape, aerofoil([TAIL_X + 0.56, 0.86], [TAIL_X + 0.12, 0.8]), -0.54, 0.54);
   shape.paint(WHITE, Part.flap, Finish.livery);
-  plate(shape, aerofoil([TAIL_X + 0.25, 0.87], [FLAP_HINGE.x, FLAP_HINGE.z]), -0.53, 0.53);
+  plate(shape, aerofoil([TAIL_X + 0.13, 0.81], [FLAP_HINGE.x, FLAP_HINGE.z]), -0.53, 0.53);
   shape.paint(WHITE, Part.body, Finish.livery);
   plate(shape, aerofoil([NOSE_X - 0.26, 0.17], [NOSE_X - 0.5, 0.29]), -0.95, 0.95);
   const rearPlate: Profile[] = [
@@ -187,7 +187,7 @@ function addFittings(shape: Shape): void {
     hull(shape, flash, 4, side);
   }
   shape.paint(WHITE, Part.flap, Finish.trim);
-  plate(shape, aerofoil([TAIL_X + 0.25, 0.876], [FLAP_HINGE.x - 0.012, FLAP_HINGE.z + 0.008]), -0.12, 0.12);
+  plate(shape, aerofoil([TAIL_X + 0.115, 0.81], [FLAP_HINGE.x - 0.015, FLAP_HINGE.z]), -0.14, 0.14);
 
   shape.paint(CARBON).box([TAIL_X + 0.3, -0.02, 0.4], [TAIL_X + 0.46, 0.02, 0.84]);
   plate(shape, aerofoil([TAIL_X + 0.5, 0.46], [TAIL_X + 0.22, 0.53]), -0.54, 0.54);

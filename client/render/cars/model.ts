@@ -29,7 +29,7 @@ const POSING = `
     int part = int(uv.x);
     bool front = part == ${Part.frontWheel};
     vec3 pivot = vec3(${glslFloat(FLAP_HINGE.x)}, 0.0, ${glslFloat(FLAP_HINGE.z)});
-    float tilt = part == ${Part.flap} ? motion.w * 0.62 : 0.0;
+    float tilt = part == ${Part.flap} ? motion.w * 0.95 : 0.0;
     if (part >= ${Part.rearWheel}) {
       float axle = front ? ${glslFloat(FRONT_AXLE_X)} : ${glslFloat(REAR_AXLE_X)};
       pivot = vec3(axle, sign(point.y) * ${glslFloat(WHEEL_Y)}, ${glslFloat(WHEEL_RADIUS_M)});
@@ -66,7 +66,7 @@ const VERTEX = `
     if (finish == ${Finish.lamp}) vGlow += tint;
     if (finish == ${Finish.brakeLight}) vGlow += vec3(1.0, 0.16, 0.1) * signals.x;
     // Less light reaches what is near the road.
-    vColour = vec4(colour * (1.0 - haze) * min(0.6 + world.z, 1.0), livery.a);
+    vColour = vec4(colour * (1.0 - haze) * min(0.7 + world.z, 1.2), livery.a);
     vFacing = vec4(facing, finish >= ${Finish.gloss} && finish <= ${Finish.trim} ? 1.0 : 0.14);
     vEye = world - cameraPosition;
     gl_Position = project(world);

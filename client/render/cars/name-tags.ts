@@ -10,12 +10,12 @@ import { BLENDED, type Stage } from '../stage.ts';
 
 /** One row of the picture for each name. */
 const ROW = { width: 320, height: 48 };
-const TAG_Z = 1.45;
+const TAG_Z = 1.7;
 const NEAREST_M = 6;
-const FURTHEST_M = 150;
+const FURTHEST_M = 90;
 /** A tag's height on the screen, in CSS pixels. */
-const NEAR_PX = 26;
-const FAR_PX = 20;
+const NEAR_PX = 24;
+const FAR_PX = 18;
 const FADE_S = 0.12;
 
 const SHADERS = {

@@ -7,7 +7,7 @@ import { ring, Shape } from '../shape.ts';
 import { BLENDED, type Stage } from '../stage.ts';
 
 const HEIGHT_M = 1.05;
-const WIRE_M = 0.035;
+const WIRE_M = 0.012;
 
 const SHADERS = {
   vertexShader: `
@@ -15,7 +15,7 @@ const SHADERS = {
     varying vec3 vColour;
     void main() {
       // Wires thicken with distance, so that they stay a pixel or two wide.
-      vec3 point = position + normal * 0.002 * distance(place.xy, cameraPosition.xy);
+      vec3 point = position + normal * 0.0016 * distance(place.xy, cameraPosition.xy);
       vColour = paint.rgb;
       gl_Position = project(vec3(place.xy + turn(point.xy, place.z), point.z));
     }`,

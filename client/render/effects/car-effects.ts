@@ -88,11 +88,11 @@ export class CarEffects {
     const tailX = x + cos * TAIL_X;
     const tailY = y + sin * TAIL_X;
     this.#scrub(pose, cos, sin, elapsedS);
-    if (pose.brake > 0) sprites.at(tailX - 0.1 * cos, tailY - 0.1 * sin, 0.33, 0.42).glow(0xff2010, 0.9);
+    if (pose.brake > 0) sprites.at(tailX - 0.1 * cos, tailY - 0.1 * sin, 0.33, 0.3).glow(0xff2010, 0.9);
     if (pose.flags & BOOSTING) {
-      const flameM = 1.5 + 0.7 * Math.random();
-      sprites.at(tailX, tailY, 0.56, 0.4).streak(-cos * flameM, -sin * flameM, 0, 0x2f6bff, 1.3);
-      sprites.at(tailX, tailY, 0.56, 0.17).streak(-0.6 * cos * flameM, -0.6 * sin * flameM, 0, 0xc8f0ff, 2.2);
+      const flameM = 0.9 + 0.5 * Math.random();
+      sprites.at(tailX, tailY, 0.56, 0.32).streak(-cos * flameM, -sin * flameM, 0, 0x2f6bff, 1.3);
+      sprites.at(tailX, tailY, 0.56, 0.13).streak(-0.6 * cos * flameM, -0.6 * sin * flameM, 0, 0xc8f0ff, 2.2);
     }
     const bottoming = ramp(speedOf(pose), BOTTOMING_MPS, BOTTOMING_MPS + 25);
     particles.emit(FLOOR_SPARK, 70 * bottoming * elapsedS, tailX, tailY, 0.05, 0.88 * vx, 0.88 * vy);

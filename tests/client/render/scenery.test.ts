@@ -1,0 +1,89 @@
+import { describe, expect, test } from '@jest/globals';
+import { moodOf } from '../../../client/render/mood.ts';
+import { slowCorners } from '../../../client/render/world/corners.ts';
+import { buildScenery } from '../../../client/render/world/scenery.ts';
+import { Site } from '../../../client/render/world/site.ts';
+import { Random } from '../../../shared/math/random.ts';
+import { buildTrack } from '../../../shared/track/build.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { createPlace, locate, spotAt, valueAt } from '../../../shared/track/place.ts';
+
+const eight = {
+  name: 'eight',
+  title: 'Eight',
+  points: Array.from({ length: 300 }, (_, point) => {
+    const angleRad = (2 * Math.PI * point) / 300;
+    return [300 * Math.cos(angleRad), 110 * Math.sin(2 * angleRad), 6, 6];
+  }),
+};
+
+const HEADROOM_M = 4.5;
+const CELL_M = 12;
+const cellOf = (x, y) => Math.round(x / CELL_M) * 4096 + Math.round(y / CELL_M);
+
+/** The corners of the scenery's triangles that a car could touch, and the middles of their edges. */
+function lowPoints(geometries) {
+  const points = [];
+  for (const geometry of geometries) {
+    const xyz = geometry.attributes.position.array;
+    const corners = geometry.index.array;
+    for (let at = 0; at < corners.length; at++) {
+      const [from, to] = [3 * corners[at], 3 * corners[at % 3 === 2 ? at - 2 : at + 1]];
+      if (xyz[from + 2] > HEADROOM_M) continue;
+      points.push([xyz[from], xyz[from + 1]], [(xyz[from] + xyz[to]) / 2, (xyz[from + 1] + xyz[to + 1]) / 2]);
+    }
+  }
+  return Map.groupBy(points, ([x, y]) => cellOf(x, y));
+}
+
+describe.each([...BUILT_IN_TRACKS, eight])('$name', (source) => {
+  const track = buildTrack(source);
+  const { built, grown } = buildScenery(new Site(track), new Random(1), moodOf(source.name));
+  const cells = lowPoints([...built, ...grown]);
+  const nearCrossing = (node) =>
+    track.crossings.some(({ first, second, reach }) => [first, second].some((at) => Math.abs(node - at) <= reach));
+
+  /** Where the points round a node lie across the road, for those that are level with its segment. */
+  function* across(node) {
+    const place = createPlace();
+    const cell = cellOf(track.x[node], track.y[node]);
+    for (let column = -2; column <= 2; column++) {
+      for (let row = -2; row <= 2; row++) {
+        for (const [x, y] of cells.get(cell + 4096 * column + row) ?? []) {
+          const alongM = (x - track.x[node]) * track.tangentX[node] + (y - track.y[node]) * track.tangentY[node];
+          if (alongM >= 0 && alongM < 2 * track.segmentM && locate(track, x, y, node, place).segment === node)
+            yield place;
+        }
+      }
+    }
+  }
+
+  test('nothing stands between the walls, or on the tarmac where roads cross', () => {
+    let deepestM = Number.NEGATIVE_INFINITY;
+    for (let node = 0; node < track.segments; node++) {
+      const [left, right] = nearCrossing(node) ? [track.leftM, track.rightM] : [track.leftWallM, track.rightWallM];
+      for (const { distanceM, offsetM } of across(node)) {
+        deepestM = Math.max(deepestM, valueAt(track, offsetM > 0 ? left : right, distanceM) - Math.abs(offsetM));
+      }
+    }
+    // The barriers themselves stand at a depth of nothing.
+    expect(Math.abs(deepestM)).toBeLessThan(0.2);
+  });
+
+  test('a barrier stands on both walls all the way round', () => {
+    const gaps = [];
+    for (let node = 0; node < track.segments; node += 3) {
+      for (const offsetM of nearCrossing(node) ? [] : [track.leftWallM[node], -track.rightWallM[node]]) {
+        const { x, y } = spotAt(track, node * track.segmentM, offsetM);
+        const near = [-0.01, 0.01].flatMap((slack) => cells.get(cellOf(x + slack, y + slack)) ?? []);
+        if (!near.some((point) => Math.hypot(point[0] - x, point[1] - y) < 0.01)) gaps.push(node);
+      }
+    }
+    expect(gaps).toEqual([]);
+  });
+});
+
+test('each built-in circuit has its own mood, and a corner that earns braking boards', () => {
+  expect(new Set(BUILT_IN_TRACKS.map(({ name }) => moodOf(name))).size).toBe(BUILT_IN_TRACKS.length);
+  for (const source of BUILT_IN_TRACKS) expect(slowCorners(new Site(buildTrack(source))).length).toBeGreaterThan(0);
+});
