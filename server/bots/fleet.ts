@@ -85,6 +85,8 @@ export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
     }
     // A race that was on when they came is sat out.
     await Promise.all(sessions.map((session) => session.until(() => isBetweenRaces(session))));
+    for (const session of sessions) session.setReady(true);
+    await Promise.all(sessions.map((session) => session.until(() => !isBetweenRaces(session))));
     const lastHeat = Math.max(...sessions.map(({ lobby }) => lobby.outcome?.heat ?? 0));
     const finishes = await Promise.all(sessions.map((session, index) => race(session, lastHeat, traffics[index])));
     const outcome = sessions.map(({ lobby }) => lobby.outcome).find((seen) => seen && seen.heat > lastHeat);
@@ -106,7 +108,6 @@ function isBetweenRaces({ lobby }: Session): boolean {
 
 async function race(session: Session, lastHeat: number, traffic: Traffic): Promise<Omit<BotReport, keyof Metrics>> {
   const isOver = () => (session.lobby.outcome?.heat ?? 0) > lastHeat;
-  session.setReady(true);
   await session.until(() => session.lobby.phase === 'racing' || isOver());
   const lightsAtMs = performance.now();
   Object.assign(traffic, noTraffic());

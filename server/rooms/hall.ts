@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RefusalReason } from '../../shared/protocol/refusal.ts';
 import type { RoomListing, SeatReply } from '../../shared/protocol/room.ts';
 import { UdpDoor } from '../transport/udp-door.ts';
@@ -9,6 +10,9 @@ import { RaceRoom, type RoomReport } from './race-room.ts';
 import { Reception } from './reception.ts';
 import { Scheduler } from './scheduler.ts';
 import { Counters, type HallOptions, type Venue } from './venue.ts';
+
+/** A socket that is cut while its player still sends is reset, and the reason for the close is lost with it. */
+const FAREWELL_MS = 300;
 
 const HTTP_STATUS = {
   'password-needed': 401,
@@ -42,8 +46,8 @@ export class Hall {
     Hall.#isOpen = true;
     try {
       const door = await UdpDoor.open(options.settings);
-      await startMatchmaker(options).catch((error) => {
-        door.close();
+      await startMatchmaker(options).catch(async (error) => {
+        await door.close();
         throw error;
       });
       return new Hall(options, door);
@@ -139,11 +143,12 @@ export class Hall {
   async close(): Promise<void> {
     if (this.#closed) return;
     this.#closed = true;
+    const farewell = this.#players().length > 0 && sleep(FAREWELL_MS);
     await stopMatchmaker(
       this.#venue,
       [...this.#register.values()].map((room) => room.close('shut-down')),
     );
-    this.#venue.door.close();
+    await Promise.all([this.#venue.door.close(), farewell]);
     Hall.#isOpen = false;
   }
 

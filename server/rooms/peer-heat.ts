@@ -1,10 +1,10 @@
+import { Budget } from '../../shared/connection/budget.ts';
 import { decodeRelay, encodeRelay } from '../../shared/protocol/relay.ts';
 import type { FromRoom, Signal, ToRoom } from '../../shared/protocol/room.ts';
 import { Reports } from '../../shared/race/meeting-reports.ts';
 import type { Member } from '../../shared/race/meeting-view.ts';
 import { MAX_PEERS, type RaceSetup } from '../../shared/race/setup.ts';
 import { buildTrack } from '../../shared/track/build.ts';
-import { Budget } from '../transport/budget.ts';
 import type { Line } from '../transport/line.ts';
 import type { Heat, HeatRoom } from './heat.ts';
 

@@ -222,8 +222,10 @@ export class RaceRoom extends GuardedRoom {
   }
 
   #finish(setup: RaceSetup, results: Result[], replay: Uint8Array | null): void {
-    const { mode } = this.#meeting;
-    const raceId = this.venue.saveRace({ room: this.roomId, mode, setup, results, replay });
+    const { mode, members } = this.#meeting;
+    // A race that every player left in their first lap would only clutter the results.
+    const abandoned = members.size === 0 && results.every(({ bot, lapsMs }) => bot || lapsMs.length === 0);
+    const raceId = abandoned ? null : this.venue.saveRace({ room: this.roomId, mode, setup, results, replay });
     this.venue.counters.racesFinished++;
     this.venue.log.info({ room: this.roomId, raceId }, 'a race ended');
     this.#outcome = { heat: setup.heat, raceId, trackTitle: setup.track.title, selfReported: mode === 'p2p', results };

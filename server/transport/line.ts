@@ -1,12 +1,12 @@
-import { type Client, ClientState, Protocol } from '@colyseus/core';
+import { type Client, ClientState } from '@colyseus/core';
+import { Budget } from '../../shared/connection/budget.ts';
 import type { Call } from '../../shared/connection/platform.ts';
 import { decodeHeartbeat, encodeHeartbeat, type Heartbeat } from '../../shared/protocol/heartbeat.ts';
 import { closeCodeOf, type RefusalReason } from '../../shared/protocol/refusal.ts';
 import { type FromRoom, PACKET, type Transport, type UdpAnswer, type UdpOffer } from '../../shared/protocol/room.ts';
 import type { Settings } from '../config/settings.ts';
-import { Budget } from './budget.ts';
 import { MAX_PACKET_BYTES, type UdpDoor } from './udp-door.ts';
-import { backlogBytes, cutOff, isOpen, screenMessages } from './websocket.ts';
+import { backlogBytes, cutOff, isOpen, kindOfFrame, screenMessages } from './websocket.ts';
 
 /** Why a packet, a message or a whole connection was dropped. */
 export type DropCause = 'malformed' | 'oversized' | 'rate' | 'relay-budget' | 'backlog';
@@ -20,6 +20,8 @@ const ROOM_MESSAGES = { perS: 20, burstS: 15, bytesEach: 1000 };
 const OFFERS = { perS: 0.5, burstS: 8 };
 /** A client that never completes Colyseus's handshake has all its messages queued. */
 const HANDSHAKE_LIMIT_MS = 10_000;
+/** Besides once a second, so that a fast sender can't get far past the limit. */
+const CHECK_BACKLOG_EVERY_BYTES = 16 * 1024;
 
 export interface LineWiring {
   settings: Settings;
@@ -48,6 +50,7 @@ export class Line {
   readonly #openedAtMs = performance.now();
   #call: Call | null = null;
   #heardByUdpAtMs = -Infinity;
+  #uncheckedBytes = 0;
   #closed = false;
 
   constructor(client: Client, address: string, wiring: LineWiring) {
@@ -65,7 +68,10 @@ export class Line {
 
   send(bytes: Uint8Array, reliable: boolean, nowMs: number): void {
     const byUdp = !reliable && this.transport === 'udp' && nowMs - this.#heardByUdpAtMs < UDP_QUIET_MS;
-    if (!(byUdp && this.#call?.send(bytes, false))) this.client.sendBytes(PACKET, bytes);
+    if (byUdp && this.#call?.send(bytes, false)) return;
+    this.client.sendBytes(PACKET, bytes);
+    this.#uncheckedBytes += bytes.length;
+    if (this.#uncheckedBytes > CHECK_BACKLOG_EVERY_BYTES) this.check(nowMs);
   }
 
   receive(bytes: Uint8Array, by: Transport, nowMs: number): void {
@@ -73,13 +79,6 @@ export class Line {
     if (heartbeat) this.#echo(heartbeat, by);
     else if (bytes.length > MAX_PACKET_BYTES) this.#wiring.onDrop('oversized');
     else this.#wiring.onPacket(bytes, nowMs);
-  }
-
-  #echo(heartbeat: Heartbeat, by: Transport): void {
-    if (by === this.transport) this.rttMs = heartbeat.rttMs ?? this.rttMs;
-    const answer = encodeHeartbeat({ ...heartbeat, answer: true });
-    if (by === 'udp') this.#call?.send(answer, false);
-    else this.client.sendBytes(PACKET, answer);
   }
 
   /** A new call replaces the last. Null if the offer is malformed, or one too many. */
@@ -96,6 +95,7 @@ export class Line {
 
   /** Call it about once a second. A client that is cut off for not reading may reconnect like any that drops. */
   check(nowMs: number): void {
+    this.#uncheckedBytes = 0;
     const stuck = this.client.state === ClientState.JOINING && nowMs - this.#openedAtMs > HANDSHAKE_LIMIT_MS;
     if (!stuck && backlogBytes(this.client) <= this.#wiring.settings.maxBacklogBytes) return;
     this.#wiring.onDrop('backlog');
@@ -108,6 +108,13 @@ export class Line {
     this.closedFor ??= reason;
     this.#hangUp();
     if (reason && isOpen(this.client)) this.client.leave(closeCodeOf(reason));
+  }
+
+  #echo(heartbeat: Heartbeat, by: Transport): void {
+    if (by === this.transport) this.rttMs = heartbeat.rttMs ?? this.rttMs;
+    const answer = encodeHeartbeat({ ...heartbeat, answer: true });
+    if (by === 'udp') this.#call?.send(answer, false);
+    else this.client.sendBytes(PACKET, answer);
   }
 
   #hangUp(): void {
@@ -129,13 +136,14 @@ export class Line {
   #screen(message: Uint8Array, deliver: () => void): void {
     if (this.#closed) return;
     const nowMs = performance.now();
-    const cost = message[0] === Protocol.ROOM_DATA_BYTES ? 0 : 1 + message.length / ROOM_MESSAGES.bytesEach;
+    const kind = kindOfFrame(message);
+    const cost = kind === 'message' ? 1 + message.length / ROOM_MESSAGES.bytesEach : 0;
     try {
-      if (this.#budgets.ws.spend(1, nowMs) && this.#roomMessages.spend(cost, nowMs)) deliver();
-      else this.#flooded();
-    } catch {
-      // Colyseus catches what the room's handlers throw, so this is a frame that it could not read.
-      this.#wiring.onDrop('malformed');
+      if (!this.#budgets.ws.spend(1, nowMs) || !this.#roomMessages.spend(cost, nowMs)) this.#flooded();
+      else if (kind) deliver();
+      else this.#wiring.onDrop('malformed');
+    } catch (error) {
+      this.#wiring.onError(error);
     }
   }
 

@@ -3,6 +3,7 @@ import { createSocket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call, CallOptions } from '../../shared/connection/platform.ts';
 import type { UdpAnswer, UdpOffer } from '../../shared/protocol/room.ts';
 import type { Settings } from '../config/settings.ts';
@@ -15,6 +16,8 @@ export const MAX_PACKET_BYTES = 1200;
 
 /** The library mistakes a higher port for a negative number, so the system's own free ports won't do. */
 const FREE_PORTS = { from: 20_000, below: 32_768, tries: 50 };
+
+const RELEASE = { limitMs: 2000, pollMs: 10 };
 
 type Handlers = Pick<CallOptions, 'onPacket' | 'onClose'>;
 
@@ -62,8 +65,12 @@ export class UdpDoor {
     return { sdp, hosts, port: publicUdpPort ?? this.port, configured: publicHost !== null };
   }
 
-  close(): void {
+  /** Resolves once the library's thread has let go of the port, which it does after the last call is closed. */
+  async close(): Promise<void> {
     this.#doorstop.close();
+    const isFree = () => tryPort(this.port, this.#config.bindAddress).then(Boolean, () => false);
+    const giveUpAtMs = performance.now() + RELEASE.limitMs;
+    while (!(await isFree()) && performance.now() < giveUpAtMs) await sleep(RELEASE.pollMs);
   }
 }
 

@@ -2,7 +2,7 @@
 import { decodeHeartbeat, encodeHeartbeat } from '../protocol/heartbeat.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { PACKET, type UdpAnswer } from '../protocol/room.ts';
-import { type Platform, pause, type RoomSocket, within } from './platform.ts';
+import { type Platform, pause, type RoomSocket, tryDial, within } from './platform.ts';
 import { reserveSeat, takeSeat } from './seat.ts';
 import { callServer } from './udp-call.ts';
 
@@ -62,7 +62,7 @@ async function surveyUdp(
     onOpen = resolve;
   });
   const onPacket = (bytes: Uint8Array) => survey.receive(bytes);
-  const call = platform.dial?.({ to: 'server', iceServers: [], onOpen, onPacket, onClose() {} });
+  const call = tryDial(platform, { to: 'server', iceServers: [], onOpen, onPacket, onClose() {} });
   if (!call) return 'unsupported';
   const connecting = callServer(call, socket, platform.host).then(({ hosts, port, configured }) => {
     onAdvertised({ hosts, port, configured });

@@ -1,6 +1,8 @@
+import { MAX_DATAGRAM_BYTES } from '../protocol/header.ts';
 import { decodeRelay, encodeRelay } from '../protocol/relay.ts';
 import type { MeshSeat, Signal } from '../protocol/room.ts';
-import type { Call, Platform } from './platform.ts';
+import { Budget } from './budget.ts';
+import { type Call, type Platform, tryDial } from './platform.ts';
 import { PATIENCE_MS, Pulse } from './pulse.ts';
 
 export interface PeerPath {
@@ -29,6 +31,8 @@ interface Leg {
 const REDIAL_MS = 15_000;
 /** Real calls come seconds apart; a peer that offers without end gets no more than this. */
 const MIN_CALL_GAP_MS = 1000;
+/** Five times what a peer sends. One that sends more is left to the relay, where the server's limits hold. */
+const PACKETS = { perS: 400, burstS: 5 };
 
 /** A direct path to each other peer of one race, and the server's relay wherever there is none, or none yet. */
 export class Mesh {
@@ -110,21 +114,22 @@ export class Mesh {
 
   #dial(leg: Leg, callNumber: number): void {
     hangUp(leg);
+    const budget = new Budget(PACKETS.perS, PACKETS.burstS);
     leg.callNumber = callNumber;
     leg.steps = Promise.resolve();
     leg.workedAtMs = this.#platform.now();
-    leg.call =
-      this.#platform.dial?.({
-        to: 'peer',
-        iceServers: this.#seat.iceServers,
-        onCandidate: (line) => this.#step(leg, async () => this.#signal(leg, callNumber, 'candidate', line)),
-        onOpen: () => leg.pulse.ask(this.#platform.now()),
-        onPacket: (bytes) => {
-          const nowMs = this.#platform.now();
-          if (!leg.pulse.receive(bytes, nowMs)) this.#wiring.onPacket(leg.address, bytes, nowMs);
-        },
-        onClose: () => hangUp(leg),
-      }) ?? null;
+    leg.call = tryDial(this.#platform, {
+      to: 'peer',
+      iceServers: this.#seat.iceServers,
+      onCandidate: (line) => this.#step(leg, async () => this.#signal(leg, callNumber, 'candidate', line)),
+      onOpen: () => leg.pulse.ask(this.#platform.now()),
+      onPacket: (bytes) => {
+        const nowMs = this.#platform.now();
+        if (bytes.length > MAX_DATAGRAM_BYTES || !budget.spend(1, nowMs)) hangUp(leg);
+        else if (!leg.pulse.receive(bytes, nowMs)) this.#wiring.onPacket(leg.address, bytes, nowMs);
+      },
+      onClose: () => hangUp(leg),
+    });
   }
 
   /** A step that fails ends the call, and leaves the pair on the relay. */

@@ -56,6 +56,15 @@ export interface Call {
   close(): void;
 }
 
+/** Null if there is no WebRTC, or if a policy or an extension makes it throw. */
+export function tryDial(platform: Platform, options: CallOptions): Call | null {
+  try {
+    return platform.dial?.(options) ?? null;
+  } catch {
+    return null;
+  }
+}
+
 export function pause(platform: Platform, delayMs: number): Promise<void> {
   return new Promise((resolve) => platform.after(delayMs, resolve));
 }
@@ -69,8 +78,7 @@ export function within<Value>(
 ): Promise<Value> {
   return new Promise((resolve, reject) => {
     const cancel = timers.after(limitMs, () => {
-      const tooLate = new Error(`No answer within ${limitMs} ms`);
-      reject(tooLate);
+      reject(new Error(`No answer within ${limitMs} ms`));
       work.then(discard, reject);
     });
     work.then(resolve, reject).finally(cancel);

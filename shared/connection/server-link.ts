@@ -1,5 +1,5 @@
 import { PACKET, type ToRoom, type Transport } from '../protocol/room.ts';
-import type { Call, Platform, RoomSocket } from './platform.ts';
+import { type Call, type Platform, type RoomSocket, tryDial } from './platform.ts';
 import { PATIENCE_MS, Pulse } from './pulse.ts';
 import { addressOf, callServer } from './udp-call.ts';
 
@@ -26,7 +26,7 @@ export class ServerLink {
   readonly #ws = new Pulse((bytes) => this.send(bytes, true));
   readonly #udp = new Pulse((bytes) => this.#call?.send(bytes, false));
   #call: Call | null = null;
-  #cause: NoUdp['cause'];
+  #cause: NoUdp['cause'] = 'connecting';
   #udpAddress: string | null = null;
   #downSinceMs = 0;
   #redialMs = REDIAL_MS.first;
@@ -35,7 +35,6 @@ export class ServerLink {
     this.#platform = platform;
     this.#socket = socket;
     this.#onPacket = onPacket;
-    this.#cause = platform.dial ? 'connecting' : 'unsupported';
     this.#dial();
   }
 
@@ -105,7 +104,7 @@ export class ServerLink {
   #dial(): void {
     this.hangUp();
     this.#downSinceMs = this.#platform.now();
-    const call = this.#platform.dial?.({
+    const call = tryDial(this.#platform, {
       to: 'server',
       iceServers: [],
       onOpen: () => this.#udp.ask(this.#platform.now()),
@@ -116,8 +115,11 @@ export class ServerLink {
       },
       onClose: () => this.hangUp(),
     });
-    if (!call) return;
     this.#call = call;
+    if (!call) {
+      this.#cause = 'unsupported';
+      return;
+    }
     callServer(call, this.#socket, this.#platform.host).then(
       (answer) => {
         this.#udpAddress = addressOf(answer);

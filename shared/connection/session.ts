@@ -145,7 +145,7 @@ export class Session {
   async #enter(seat: Reservation): Promise<Session> {
     this.#attach(seat, await takeSeat(this.#platform, seat));
     this.#check();
-    await this.until(() => this.lobby !== undefined);
+    await this.until(() => this.lobby !== undefined && (this.lobby.phase !== 'results' || this.#outcome !== null));
     if (this.ended) throw this.ended;
     return this;
   }

@@ -1,5 +1,5 @@
 import { matchMaker } from '@colyseus/core';
-import { diagnose } from '../../../shared/connection/doctor.ts';
+import { Session } from '../../../shared/connection/session.ts';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/header.ts';
 import { ROOM_SEATS } from '../../../shared/race/meeting-view.ts';
 import { join, platformOf, refusalOf, startRooms, tcpHop, udpMapping, waitFor } from './support.ts';
@@ -124,17 +124,11 @@ test('a seat is kept for one who has dropped, until the host takes it away', asy
   dropped.leave();
 });
 
-test('a socket that goes silent without closing is replaced', async () => {
+test('a player whose WebRTC throws joins by WebSocket, and is told so', async () => {
   server = await startRooms();
-  const hop = await tcpHop(server.port);
-  const session = await join(hop.url, { to: 'new' });
-  const { ticket } = session;
-  hop.freeze();
-  await waitFor(() => session.ticket !== ticket);
-  session.setReady(true);
-  await waitFor(() => session.race);
-  session.leave();
-  hop.close();
+  const platform = { ...platformOf(server.url), dial: () => JSON.parse('switched off') };
+  const session = await Session.join(platform, { to: 'quick' }, () => 0);
+  expect(session.link).toMatchObject({ transport: 'ws', noUdp: { cause: 'unsupported' } });
 });
 
 test('a room that throws is closed alone', async () => {
@@ -163,17 +157,11 @@ test.each(['server', 'p2p'])('a shutdown in a %s race stores it, and tells the p
   expect(session.lobby.outcome.raceId).toEqual(expect.any(String));
 });
 
-test('a player reaches a mapped UDP port, and the doctor finds it, or that it is blocked', async () => {
+test('a player reaches a mapped UDP port', async () => {
   const mapping = await udpMapping(() => server.udpPort);
-  server = await startRooms({ publicHost: 'localhost', publicUdpPort: mapping.port, password: 'pit lane' });
-  const session = await join(server.url, { to: 'new', password: 'pit lane' }, { udp: true });
+  server = await startRooms({ publicHost: 'localhost', publicUdpPort: mapping.port });
+  const session = await join(server.url, { to: 'new' }, { udp: true });
   await waitFor(() => session.link.transport === 'udp' && server.hall.rooms()[0].players[0].transport === 'udp');
   expect(mapping.forwarded).toBeGreaterThan(0);
-
-  const platform = platformOf(server.url, { udp: true });
-  const advertised = { hosts: ['127.0.0.1'], port: mapping.port, configured: true };
-  const working = { rttMs: expect.any(Number), lossPct: 0 };
-  expect(await diagnose(platform)).toEqual({ webSocket: working, advertised, udp: working });
   mapping.close();
-  expect(await diagnose(platform)).toEqual({ webSocket: working, advertised, udp: 'blocked' });
 });

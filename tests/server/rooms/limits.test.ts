@@ -31,12 +31,15 @@ async function relayPair(receiverUrl = server.url) {
   return { sender, receiver, relay };
 }
 
-test('sixteen friends behind one address race by default', async () => {
+test('sixteen friends behind one address race by default, and all hear of a shutdown', async () => {
   server = await startRooms();
   const friends = await Promise.all(Array.from({ length: 16 }, () => join(server.url, { to: 'quick' })));
   for (const friend of friends) friend.start();
   await waitFor(() => friends.every(({ race }) => race));
   expect(new Set(friends.map(({ lobby, race }) => `${lobby.code} ${race.setup.entrants.length}`)).size).toBe(1);
+  await server.stop();
+  await waitFor(() => friends.every(({ ended }) => ended));
+  expect(friends.map(({ ended }) => ended.reason)).toEqual(Array(16).fill('shut-down'));
 });
 
 test('rooms and seats are limited by address and in all, and come free again', async () => {
@@ -180,6 +183,7 @@ test('500 rooms come and go, and leave no room, timer, listener or heap behind',
   };
   const before = await churn(100);
   const after = await churn(500);
+  expect(await (await fetch(`${server.url}/api/results`)).json()).toMatchObject({ results: [] });
   expect(after).toMatchObject({ subscriptions: before.subscriptions, processListeners: before.processListeners });
   expect(after.timers).toBeLessThan(before.timers + 5);
   // A room that stayed would hold about 50 KB.

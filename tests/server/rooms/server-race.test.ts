@@ -1,5 +1,6 @@
 // Whole races on real sockets. They run side by side, each in its own room.
 import { raceFleet } from '../../../server/bots/fleet.ts';
+import { diagnose } from '../../../shared/connection/doctor.ts';
 import { callServer } from '../../../shared/connection/udp-call.ts';
 import { Random } from '../../../shared/math/random.ts';
 import { PACKET } from '../../../shared/protocol/room.ts';
@@ -7,6 +8,7 @@ import {
   bareClient,
   join,
   pastSplit,
+  platformOf,
   startRooms,
   tcpHop,
   throughMapping,
@@ -103,7 +105,7 @@ test.concurrent('garbage from one driver, on both channels, harms no other', asy
   honest.start();
   const random = new Random(5);
   const noise = (length) => Uint8Array.from({ length }, () => random.below(256));
-  const values = [null, -1, 'x', [], { laps: 0 }, { name: 5 }, { sdp: 'x', host: 'x' }, { peer: 0 }];
+  const values = [null, -1, 'x', [], { laps: 0 }, { name: 5 }, { sdp: 'x' }, { peer: 0 }];
   const types = ['profile', 'ready', 'configure', 'signal', 'report', 'offer', 'constructor', '__proto__'];
   let sentByUdp = 0;
   for (let round = 0; round < 200; round++) {
@@ -123,4 +125,26 @@ test.concurrent('garbage from one driver, on both channels, harms no other', asy
   expect(server.hall.counters.drops.get('oversized')).toBe(4);
   expect(server.hall.counters.roomsFailed).toBe(0);
   honest.leave();
+});
+
+test.concurrent('a socket that goes silent without closing is replaced', async () => {
+  const hop = await tcpHop(server.port);
+  const session = await join(hop.url, { to: 'new' });
+  const { ticket } = session;
+  hop.freeze();
+  await waitFor(() => session.ticket !== ticket);
+  session.setReady(true);
+  await waitFor(() => session.race);
+  session.leave();
+  hop.close();
+});
+
+test.concurrent('the doctor measures both channels, or finds that UDP is blocked', async () => {
+  const mapping = await udpMapping(() => server.udpPort);
+  const platform = throughMapping(platformOf(server.url, { udp: true }), mapping);
+  const advertised = { hosts: ['127.0.0.1'], port: server.udpPort, configured: false };
+  const working = { rttMs: expect.any(Number), lossPct: 0 };
+  expect(await diagnose(platform)).toEqual({ webSocket: working, advertised, udp: working });
+  mapping.close();
+  expect(await diagnose(platform)).toEqual({ webSocket: working, advertised, udp: 'blocked' });
 });

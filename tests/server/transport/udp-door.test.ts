@@ -1,0 +1,54 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { DEFAULT_SETTINGS } from '../../../server/config/settings.ts';
+import { advertisedHosts } from '../../../server/transport/advertised-hosts.ts';
+import { NativeCall } from '../../../server/transport/native-call.ts';
+import { cleanOffer } from '../../../server/transport/sdp.ts';
+import { UdpDoor } from '../../../server/transport/udp-door.ts';
+import { waitFor } from '../rooms/support.ts';
+
+const settings = { ...DEFAULT_SETTINGS, host: '127.0.0.1', udpPort: 0 };
+
+test('the port is held while nobody plays, and is free again after the close', async () => {
+  const door = await UdpDoor.open(settings);
+  const again = () => UdpDoor.open({ ...settings, udpPort: door.port });
+  await expect(again()).rejects.toMatchObject({ code: 'EADDRINUSE' });
+  await door.close();
+  await (await again()).close();
+});
+
+test('the server sends nothing to an address that an offer merely names', async () => {
+  const named = createSocket('udp4');
+  let strays = 0;
+  await once(named.on('message', () => strays++).bind(0, '127.0.0.1'), 'listening');
+  const door = await UdpDoor.open(settings);
+  const heard = [];
+  const quiet = { onOpen() {}, onPacket() {}, onClose() {} };
+  const player = new NativeCall({ ...quiet, to: 'server', iceServers: [] }, { bindAddress: '127.0.0.1' });
+  const server = door.pickUp({ ...quiet, onPacket: (bytes) => heard.push(bytes[0]) });
+  const sdp = `${await player.offer()}a=candidate:9 1 UDP 2130706431 127.0.0.1 ${named.address().port} typ host\r\n`;
+  const answer = await door.answer(server, { sdp, host: 'localhost' }, '127.0.0.1');
+  await player.accept(answer.sdp);
+  await player.addCandidate(`candidate:1 1 UDP 1 ${answer.hosts[0]} ${answer.port} typ host`);
+  await waitFor(() => player.send(Uint8Array.of(7), false) && heard.length > 0);
+  for (const open of [player, server, door, named]) await open.close();
+  expect([heard[0], strays]).toEqual([7, 0]);
+});
+
+test('an offer keeps only what a data channel needs', () => {
+  const fingerprint = `a=fingerprint:sha-256 ${Array(32).fill('AB').join(':')}`;
+  const lines = ['m=video 9 RTP/AVP 96', 'a=mid:0', 'a=ice-ufrag:abcd', `a=ice-pwd:${'p'.repeat(22)}`, fingerprint];
+  const cleaned = cleanOffer(`${lines.join('\r\n')}\r\n`);
+  expect(cleaned).toContain(fingerprint);
+  expect(cleaned).not.toContain('video');
+  expect(cleanOffer(lines.slice(0, -1).join('\r\n'))).toBeNull();
+});
+
+test.each([
+  [null, '192.0.2.7', ['192.0.2.7']],
+  [null, '[2001:db8::7]', ['2001:db8::7']],
+  [null, 'localhost', ['127.0.0.1']],
+  ['198.51.100.1', '192.0.2.7', ['198.51.100.1']],
+])('with the public host %s, a page at %s is told of %j', async (publicHost, pageHost, hosts) => {
+  expect(await advertisedHosts({ host: null, publicHost }, pageHost, '192.0.2.99')).toEqual(hosts);
+});
