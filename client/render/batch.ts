@@ -22,7 +22,7 @@ export const square = (): BufferGeometry =>
     ])
     .geometry();
 
-export interface BatchPlan {
+interface BatchPlan {
   pass: Pass;
   geometry: BufferGeometry;
   material: ShaderMaterial;

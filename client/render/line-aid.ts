@@ -28,16 +28,15 @@ const SHADERS = {
     varying vec4 vTint;
     varying vec2 vCorner;
     void main() {
-      vec2 along = normalize(ends.zw - ends.xy);
       vTint = vec4(tint.rgb, 1.0) * tint.a;
       vCorner = position.xy;
-      gl_Position = projectDecal((position.x > 0.0 ? ends.zw : ends.xy) + vec2(-along.y, along.x) * position.y * 0.5);
+      gl_Position = projectStroke(ends, 0.5);
     }`,
   fragmentShader: `
     varying vec4 vTint;
     varying vec2 vCorner;
     void main() {
-      vec2 inside = vec2(0.55 - abs(vCorner.x + 0.6 * abs(vCorner.y) - 0.3), 0.9 - abs(vCorner.y));
+      vec2 inside = vec2(0.66 - abs(vCorner.x + 0.6 * abs(vCorner.y) - 0.3), 0.9 - abs(vCorner.y));
       vec2 cover = clamp(inside / fwidth(vCorner) + 0.5, 0.0, 1.0);
       gl_FragColor = vTint * cover.x * cover.y;
     }`,
@@ -75,7 +74,7 @@ export class LineAid {
       const to = (from + stride) % segments;
       const safeMps = Math.min(lineMps[from], lineMps[(from + reactionNodes) % segments]);
       const awayM = Math.hypot(x[from] - pose.x, y[from] - pose.y);
-      const opacity = 0.62 * ramp(awayM, 2, 10) * ramp(arrow, ARROWS, 0.6 * ARROWS);
+      const opacity = 0.8 * ramp(awayM, 2, 10) * ramp(arrow, ARROWS, 0.6 * ARROWS);
       this.#batch.put(x[from], y[from], x[to], y[to]).putColour(adviceColour(speedMps, safeMps), opacity);
     }
   }

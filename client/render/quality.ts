@@ -24,11 +24,11 @@ export interface Detail {
 
 export const DETAIL: Record<QualityLevel, Detail> = {
   high: { rangeM: 1200, plants: 1, particles: 1, trimmings: true, carDetailM: 70, anisotropy: 8 },
-  medium: { rangeM: 800, plants: 0.75, particles: 0.8, trimmings: true, carDetailM: 40, anisotropy: 4 },
-  low: { rangeM: 480, plants: 0.45, particles: 0.5, trimmings: false, carDetailM: 20, anisotropy: 1 },
+  medium: { rangeM: 800, plants: 0.85, particles: 0.8, trimmings: true, carDetailM: 40, anisotropy: 4 },
+  low: { rangeM: 480, plants: 0.7, particles: 0.5, trimmings: false, carDetailM: 14, anisotropy: 1 },
 };
 
-/** From best to cheapest. Pixels go before detail does, since they cost the most and are missed the least. */
+/** From best to cheapest. The first step down costs only sharpness, and once detail is at its lowest so do the rest. */
 const LADDER: readonly Quality[] = [
   { level: 'high', pixels: 4_200_000, pixelRatio: 2 },
   { level: 'high', pixels: 2_100_000, pixelRatio: 1.5 },

@@ -27,7 +27,7 @@ import { addHorizon } from './world/sky.ts';
 export { WebGlMissing } from './context.ts';
 
 /** May be changed at any moment. */
-export interface GraphicsOptions {
+interface GraphicsOptions {
   quality: 'auto' | QualityLevel;
   racingLine: boolean;
   nameTags: boolean;

@@ -6,6 +6,10 @@ export type Point = readonly [x: number, y: number, z: number];
 /** A rectangle of a texture: left, top, right, bottom. */
 export type Patch = readonly [number, number, number, number];
 
+/** 1 is to the left, and -1 to the right. */
+export const SIDES = [1, -1] as const;
+export type Side = (typeof SIDES)[number];
+
 /** `count` points round a unit circle, each put in its place by `place`. */
 export function ring(count: number, place: (cos: number, sin: number) => Point): Point[] {
   return Array.from({ length: count }, (_, index) => {

@@ -57,6 +57,9 @@ export const SHADOW: ShaderMaterialParameters = {
     void main() { gl_FragColor = vec4(0.0, 0.01, 0.05, 1.0) * 0.42 * vShade; }`,
 };
 
+/** The fragment shader of whatever is coloured at its vertices alone. */
+export const PLAIN = 'varying vec3 vColour; void main() { gl_FragColor = vec4(vColour, 1.0); }';
+
 export const glslColour = (colour: number): string => `vec3(${redOf(colour)}, ${greenOf(colour)}, ${blueOf(colour)})`;
 export const glslFloat = (value: number): string => value.toFixed(5);
 
@@ -84,12 +87,14 @@ const vertexFunctions = (mood: Mood) => `
     return clip;
   }
   vec4 projectDecal(vec2 ground) { return projectLayer(vec3(ground, 0.0), SCENERY); }
+  // Lays the square along the ground from ends.xy to ends.zw.
+  vec4 projectStroke(vec4 ends, float halfWidthM) {
+    vec2 along = normalize(ends.zw - ends.xy);
+    return projectDecal((position.x > 0.0 ? ends.zw : ends.xy) + vec2(-along.y, along.x) * position.y * halfWidthM);
+  }
   // A low sun's true shadows would be too long to read.
   vec4 projectShadow(vec3 world) { return projectDecal(world.xy - SUN.xy * world.z / max(SUN.z, 0.45)); }
   float hazeAt(vec3 world) { return 1.0 - exp(-distance(world, cameraPosition) / ${glslFloat(mood.hazeM)}); }
-  vec2 turn(vec2 point, float angle) {
-    return point * cos(angle) + vec2(-point.y, point.x) * sin(angle);
-  }
 `;
 
 export class Stage {

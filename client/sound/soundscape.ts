@@ -1,5 +1,5 @@
 import { clamp, length } from '../../shared/math/scalar.ts';
-import type { Frame } from '../../shared/netcode/race-client.ts';
+import type { Frame, Impact } from '../../shared/netcode/race-client.ts';
 import type { Pose } from '../../shared/sim/pose.ts';
 import { BOOSTING, MAX_CARS } from '../../shared/sim/state.ts';
 import { isGone, scrubOf, speedOf, TOP_SPEED_MPS } from '../render/handling.ts';
@@ -13,7 +13,7 @@ const LAUNCH: Burst[] = [
   { wave: 'noise', fromHz: 6000, toHz: 500, lengthS: 0.6, volume: 0.6 },
   { wave: 'square', fromHz: 700, toHz: 110, lengthS: 0.25, volume: 0.12 },
 ];
-const IMPACTS: Record<Frame['impacts'][number]['kind'], Burst[]> = {
+const IMPACTS: Record<Impact['kind'], Burst[]> = {
   car: [
     { wave: 'noise', fromHz: 2500, toHz: 300, lengthS: 0.18, volume: 0.8 },
     { wave: 'sine', fromHz: 150, toHz: 55, lengthS: 0.2, volume: 0.8 },
@@ -38,7 +38,7 @@ const BLAST_HALF_VOLUME_M = 90;
 const SOUND_MPS = 343;
 /** The lasting sounds are steered this often, whatever the display's rate. */
 const STEER_EVERY_S = 0.025;
-/** A car scraping along a wall touches it in every frame. */
+/** A pile-up is heard as a few knocks, not as one for each pair of cars. */
 const IMPACT_GAP_S = 0.07;
 /** A gap in race time this long is a seek or a late arrival, which must not set off what was passed over. */
 const SKIP_MS = 900;

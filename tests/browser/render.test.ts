@@ -131,6 +131,7 @@ test('the picture comes back after the context is lost, and for the next view on
     const restored = rig.difference(pair.draw(), before);
     pair.view.dispose();
     pair.open();
+    pair.draw();
     return { scene: rig.difference(blank, before), restored, reopened: rig.difference(pair.draw(), before) };
   });
   expect(scene).toBeGreaterThan(10_000);

@@ -14,6 +14,8 @@ const GHOST_OPACITY = 0.38;
 /** A rival this near the camera would hide the followed car, so it fades. */
 const FADE_FROM_M = 4.2;
 const FADED_AT_M = 1.5;
+/** Shadows reach this many times as far as a car's small parts. */
+const SHADOW_REACH = 4;
 /** True steering angles at speed are too small to see, so full lock is never drawn as less than this. */
 const SHOWN_LOCK_RAD = 0.26;
 
@@ -52,7 +54,7 @@ export class Field {
       if (opacity === 0) continue;
       const solid = awayM < detailM ? this.#near : this.#far;
       this.#put(opacity < 1 ? this.#ghosts : solid, pose, slot, opacity, raceTimeMs);
-      if (awayM < 4 * detailM) this.#put(this.#shadows, pose, slot, opacity, raceTimeMs);
+      if (awayM < SHADOW_REACH * detailM) this.#put(this.#shadows, pose, slot, opacity, raceTimeMs);
     }
     this.#near.show();
     this.#far.show();

@@ -1,6 +1,6 @@
 // The car's shape, in metres: x forward from the centre of mass, y to the left, z up from the road.
 import type { BufferGeometry } from 'three';
-import { type Point, ring, Shape } from '../shape.ts';
+import { type Point, ring, Shape, SIDES } from '../shape.ts';
 import { Finish, FLAP_HINGE, FRONT_AXLE_X, Part, REAR_AXLE_X, TAIL_X, WHEEL_RADIUS_M, WHEEL_Y } from './model.ts';
 
 /** A slice of bodywork: where it is, half its width, its bottom and top, and how far it is from the middle. */
@@ -12,7 +12,6 @@ const NOSE_X = FRONT_AXLE_X + 0.85;
 const WHITE = 0xffffff;
 const CARBON = 0x1d1f24;
 const RUBBER = 0x222326;
-const SIDES = [1, -1];
 
 const TUB: Section[] = [
   [NOSE_X - 0.05, 0.07, 0.17, 0.22],

@@ -66,7 +66,7 @@ const VERTEX = `
     if (finish == ${Finish.lamp}) vGlow += tint;
     if (finish == ${Finish.brakeLight}) vGlow += vec3(1.0, 0.16, 0.1) * signals.x;
     // Less light reaches what is near the road.
-    vColour = vec4(colour * (1.0 - haze) * min(0.7 + world.z, 1.2), livery.a);
+    vColour = vec4(colour * (1.0 - haze) * min(0.7 + world.z, 1.1), livery.a);
     vFacing = vec4(facing, finish >= ${Finish.gloss} && finish <= ${Finish.trim} ? 1.0 : 0.14);
     vEye = world - cameraPosition;
     gl_Position = project(world);
@@ -80,7 +80,8 @@ const FRAGMENT = `
     vec3 bounce = reflect(eye, facing);
     float grazing = min(1.0 + dot(eye, facing), 1.0);
     vec3 mirrored = mix(vec3(0.1), mix(HORIZON, ZENITH, bounce.z), clamp(bounce.z * 8.0 + 0.5, 0.0, 1.0));
-    vec3 colour = mix(vColour.rgb * lightOn(facing), mirrored, vFacing.w * (0.04 + 0.3 * grazing * grazing * grazing));
+    // A little light comes from the camera, so that paint keeps its colour against the sun.
+    vec3 colour = mix(vColour.rgb * (lightOn(facing) + 0.2 - 0.2 * grazing), mirrored, vFacing.w * (0.04 + 0.3 * grazing * grazing * grazing));
     float glint = max(dot(bounce, SUN) * 12.0 - 11.0, 0.0);
     gl_FragColor = vec4(colour + SUNLIGHT * glint * glint * vFacing.w + vGlow, vColour.a);
   }`;

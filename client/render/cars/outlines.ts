@@ -4,7 +4,7 @@ import { Batch } from '../batch.ts';
 import { mixColours } from '../colour.ts';
 import { isGone } from '../handling.ts';
 import { ring, Shape } from '../shape.ts';
-import { BLENDED, type Stage } from '../stage.ts';
+import { BLENDED, PLAIN, type Stage } from '../stage.ts';
 
 const HEIGHT_M = 1.05;
 const WIRE_M = 0.012;
@@ -17,9 +17,10 @@ const SHADERS = {
       // Wires thicken with distance, so that they stay a pixel or two wide.
       vec3 point = position + normal * 0.0016 * distance(place.xy, cameraPosition.xy);
       vColour = paint.rgb;
-      gl_Position = project(vec3(place.xy + turn(point.xy, place.z), point.z));
+      vec2 turned = point.xy * cos(place.z) + vec2(-point.y, point.x) * sin(place.z);
+      gl_Position = project(vec3(place.xy + turned, point.z));
     }`,
-  fragmentShader: 'varying vec3 vColour; void main() { gl_FragColor = vec4(vColour, 1.0); }',
+  fragmentShader: PLAIN,
 };
 
 /** Wire boxes the size of a car, which show through everything. */

@@ -9,8 +9,10 @@ import type { Sprites } from './sprites.ts';
 
 const CAPACITY = 64;
 const ROCKET_Z = 0.75;
-const DRONE_Z = 1.25;
-const DRONE_RADIUS_M = 1.5;
+const DRONE_Z = 1.4;
+/** Larger than life, as it must be aimed at with a whole car. */
+const DRONE_SCALE = 1.3;
+const HALO_M = 4;
 /** Nothing else in any landscape has this colour. */
 const TARGET = 0xff2bd0;
 const BEACON_M = 26;
@@ -33,13 +35,13 @@ function rocketShape(): BufferGeometry {
 
 function droneShape(): BufferGeometry {
   const disc = (radiusM: number, z: number) => ring(10, (x, y) => [radiusM * x, radiusM * y, z]);
-  const shape = new Shape().paint(0x23252e, Part.fixed, Finish.gloss);
+  const shape = new Shape().at(0, 0, 0, DRONE_SCALE).paint(0x23252e, Part.fixed, Finish.gloss);
   shape.loft([disc(0.2, -0.75), disc(0.62, -0.5), disc(0.8, 0), disc(0.62, 0.5), disc(0.2, 0.75)], { smooth: true });
   shape.paint(TARGET, Part.fixed, Finish.lamp).loft([disc(0.84, -0.16), disc(0.84, 0.16)]);
-  for (const [x, y] of ring(4, (cos, sin) => [cos * (DRONE_RADIUS_M - 0.3), sin * (DRONE_RADIUS_M - 0.3), 0])) {
-    shape.at(0, 0).paint(0x23252e, Part.fixed).strut([0, 0, 0], [x, y, 0.35], 0.12);
+  for (const [x, y] of ring(4, (cos, sin) => [cos * 1.1, sin * 1.1, 0])) {
+    shape.at(0, 0, 0, DRONE_SCALE).paint(0x23252e, Part.fixed).strut([0, 0, 0], [x, y, 0.35], 0.12);
     shape
-      .at(x, y)
+      .at(DRONE_SCALE * x, DRONE_SCALE * y, 0, DRONE_SCALE)
       .paint(0xffd21f, Part.fixed, Finish.lamp)
       .loft([disc(0.42, 0.35), disc(0.42, 0.5)]);
   }
@@ -79,7 +81,7 @@ export class Arcade {
       put(this.#drones, x, y, z, phaseRad, TARGET);
       put(this.#droneShadows, x, y, z, phaseRad, TARGET);
       // At 100 m/s the drone itself is in sight for a second. Its halo and beacon show from several seconds away.
-      sprites.at(x, y, z, 2 * DRONE_RADIUS_M).glow(TARGET, 0.75 + 0.2 * Math.sin(2 * phaseRad));
+      sprites.at(x, y, z, HALO_M).glow(TARGET, 0.75 + 0.2 * Math.sin(2 * phaseRad));
       sprites.at(x, y, -0.3 * BEACON_M, 0.8).streak(0, 0, 1.3 * BEACON_M, TARGET, 1);
     }
     this.#rockets.show();

@@ -8,6 +8,7 @@ import { mixColours } from '../colour.ts';
 import { ramp } from '../easing.ts';
 import { scrubOf, speedOf } from '../handling.ts';
 import type { Mood } from '../mood.ts';
+import { SIDES } from '../shape.ts';
 import type { ParticleKind, Particles } from './particles.ts';
 import type { SkidMarks } from './skid-marks.ts';
 import type { Sprites } from './sprites.ts';
@@ -55,7 +56,7 @@ interface Tyre {
   y: number;
 }
 
-export interface EffectTools {
+interface EffectTools {
   track: Track;
   mood: Mood;
   sprites: Sprites;
@@ -68,7 +69,7 @@ export class CarEffects {
   readonly #tools: EffectTools;
   readonly #dust: ParticleKind;
   readonly #place = createPlace();
-  readonly #tyres: Tyre[] = [1, -1].map((side) => ({ side, marking: false, x: 0, y: 0 }));
+  readonly #tyres: Tyre[] = SIDES.map((side) => ({ side, marking: false, x: 0, y: 0 }));
 
   constructor(tools: EffectTools) {
     this.#tools = tools;

@@ -11,9 +11,8 @@ const SHADERS = {
     attribute vec4 ends, shade;
     varying vec2 vMark;
     void main() {
-      vec2 along = normalize(ends.zw - ends.xy);
       vMark = vec2(position.y, shade.x);
-      gl_Position = projectDecal((position.x > 0.0 ? ends.zw : ends.xy) + vec2(-along.y, along.x) * position.y * 0.22);
+      gl_Position = projectStroke(ends, 0.22);
     }`,
   fragmentShader: `
     varying vec2 vMark;

@@ -1,9 +1,9 @@
 import type { Random } from '../../../shared/math/random.ts';
 import { length, lerp } from '../../../shared/math/scalar.ts';
-import type { Patch, Point } from '../shape.ts';
+import { type Patch, type Point, SIDES, type Side } from '../shape.ts';
 import type { Plots } from './plots.ts';
 import { SIGNS } from './signs.ts';
-import { SIDES, type Side, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 const HEIGHT_M = 1.15;
 const THICKNESS_M = 0.45;

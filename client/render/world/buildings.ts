@@ -2,12 +2,12 @@
 import type { Random } from '../../../shared/math/random.ts';
 import { COLOURS } from '../../../shared/race/setup.ts';
 import { paintOf } from '../colour.ts';
-import type { Patch, Point, Shape } from '../shape.ts';
+import { type Patch, type Point, type Shape, SIDES, type Side } from '../shape.ts';
 import { START_LIGHTS } from '../start-lights.ts';
 import { slowCorners } from './corners.ts';
 import type { Plots } from './plots.ts';
 import { BOARD_DISTANCES_M, SIGNS } from './signs.ts';
-import { SIDES, type Side, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 const STEEL = 0x4a505c;
 const CONCRETE = 0xc9ccd1;
@@ -16,6 +16,8 @@ const WHITE = 0xffffff;
 /** Stands and garages come in blocks of this size, which follow the road's bends. */
 const BLOCK_M = 30;
 const BLOCK_DEPTH_M = 14;
+/** The other slow corners are left to the landscape. */
+const STANDS_AT_CORNERS = 0.6;
 const HEADROOM_M = 6.4;
 const BANNER_M = 2.3;
 const BRIDGE_EVERY_M = 620;
@@ -32,7 +34,7 @@ export function buildBuildings(site: Site, random: Random, built: Plots): void {
     for (const [index, distanceM] of BOARD_DISTANCES_M.entries()) {
       buildBoard(site, entry - site.nodesIn(distanceM), outside, SIGNS.boards[index], built);
     }
-    for (const alongM of [-BLOCK_M, 0, BLOCK_M]) {
+    for (const alongM of random.chance(STANDS_AT_CORNERS) ? [-BLOCK_M, 0, BLOCK_M] : []) {
       const shape = claimBlock(site, apex + site.nodesIn(alongM), outside, built);
       if (shape) buildStand(shape, random);
     }

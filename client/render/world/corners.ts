@@ -1,12 +1,13 @@
 import { racingLine } from '../../../shared/race/bot/racing-line.ts';
-import type { Side, Site } from './site.ts';
+import type { Side } from '../shape.ts';
+import type { Site } from './site.ts';
 
 /** A corner is worth a warning when the racing line sheds this much speed for it. */
 const HARD_BRAKING_MPS = 18;
 /** The corner begins where the speed is within this factor of its slowest. */
 const ENTRY_FACTOR = 1.12;
 
-export interface SlowCorner {
+interface SlowCorner {
   entry: number;
   apex: number;
   outside: Side;

@@ -3,9 +3,9 @@ import { TAU } from '../../../shared/math/scalar.ts';
 import { mixColours } from '../colour.ts';
 import type { Mood, Plant } from '../mood.ts';
 import { valueNoise } from '../noise.ts';
-import { type Point, ring, Shape } from '../shape.ts';
+import { type Point, ring, Shape, SIDES } from '../shape.ts';
 import type { Plots } from './plots.ts';
-import { SIDES, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 const BARK = 0x5d4330;
 const NEEDLES = [0x1f5233, 0x2b6338];

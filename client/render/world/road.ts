@@ -5,9 +5,9 @@ import { racingLine } from '../../../shared/race/bot/racing-line.ts';
 import { createGrid } from '../../../shared/sim/placement.ts';
 import { createPose, readPose } from '../../../shared/sim/pose.ts';
 import { ramp } from '../easing.ts';
-import { type Point, Shape } from '../shape.ts';
-import { glslColour, type Stage } from '../stage.ts';
-import { SIDES, type Side, type Site } from './site.ts';
+import { type Point, Shape, SIDES, type Side } from '../shape.ts';
+import { glslColour, PLAIN, type Stage } from '../stage.ts';
+import type { Site } from './site.ts';
 import { landShader } from './sky.ts';
 
 /** Bends tighter than this have kerbs, and those tighter still a gravel trap. */
@@ -182,7 +182,7 @@ function addMarkings(stage: Stage, site: Site, cars: number): void {
         vColour = mix(tint * DAYLIGHT, HORIZON, hazeAt(position));
         gl_Position = projectLayer(position, MARKINGS);
       }`,
-    fragmentShader: 'varying vec3 vColour; void main() { gl_FragColor = vec4(vColour, 1.0); }',
+    fragmentShader: PLAIN,
   });
   stage.add('markings', shape.geometry(), material);
 }

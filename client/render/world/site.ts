@@ -1,11 +1,7 @@
 import { length } from '../../../shared/math/scalar.ts';
 import { nodeAt, segmentsAhead } from '../../../shared/track/place.ts';
 import type { Track } from '../../../shared/track/track.ts';
-import type { Point } from '../shape.ts';
-
-/** 1 is the left of the road, and -1 the right. */
-export const SIDES = [1, -1] as const;
-export type Side = (typeof SIDES)[number];
+import type { Point, Side } from '../shape.ts';
 
 const CELL_M = 48;
 /** Two nodes this far apart along the lap belong to different stretches of road. */

@@ -7,7 +7,7 @@ import { ramp } from '../easing.ts';
 import type { Mood } from '../mood.ts';
 import { valueNoise } from '../noise.ts';
 import { type Point, ring, Shape } from '../shape.ts';
-import { glslColour, glslFloat, type Stage } from '../stage.ts';
+import { glslColour, glslFloat, PLAIN, type Stage } from '../stage.ts';
 
 /** The colour of open land, which the verges share so that no seam shows. */
 export const landShader = (mood: Mood): string => `
@@ -94,7 +94,7 @@ function addMountains(stage: Stage, random: Random): void {
         vColour = mix(tint * lightOn(normal), HORIZON, uv.x + 0.42 * exp(-max(position.z, 0.0) * 45.0));
         gl_Position = projectLayer(cameraPosition + position * 1000.0, MOUNTAINS);
       }`,
-    fragmentShader: 'varying vec3 vColour; void main() { gl_FragColor = vec4(vColour, 1.0); }',
+    fragmentShader: PLAIN,
   });
   stage.add('mountains', shape.geometry(), material);
 }
