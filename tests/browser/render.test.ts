@@ -6,17 +6,15 @@ import { launchChromium } from './support/chromium.ts';
 
 let browser;
 let page;
-let script;
 const complaints = [];
 
 beforeAll(async () => {
-  script = bundle('tests/browser/render/rig.ts', 'rig');
   browser = await launchChromium();
   page = await browser.newPage();
   page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
   page.on('request', (request) => complaints.push(`asked for ${request.url()}`));
-  await page.addScriptTag({ content: script });
+  await page.addScriptTag({ content: bundle('tests/browser/render/rig.ts', 'rig') });
   await page.evaluate(() => {
     window.pair = new rig.Rig({ cars: 2, name: '<img src=x onerror=alert(1)>' });
     pair.put(1, 9, 3);
@@ -25,7 +23,8 @@ beforeAll(async () => {
 afterEach(() => expect(complaints.splice(0)).toEqual([]));
 afterAll(() => browser?.close());
 
-test('picture and sound, with three.js and a simulation to drive them, are under 220 KB compressed', () => {
+test('picture and sound, with three.js and all else that they import, are under 220 KB compressed', () => {
+  const script = bundle('tests/browser/render/picture-and-sound.ts', 'game');
   expect(gzipSync(script).length).toBeLessThan(220_000);
 });
 

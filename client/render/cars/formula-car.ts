@@ -90,6 +90,7 @@ function addBody(shape: Shape, corners: number): void {
   for (const side of SIDES) hull(shape, SIDEPOD, corners, side);
   const floor = (x: number, halfWidth: number) => ring(4, (y, z) => [x, Math.sign(y) * halfWidth, 0.09 + 0.02 * z]);
   shape.paint(CARBON).loft([floor(1.35, 0.3), floor(0.75, 0.86), floor(-1, 0.86), floor(REAR_AXLE_X + 0.3, 0.52)]);
+  shape.paint(0x0c0d10).box([TAIL_X + 0.2, -0.54, 0.08], [REAR_AXLE_X + 0.3, 0.54, 0.1]);
   shape.paint(0x4a0808, Part.body, Finish.brakeLight).box([TAIL_X + 0.04, -0.07, 0.26], [TAIL_X + 0.3, 0.07, 0.39]);
 }
 

@@ -89,7 +89,7 @@ function addTarmac(stage: Stage, site: Site, nodes: readonly number[]): void {
         float rubber = max(1.0 - offLine * 0.33, 0.0) * 0.12 + max(1.0 - abs(offLine - 0.8) * 2.2, 0.0) * 0.09;
         vec3 colour = vec3(0.33, 0.335, 0.35) * (0.74 + 0.3 * texel.r + 0.24 * texel.g - rubber);
         float edge = min(vRibbon.x, vRibbon.y), blur = fwidth(vRibbon.x);
-        colour = mix(colour, vec3(0.9), below(0.3, edge, blur) * min(0.3 / blur, 1.0) * vRibbon.w * min(edge / blur + 0.4, 1.0));
+        colour = mix(colour, vec3(0.9), below(0.3, edge, blur) * min(0.3 / blur, 1.0) * vRibbon.w);
         gl_FragColor = vec4(mix(colour * DAYLIGHT, HORIZON, vGround.z), 1.0);
       }`,
   });
@@ -140,6 +140,7 @@ function addVerges(stage: Stage, site: Site, nodes: readonly number[]): void {
         colour = mix(colour, vec3(0.34, 0.345, 0.36), below(0.45, vRibbon.x, blur.x));
         vec3 kerb = mix(${glslColour(mood.kerb)}, vec3(0.94), stripes(vRibbon.y / 5.0, blur.y / 5.0));
         colour = mix(colour, kerb * (0.88 + 0.1 * vRibbon.x), below(1.4 * vRibbon.z - 0.1, vRibbon.x, blur.x) * vRibbon.z);
+        colour = mix(colour, vec3(0.9), below(0.04, vRibbon.x, blur.x) * min(0.3 / blur.x, 1.0));
         gl_FragColor = vec4(mix(colour * DAYLIGHT, HORIZON, vGround.z), 1.0);
       }`,
   });
