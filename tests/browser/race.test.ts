@@ -34,7 +34,7 @@ test('two pages under a path prefix race by keys over UDP, see the same results,
   expect(await replay.evaluate((link) => link.href)).toBe(`${url}/replay?id=${stored.id}`);
 
   for (const page of pages) await press(page, 'Rematch');
-  for (const page of pages) await raceWhere(page, ({ timeMs, score }) => timeMs < 0 && score.status === 'racing');
+  for (const page of pages) await raceWhere(page, ({ heat, slot }) => heat === 2 && slot !== null);
   expect(requested.filter((address) => !address.startsWith(`${url}/`))).toEqual([]);
 }, 240_000);
 

@@ -32,8 +32,9 @@ export function gameFixture(chromiumFlags: string[] = []) {
       server = null;
     },
     async player(options = {}) {
-      pages.push(await newPlayer(browser, options));
-      return pages.at(-1);
+      const page = await newPlayer(browser, options);
+      pages.push(page);
+      return page;
     },
   };
 }

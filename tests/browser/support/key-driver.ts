@@ -15,9 +15,9 @@ export function readRace() {
   const race = window[Symbol.for('chicane.race')];
   const frame = race?.frame(performance.now());
   if (!frame) return null;
-  const { slot, board, view } = race;
+  const { slot, board, view, setup } = race;
   const { cars, raceTimeMs: timeMs } = frame;
-  return { slot, view, timeMs, cars, car: cars[slot], score: board.scores[slot], log: board.log };
+  return { heat: setup.heat, slot, view, timeMs, car: cars[slot], score: board.scores[slot], log: board.log };
 }
 
 function readTrack() {

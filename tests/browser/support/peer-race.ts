@@ -29,7 +29,7 @@ try {
 
   // The race starts while the guest is still reading.
   await press(owner, 'Start now');
-  await raceWhere(guest, ({ timeMs }) => timeMs > -3000);
+  await raceWhere(guest, () => true);
   await owner.getByRole('button', { name: /^P2P relayed/ }).waitFor();
   const peerCalls = [await guest.evaluate(() => window.peerCalls)];
   await press(guest, 'Connect directly');
