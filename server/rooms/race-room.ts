@@ -38,7 +38,7 @@ export class RaceRoom extends GuardedRoom {
   #heat: Heat | null = null;
   #outcome: Outcome | null = null;
   readonly #addresses = new Map<string, string>();
-  readonly #keptSeats = new Map<string, Deferred<Client>>();
+  readonly #keptSeats = new Map<string, { kept: Deferred<Client>; untilMs: number }>();
 
   override onCreate(setup: RoomSetup & { plan: RoomPlan }): void {
     super.onCreate(setup);
@@ -83,10 +83,11 @@ export class RaceRoom extends GuardedRoom {
     const expelled = this.lines.get(id)?.closedFor;
     this.closeLine(client);
     if (this.closing || (expelled && expelled !== 'replaced')) return;
-    const kept = this.allowReconnection(client, SEAT_KEPT_MS / 1000);
+    // Colyseus's own timer would outlive a seat that is given up early, and keep a stopped server's process alive.
+    const kept = this.allowReconnection(client, 'manual');
     // Colyseus goes on to call `onLeave`.
     kept.catch(() => this.venue.log.debug({ room: this.roomId, player: id }, 'a dropped player did not come back'));
-    this.#keptSeats.set(id, kept);
+    this.#keptSeats.set(id, { kept, untilMs: performance.now() + SEAT_KEPT_MS });
     this.#meeting.setConnected(id, false);
     this.#heat?.disconnect(id);
     this.#settle();
@@ -122,7 +123,7 @@ export class RaceRoom extends GuardedRoom {
   override expel(id: string, reason: RefusalReason): void {
     this.venue.log.warn({ room: this.roomId, player: id, reason }, 'a player was sent away');
     super.expel(id, reason);
-    this.#keptSeats.get(id)?.reject?.(reason);
+    this.#keptSeats.get(id)?.kept.reject?.(reason);
   }
 
   override close(reason: RefusalReason): Promise<unknown> {
@@ -163,6 +164,7 @@ export class RaceRoom extends GuardedRoom {
   }
 
   protected sweep(nowMs: number): void {
+    for (const { kept, untilMs } of this.#keptSeats.values()) if (nowMs >= untilMs) kept.reject?.('expired');
     this.#heat?.sweep(nowMs);
     if (this.#heat && this.#meeting.raceIsOn) showStandings(this.state, this.#heat.standings());
     for (const [id, shown] of this.state.members) {

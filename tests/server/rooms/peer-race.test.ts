@@ -3,6 +3,7 @@ import { raceFleet } from '../../../server/bots/fleet.ts';
 import { Random } from '../../../shared/math/random.ts';
 import { encodeRelay } from '../../../shared/protocol/relay.ts';
 import { PACKET } from '../../../shared/protocol/room.ts';
+import { SEAT_KEPT_MS } from '../../../shared/race/meeting.ts';
 import { bareClient, join, pastSplit, startRooms, tcpHop, waitFor } from './support.ts';
 
 let server;
@@ -122,4 +123,16 @@ test.concurrent("one peer's garbage, false signals and false result harm no othe
     'Red finished',
   ]);
   for (const session of [red, blue]) session.leave();
+});
+
+test.concurrent('a seat and its car are given up half a minute after a drop', async () => {
+  const owner = await join(server.url, { to: 'new', mode: 'p2p', laps: 5 });
+  const { socket, platform } = await bareClient(server.url, { to: 'code', code: owner.lobby.code });
+  owner.start();
+  await waitFor(() => owner.race);
+  const droppedAtMs = platform.now();
+  socket.connection.close();
+  await waitFor(() => owner.lobby.members.length === 1 && owner.race.board.scores[1].status === 'disconnected');
+  expect(platform.now() - droppedAtMs).toBeGreaterThanOrEqual(SEAT_KEPT_MS);
+  owner.leave();
 });

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { decodeHeartbeat, encodeHeartbeat } from '../../../shared/protocol/heartbeat.ts';
 import { closeCodeOf, Refusal, reasonOfClose } from '../../../shared/protocol/refusal.ts';
 import { decodeRelay, encodeRelay } from '../../../shared/protocol/relay.ts';
