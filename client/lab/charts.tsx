@@ -62,8 +62,7 @@ export function Charts({ history: { timesS, readings } }: { history: History }) 
         />
       ))}
       <p class="hint">
-        The last {SPAN_S} s on your car’s screen. Delays and distances are each second’s 95th percentile. Only a
-        predicted car is ever corrected.
+        The last {SPAN_S} s on your car’s screen. Delays and distances are each second’s 95th percentile.
       </p>
     </section>
   );

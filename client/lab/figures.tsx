@@ -19,7 +19,7 @@ export function Figures({ metrics }: { metrics: Metrics | undefined }) {
   const rows = [
     ['Your move shows after', metrics?.inputToOwnScreenMs?.p50, milliseconds],
     ['A rival’s shows after', metrics?.inputToRemoteScreenMs?.p50, milliseconds],
-    ['Rivals are off by up to', metrics?.opponentErrorM?.p95, metres],
+    ['Rivals are off by', metrics?.opponentErrorM?.p95, metres],
     ['Your car is drawn at', metrics?.ownCarAgeMs?.p50, moment],
   ] as const;
   return (

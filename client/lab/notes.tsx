@@ -26,9 +26,10 @@ export function Notes({ settings }: { settings: LabSettings }) {
         <h2>The figures</h2>
         <p>
           Those under the pictures cover the last {STEADY_MS / 1000} s: medians, and for the rivals’ error the 95th
-          percentile. For whole races and every metric, run <code>{toCommand(settings)}</code>
+          percentile. For whole races and every metric, run the command below.
         </p>
       </div>
+      <code>{toCommand(settings)}</code>
     </section>
   );
 }

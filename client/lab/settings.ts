@@ -33,7 +33,8 @@ export interface LabSettings {
 }
 
 export const DEFAULT_SETTINGS: LabSettings = {
-  arms: ['server', 'p2p'],
+  // Each mode as the game plays it.
+  arms: ['server', 'p2p-predicted'],
   network: { rttMs: 100, peerRttMs: 100, jitterMs: 10, lossPct: 2 },
   track: BUILT_IN_TRACKS[0].name,
   seed: 1,
@@ -104,6 +105,7 @@ export function fromQuery(query: string): { settings: LabSettings; complaints: s
 
   const armNames = params.get('arms')?.split(',') ?? [];
   const arm = (side: number) => oneOf('arm', ARM_NAMES, armNames[side]) ?? DEFAULT_SETTINGS.arms[side];
+  const arms = [arm(0), arm(1)] as const;
   if (armNames.length > 2) complaints.push('The page has room for two arms, so the rest were left out.');
 
   let network = oneOf('network', NETWORK_NAMES, params.get('network')) ?? DEFAULT_SETTINGS.network;
@@ -117,5 +119,5 @@ export function fromQuery(query: string): { settings: LabSettings; complaints: s
   const trackNames = BUILT_IN_TRACKS.map(({ name }) => name);
   const track = oneOf('track', trackNames, params.get('track')) ?? DEFAULT_SETTINGS.track;
   const seed = figure('seed', MAX_SEED, 0) ?? DEFAULT_SETTINGS.seed;
-  return { settings: { arms: [arm(0), arm(1)], network, track, seed }, complaints };
+  return { settings: { arms, network, track, seed }, complaints };
 }

@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { NEUTRAL_INPUT } from '../../shared/sim/input.ts';
+import { brakeOf, steerOf, throttleOf } from '../../shared/sim/input.ts';
 import type { ControlTimeline } from '../input/controls.ts';
 import { HUD_INTERVAL_MS } from '../ui/hud/shown-race.ts';
 import type { Order, Reading, Report, Wishes } from './orders.ts';
 import { Pacer } from './pacer.ts';
 
 interface Handlers {
-  /** The visitor is holding a control. */
+  /** The visitor is steering or on a pedal. Buttons don't count: DRS is the Shift of Shift+Tab. */
   onControl(): void;
   onViews(views: Report['views'], nowMs: number): void;
   onReadings(readings: Reading[]): void;
@@ -38,7 +38,8 @@ export function useBench(wishes: Wishes, paused: boolean, controls: ControlTimel
 
     const order = (stepMs: number) => {
       const inputs = pacer.sample((atMs) => controls.driver(atMs, [], 0, []), stepMs, performance.now());
-      if (inputs.some((input) => input !== NEUTRAL_INPUT)) latest.current.handlers.onControl();
+      if (inputs.some((input) => steerOf(input) || throttleOf(input) || brakeOf(input)))
+        latest.current.handlers.onControl();
       ordered = latest.current.wishes;
       worker.postMessage({ ...ordered, stepMs, inputs } satisfies Order);
     };

@@ -34,10 +34,10 @@ export function useWheel(devices: Devices, paused: boolean, shortcuts: Partial<R
       byPointer = false;
     });
     on('change', () => byPointer && leaveForm());
-    on(
-      'click',
-      ({ detail }) => detail > 0 && !document.activeElement?.matches('select, [type="number"]') && leaveForm(),
-    );
+    on('click', () => {
+      // Not at once: a render between a radio's click and its change would undo the click.
+      if (byPointer && !document.activeElement?.matches('select, [type="number"]')) setTimeout(leaveForm);
+    });
     return () => listening.abort();
   }, []);
 

@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ReplayPlayer } from '../../shared/netcode/replay-player.ts';
 import { TICK_MS } from '../../shared/sim/time.ts';
-import { isTakenElsewhere } from '../input/keyboard.ts';
 import type { RaceView } from '../render/race-view.ts';
 import { RaceSound } from '../sound/race-sound.ts';
 import { HUD_INTERVAL_MS } from '../ui/hud/shown-race.ts';
@@ -10,6 +9,8 @@ import type { Playhead } from './playhead.ts';
 const SKIP_MS = 5000;
 /** After the last change the camera needs this long to settle. Then a paused replay costs nothing. */
 const SETTLE_MS = 1500;
+
+const PRESSED_BY_SPACE = 'button, select, [type="file"]';
 
 function step(playhead: Playhead, byMs: number): void {
   playhead.playing = false;
@@ -28,7 +29,7 @@ const KEYS: Partial<Record<string, (playhead: Playhead) => void>> = {
 
 /**
  * Plays, draws and sounds a replay for as long as the caller is mounted, and renders the caller at the HUD's rate.
- * Call `refresh` after changing the playhead. `direct` names the car to follow, once the caller has seen the frame.
+ * Call `refresh` after changing the playhead, and `direct` with the car to follow.
  */
 export function useScreening(player: ReplayPlayer, playhead: Playhead, muted: boolean) {
   const view = useRef<RaceView | null>(null);
@@ -69,8 +70,8 @@ export function useScreening(player: ReplayPlayer, playhead: Playhead, muted: bo
 
     const onKey = (event: KeyboardEvent) => {
       const action = KEYS[event.code];
-      const pressesButton = event.code === 'Space' && event.target instanceof HTMLButtonElement;
-      if (!action || pressesButton || isTakenElsewhere(event)) return;
+      const isForControl = event.code === 'Space' && document.activeElement?.matches(PRESSED_BY_SPACE);
+      if (!action || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action(playhead);
       refresh();

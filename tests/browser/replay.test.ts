@@ -1,0 +1,102 @@
+import { readFileSync } from 'node:fs';
+import { encodeReplay } from '../../shared/protocol/replay.ts';
+import { recordedRace } from '../client/replay/recorded.ts';
+import { gameFixture } from './support/game.ts';
+import { press, resultRows, sees } from './support/player.ts';
+
+const MARKUP = '<img src=x>';
+const { bytes, replay } = recordedRace(['Bot 1', 'Bot 2', MARKUP], { rules: 'arcade' });
+
+function save({ store }, replayBytes) {
+  const { setup, results } = replay;
+  return store.saveRace({ room: 'ROOM', mode: 'server', setup, results, replay: replayBytes });
+}
+
+const clockIs = (page, time) => page.locator('.clock time', { hasText: time }).waitFor();
+const watches = (page, name) => page.locator('.watched', { hasText: name }).waitFor();
+const openFile = (page, content) =>
+  page.getByLabel('Open a file').setInputFiles({ name: 'saved.replay', mimeType: '', buffer: Buffer.from(content) });
+
+describe('with graphics', () => {
+  const game = gameFixture();
+
+  test('the results lead to a replay that plays, under a path prefix, and can be saved', async () => {
+    const server = await game.serve({ pathPrefix: '/race' });
+    const id = save(server, bytes);
+    const page = await game.player({ viewport: { width: 320, height: 560 } });
+    await page.goto(new URL('/race/results', server.url).href);
+    await page.getByRole('link', { name: 'Watch replay' }).click();
+    await page.locator('canvas.race-canvas').waitFor();
+    await clockIs(page, /0:(?!00\.0)/);
+    await press(page, 'Pause');
+    expect((await resultRows(page)).map(([, name]) => name)).toEqual(replay.results.map(({ name }) => name));
+    expect(await page.locator('img').count()).toBe(0);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+
+    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
+    expect(download.suggestedFilename()).toBe(`${id}.replay`);
+    expect(readFileSync(await download.path()).equals(bytes)).toBe(true);
+  });
+});
+
+describe('with no WebGL', () => {
+  const game = gameFixture(['--disable-3d-apis']);
+
+  test('it seeks, steps, follows any car, and shows a contact from just before it', async () => {
+    const server = await game.serve();
+    const page = await game.player({ viewport: { width: 1000, height: 700 } });
+    await page.goto(new URL(`/replay?id=${save(server, bytes)}`, server.url).href);
+    await sees(page, 'The race plays on the map');
+    await watches(page, MARKUP);
+    await page.keyboard.press('Space');
+    await page.getByLabel('Race time').fill('8000');
+    await clockIs(page, '0:08.0');
+    await page.keyboard.press('j');
+    await clockIs(page, '0:03.0');
+    for (let tick = 0; tick < 6; tick++) await page.keyboard.press('.');
+    await clockIs(page, '0:03.1');
+
+    const walls = replay.contacts.filter(({ slot, other }) => slot === 2 && other < 0);
+    const rows = page.locator('.contacts li', { hasText: MARKUP }).filter({ hasText: 'the wall' });
+    expect(await rows.count()).toBe(walls.length);
+    await page.getByRole('list', { name: 'Standings' }).getByText('Bot 2').click();
+    await watches(page, 'Bot 2');
+    await page.getByLabel('Speed').selectOption({ label: '0.1×' });
+    await rows.first().click();
+    await watches(page, MARKUP);
+    await press(page, 'Pause');
+    const toGoMs = ((walls[0].tick - 300) * 1000) / 60 - Number(await page.getByLabel('Race time').inputValue());
+    expect(toGoMs).toBeGreaterThan(0);
+    expect(toGoMs).toBeLessThanOrEqual(2001);
+
+    await page.getByLabel('Speed').selectOption({ label: '4×' });
+    await page.getByLabel('Race time').fill(String(Math.floor(replay.results[0].timeMs) - 500));
+    await press(page, 'Play');
+    await sees(page, 'Winner');
+    await page.getByRole('button', { name: 'Play' }).waitFor();
+  });
+
+  test('a replay that is missing, expired, damaged or newer says so, and leaves a way on', async () => {
+    const server = await game.serve();
+    const page = await game.player();
+    for (const [id, cause] of [
+      ['unknown', 'There is no race with the id unknown'],
+      [save(server, null), 'no longer stored'],
+    ]) {
+      await page.goto(new URL(`/replay?id=${id}`, server.url).href);
+      await sees(page, cause);
+      await page.getByRole('link', { name: 'Go to the results' }).waitFor();
+    }
+    await openFile(page, bytes.with(5, 2));
+    await sees(page, /saved\.replay: .*version 2/);
+
+    await openFile(page, encodeReplay({ ...replay, physicsVersion: 999 }));
+    await sees(page, 'Raced under other physics (version 999)');
+    await page.waitForURL(/replay$/);
+    expect(await page.locator('.problem').count()).toBe(0);
+
+    await openFile(page, bytes.subarray(0, 1000));
+    await sees(page, 'damaged or cut short');
+    await watches(page, MARKUP);
+  });
+});

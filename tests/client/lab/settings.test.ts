@@ -1,0 +1,66 @@
+import * as fc from 'fast-check';
+import { DEFAULT_SETTINGS, DIALS, dialsOf, fromQuery, NETWORK_NAMES, toQuery } from '../../../client/lab/settings.ts';
+import { ARM_NAMES } from '../../../shared/lab/arms.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+
+const arm = fc.constantFrom(...ARM_NAMES);
+const dials = fc.record(
+  Object.fromEntries(DIALS.map(({ key, max, step }) => [key, fc.nat(max / step).map((steps) => steps * step)])),
+);
+
+test('a link holds every setting', () => {
+  const anySettings = fc.record({
+    arms: fc.tuple(arm, arm),
+    network: fc.oneof(fc.constantFrom(...NETWORK_NAMES), dials),
+    track: fc.constantFrom(...BUILT_IN_TRACKS.map(({ name }) => name)),
+    seed: fc.nat(999_999),
+  });
+  fc.assert(
+    fc.property(anySettings, (settings) => expect(fromQuery(toQuery(settings))).toEqual({ settings, complaints: [] })),
+  );
+});
+
+test('a bare link gives the defaults, and ignores what is not its own', () => {
+  for (const query of ['', '?utm_source=chat', '?rtt=&arms=']) {
+    expect(fromQuery(query)).toEqual({ settings: DEFAULT_SETTINGS, complaints: [] });
+  }
+});
+
+test('each bad value is named, and costs none of the good ones', () => {
+  const { settings, complaints } = fromQuery(
+    '?arms=carrier-pigeon,P2P-Relay&rtt=9000&jitter=-3&loss=lots&track=moon&seed=7',
+  );
+  expect(settings).toEqual({
+    arms: ['server', 'p2p-relay'],
+    network: { rttMs: 500, peerRttMs: 500, jitterMs: 0, lossPct: 2 },
+    track: 'sprint',
+    seed: 7,
+  });
+  expect(complaints).toEqual([
+    expect.stringContaining('There is no arm “carrier-pigeon”'),
+    'rtt goes from 0 to 500, so 9000 became 500.',
+    'jitter goes from 0 to 100, so -3 became 0.',
+    'loss must be a number, so “lots” was left out.',
+    expect.stringContaining('There is no track “moon”'),
+  ]);
+});
+
+test('whatever a link says, the settings are ones that the page can show', () => {
+  const key = fc.constantFrom('arms', 'network', 'track', 'seed', ...DIALS.map(({ flag }) => flag));
+  const value = fc.oneof(fc.string(), fc.double().map(String), fc.constantFrom('constructor', '__proto__', 'lte'));
+  fc.assert(
+    fc.property(fc.array(fc.tuple(key, value)), (pairs) => {
+      const { settings } = fromQuery(`?${new URLSearchParams(pairs)}`);
+      expect(fromQuery(toQuery(settings))).toEqual({ settings, complaints: [] });
+    }),
+  );
+});
+
+test('a figure beside a named network starts from that network', () => {
+  expect(dialsOf('lte')).toEqual({ rttMs: 62, peerRttMs: 106, jitterMs: 11, lossPct: 1 });
+  expect(fromQuery('?network=lte&loss=5').settings.network).toEqual({ ...dialsOf('lte'), lossPct: 5 });
+});
+
+test.each(NETWORK_NAMES)('the sliders reach as far as %s', (name) => {
+  for (const { key, max } of DIALS) expect(dialsOf(name)[key]).toBeLessThanOrEqual(max);
+});

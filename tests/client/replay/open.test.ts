@@ -1,0 +1,64 @@
+import { incidentsOf } from '../../../client/replay/incidents.ts';
+import { openFile, openStored } from '../../../client/replay/open.ts';
+import { encodeReplay } from '../../../shared/protocol/replay.ts';
+import { finishedRace } from '../../support/races.ts';
+import { startTestServer } from '../../support/server.ts';
+import { recordedRace } from './recorded.ts';
+
+const { bytes, replay } = recordedRace(['Bot 1', 'Red']);
+const open = (content) => openFile(new File([content], 'race.replay'));
+
+test('each contact is listed where and when the replay shows it', async () => {
+  const { player } = await open(bytes);
+  const incidents = incidentsOf(replay);
+  for (const [index, { timeMs, slot }] of incidents.entries()) {
+    const { x, y } = player.frame(timeMs).cars[slot];
+    expect(Math.hypot(x - replay.contacts[index].x, y - replay.contacts[index].y)).toBeLessThan(6);
+  }
+  expect(incidents).toContainEqual(expect.objectContaining({ slot: 1, other: null }));
+});
+
+test('a harder blow gets a harder word', () => {
+  const contacts = [100, 1000, 3000, 20_000].map((impulseNs) => ({
+    tick: 360,
+    slot: 0,
+    other: 1,
+    x: 0,
+    y: 0,
+    impulseNs,
+  }));
+  const words = incidentsOf({ ...replay, contacts }).map(({ severity }) => severity);
+  expect(words).toEqual(['Graze', 'Bump', 'Hit', 'Crash']);
+});
+
+test('a replay from other physics plays the same', async () => {
+  const [ours, other] = await Promise.all([open(bytes), open(encodeReplay({ ...replay, physicsVersion: 999 }))]);
+  expect(other.player.frame(8000)).toEqual(ours.player.frame(8000));
+});
+
+test.each([
+  ['an empty file', new Uint8Array(), 'not a Chicane replay'],
+  ['a page of text', '<!doctype html><title>Sign in</title>', 'not a Chicane replay'],
+  ['half a download', bytes.subarray(0, bytes.length >> 1), 'cut short'],
+  ['a newer format', bytes.with(5, 2), 'version 2'],
+])('%s is refused with the cause', (_what, content, cause) => expect(open(content)).rejects.toThrow(cause));
+
+test('a huge file is refused unread', () => expect(openFile({ size: 4e9 })).rejects.toThrow('over 256 MB'));
+
+test('a stored replay is fetched under the path prefix, and one that is not there says why', async () => {
+  const server = await startTestServer({ pathPrefix: '/race' });
+  const page = new URL('/race/replay', server.url).href;
+  try {
+    const save = (changes) => server.store.saveRace(finishedRace({ Red: [9000, 9000] }, changes));
+    const id = save({ replay: bytes });
+    const { player, file } = await openStored(id, page);
+    expect(player.replay.results).toEqual(replay.results);
+    expect(file.name).toBe(`${id}.replay`);
+    await expect(openStored(save(), page)).rejects.toThrow('no longer stored');
+    await expect(openStored(save({ mode: 'p2p' }), page)).rejects.toThrow('Peer-to-peer races have no replay');
+    await expect(openStored('../server', page)).rejects.toThrow('There is no race');
+  } finally {
+    await server.stop();
+  }
+  await expect(openStored('any', page)).rejects.toThrow('The server does not answer');
+});
