@@ -31,8 +31,9 @@ export class Store {
   constructor({ dataDir, replayStorageMb }: Pick<Settings, 'dataDir' | 'replayStorageMb'>, log: Log) {
     const [database, replays, tracks] = ['results.db', 'replays', 'tracks'].map((name) => join(dataDir, name));
     try {
-      for (const folder of [replays, tracks]) mkdirSync(folder, { recursive: true });
+      // First, since a recursive `mkdir` reports a read-only disk as a missing file.
       for (const path of [dataDir, replays, database].filter(existsSync)) accessSync(path, constants.W_OK);
+      for (const folder of [replays, tracks]) mkdirSync(folder, { recursive: true });
     } catch (error) {
       throw new Error(
         `The data folder ${resolve(dataDir)} can't be written to (${(error as Error).message}). ` +

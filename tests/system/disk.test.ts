@@ -21,7 +21,9 @@ const serveOnTmpfs = (options) => [
 test('a read-only data folder stops the start, with the cause and the fix', async () => {
   expect(await run(serveOnTmpfs('ro'), { env: onLoopback() })).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/^error: The data folder \/.* can't be written to .*CHICANE_DATA_DIR\.\n$/),
+    stderr: expect.stringMatching(
+      /^error: The data folder \/.* can't be written to .*read-only file system.*CHICANE_DATA_DIR\.\n$/,
+    ),
   });
 });
 
