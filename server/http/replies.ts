@@ -26,7 +26,7 @@ export function checked<Value>(schema: z.ZodType<Value>, given: unknown): Value 
 export function sendNotice(response: Response, status: number, title: string, html: string): void {
   response.status(status).send(`<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>${title} · Chicane</title>
+<title>${title} · Chicane</title><link rel="icon" href="data:,">
 <style>
   :root { color-scheme: dark }
   body { max-width: 36rem; margin: 15vh auto; padding: 0 1rem; font: 18px/1.5 system-ui, sans-serif }

@@ -21,7 +21,9 @@ test('docs/settings.md holds the table that the server checks against', () => {
   if (process.env.UPDATE_DOCS) {
     writeFileSync(new URL('docs/settings.md', root), read('docs/settings.md').replace(TABLES, tables));
   }
-  expect(read('docs/settings.md').match(TABLES)[0]).toBe(tables());
+  // The formatter lines the columns up.
+  const unpadded = (text) => text.replace(/ *\| */g, '|').replace(/-{3,}/g, '---');
+  expect(unpadded(read('docs/settings.md').match(TABLES)[0])).toBe(unpadded(tables()));
 });
 
 test.each(['docs/hosting.md', 'docs/api.md', 'docker-compose.yml', 'docker/Dockerfile', 'client/doctor/checks.ts'])(
