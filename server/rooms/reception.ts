@@ -17,6 +17,8 @@ import type { Venue } from './venue.ts';
 const CODE_LETTERS = 'BCDFGHJKMNPQRSTVWXZ23456789';
 const CODE_LENGTH = 5;
 const CODE_SHAPE = new RegExp(`^[${CODE_LETTERS}]{${CODE_LENGTH}}$`);
+/** The check needs no password, so strangers must not be able to fill the server with it. */
+const MAX_DOCTORS = 16;
 /** While Redis is down its commands hang. */
 const ANSWER_LIMIT_MS = 4000;
 
@@ -118,7 +120,8 @@ export class Reception {
     while (await this.#exists(code)) code = randomCode();
     // No one can join a doctor's room by its code.
     if (!plan) code = `doctor-${code}`;
-    const refused = occupancy.roomRefusal(guest.address);
+    const doctors = [...this.#setup.register.values()].filter((room) => room instanceof DoctorRoom).length;
+    const refused = !plan && doctors >= MAX_DOCTORS ? 'server-full' : occupancy.roomRefusal(guest.address);
     if (refused) return { refused };
     occupancy.openRoom(code, guest.address);
     try {

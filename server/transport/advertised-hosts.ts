@@ -1,6 +1,6 @@
 // The address at which a player is told to find the UDP port. Not every browser looks a name up in a candidate.
 import { lookup, Resolver } from 'node:dns/promises';
-import { isIP } from 'node:net';
+import { BlockList, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import type { Settings } from '../config/settings.ts';
 
@@ -14,24 +14,48 @@ export async function advertisedHosts(
   { host, publicHost }: Pick<Settings, 'host' | 'publicHost'>,
   pageHost: string,
   playerAddress: string,
+  interfaces = networkInterfaces,
 ): Promise<string[]> {
-  if (publicHost)
-    return [await addressOf(publicHost, async (name) => (await lookup(name, { order: 'ipv4first' })).address)];
-  const address = await addressOf(pageHost.replace(/^\[(.*)\]$/, '$1'), async (name) => {
-    const [found] = await resolver.resolve4(name).catch(() => resolver.resolve6(name));
-    // A machine often knows its own name as loopback.
-    return isLoopback(found) ? name : found;
-  });
-  if (host !== null || !isLoopback(address) || !isLoopback(playerAddress)) return [address];
-  // Firefox makes no call over loopback, so a player at the server's own machine is given its network address too.
-  const lan = Object.values(networkInterfaces())
-    .flat()
-    .find((entry) => entry?.family === 'IPv4' && !entry.internal);
-  return lan ? [address, lan.address] : [address];
+  if (publicHost) return [await addressOf(publicHost, lookUpSetting)];
+  const address = await addressOf(pageHost.replace(/^\[(.*)\]$/, '$1'), lookUpPageHost);
+  if (isIP(address) && !isLoopback(address)) return [address];
+
+  // Firefox makes no call over loopback, and may not find a local name. So a player on this machine or on its own
+  // network is also given its address there; nobody else learns that.
+  const player = playerAddress.replace(/^::ffff:/i, '');
+  const own = Object.values(interfaces())
+    .flatMap((entries) => entries ?? [])
+    .filter(
+      (entry) => entry.family === 'IPv4' && !entry.internal && [null, '0.0.0.0', '::', entry.address].includes(host),
+    )
+    .find((entry) => (isLoopback(address) ? isLoopback(player) : isWithin(entry.cidr, player)));
+  return own ? [address, own.address] : [address];
 }
 
 /** A name that the server can't find is passed on, since the player's machine may know it. */
 async function addressOf(name: string, find: (name: string) => Promise<string>): Promise<string> {
   if (isIP(name)) return name;
-  return /(^|\.)localhost$/i.test(name) ? '127.0.0.1' : find(name).catch(() => name);
+  if (/(^|\.)localhost$/i.test(name)) return '127.0.0.1';
+  const found = await find(name).catch(() => name);
+  // A machine often knows its own name as loopback.
+  return isLoopback(found) ? name : found;
+}
+
+async function lookUpSetting(name: string): Promise<string> {
+  const { address } = await lookup(name, { order: 'ipv4first' });
+  return address;
+}
+
+async function lookUpPageHost(name: string): Promise<string> {
+  if (/\.local$/i.test(name)) return name;
+  const [found] = await resolver.resolve4(name).catch(() => resolver.resolve6(name));
+  return found;
+}
+
+function isWithin(cidr: string | null, address: string): boolean {
+  if (!cidr) return false;
+  const [base, bits] = cidr.split('/');
+  const subnet = new BlockList();
+  subnet.addSubnet(base, Number(bits));
+  return subnet.check(address);
 }

@@ -10,9 +10,11 @@ export async function callServer(call: Call, socket: RoomSocket, host: string): 
   const answer = (await socket.request('offer', offer)) as UdpAnswer | null;
   if (!answer) throw new Error('The server refused the call');
   await call.accept(answer.sdp);
-  for (const [index, address] of answer.hosts.entries()) {
-    await call.addCandidate(`candidate:${index + 1} 1 UDP ${TOP_PRIORITY - index} ${address} ${answer.port} typ host`);
-  }
+  const lines = answer.hosts.map(
+    (address, index) => `candidate:${index + 1} 1 UDP ${TOP_PRIORITY - index} ${address} ${answer.port} typ host`,
+  );
+  // A browser may refuse a name and take the address beside it.
+  await Promise.allSettled(lines.map((line) => call.addCandidate(line)));
   return answer;
 }
 

@@ -87,7 +87,7 @@ export interface UdpOffer {
 
 export interface UdpAnswer {
   sdp: string;
-  /** Where the server says it is. Only a player on the server's own machine gets more than one. */
+  /** Where the server says it is. Only a player on the server's own machine or network gets a second. */
   hosts: string[];
   port: number;
   /** Whether the host came from the server's settings, and not from the offer. */

@@ -33,5 +33,5 @@ npm install -P --ignore-scripts --no-audit --no-fund --loglevel error \
   @colyseus/uwebsockets-transport@0.18.2 uwebsockets-express@2.0.4
 
 # Forced, so that a library that does not load fails the run.
-[ $# -gt 0 ] || set -- tests/server/rooms/{joining,limits,server-race} tests/server/transport
+[ $# -gt 0 ] || set -- tests/server/rooms/{joining,limits,server-race} tests/server/{transport/web-port,http,cli/serve}
 CHICANE_WEBSOCKET=uws npm test -- "$@"

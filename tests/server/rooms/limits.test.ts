@@ -58,6 +58,16 @@ test('rooms and seats are limited by address and in all, and come free again', a
   expect(await ask({ to: 'new' }, '192.0.2.4')).toBe('seated');
 });
 
+test('strangers cannot fill a server with visits to the doctor', async () => {
+  server = await startRooms({ password: 'pit lane', maxRooms: 20 });
+  const visit = (_, host) =>
+    refusalOf(reserveSeat(platformOf(server.url, { from: `192.0.2.${host}` }), { to: 'doctor' }));
+  expect((await Promise.all(Array.from({ length: 20 }, visit))).filter((answer) => answer === 'seated')).toHaveLength(
+    16,
+  );
+  expect(await ask({ to: 'new', password: 'pit lane' }, '198.51.100.1')).toBe('seated');
+});
+
 test('a client that sends too much, or too large, is sent away alone', async () => {
   server = await startRooms({ maxMessagesPerS: 100 });
   const bystander = await join(server.url, { to: 'new' });

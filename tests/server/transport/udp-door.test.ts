@@ -45,10 +45,17 @@ test('an offer keeps only what a data channel needs', () => {
 });
 
 test.each([
-  [null, '192.0.2.7', ['192.0.2.7']],
-  [null, '[2001:db8::7]', ['2001:db8::7']],
-  [null, 'localhost', ['127.0.0.1']],
-  ['198.51.100.1', '192.0.2.7', ['198.51.100.1']],
-])('with the public host %s, a page at %s is told of %j', async (publicHost, pageHost, hosts) => {
-  expect(await advertisedHosts({ host: null, publicHost }, pageHost, '192.0.2.99')).toEqual(hosts);
+  [{}, '192.0.2.7', '192.0.2.99', ['192.0.2.7']],
+  [{}, '[2001:db8::7]', '2001:db8::99', ['2001:db8::7']],
+  [{ publicHost: '198.51.100.1' }, '192.0.2.7', '192.0.2.99', ['198.51.100.1']],
+  [{}, 'localhost', '::ffff:127.0.0.1', ['127.0.0.1', '10.9.0.1']],
+  [{}, 'localhost', '192.0.2.99', ['127.0.0.1']],
+  [{ host: '127.0.0.1' }, 'localhost', '127.0.0.1', ['127.0.0.1']],
+  [{}, 'chicane.local', '::ffff:10.9.0.20', ['chicane.local', '10.9.0.1']],
+  [{}, 'chicane.local', '192.0.2.99', ['chicane.local']],
+])('with %j, a page at %s from %s is told of %j', async (given, pageHost, player, hosts) => {
+  const interfaces = () => ({ eth0: [{ family: 'IPv4', internal: false, address: '10.9.0.1', cidr: '10.9.0.1/24' }] });
+  expect(await advertisedHosts({ host: null, publicHost: null, ...given }, pageHost, player, interfaces)).toEqual(
+    hosts,
+  );
 });
