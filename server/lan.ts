@@ -5,7 +5,7 @@ import type { Log } from './log.ts';
 
 const MAX_LABEL_BYTES = 63;
 
-export interface Announcement {
+interface Announcement {
   url: string;
   withdraw(): Promise<void>;
 }

@@ -11,7 +11,7 @@ import { Store } from './store/store.ts';
 import { loadTracks } from './tracks.ts';
 import { openWebPort } from './transport/web-port.ts';
 
-export interface OpenServer {
+interface OpenServer {
   /** With the ports that were opened in place of 0. */
   settings: Settings;
   /** The `.local` link, if it is announced. */
