@@ -33,7 +33,7 @@ export async function measure(armName: ArmName, options: FleetOptions): Promise<
     mode: arm.mode,
     rules: 'classic',
     transport: arm.path === 'ws' ? 'ws' : 'udp',
-    platformFor: (_index, usual) => (arm.path === 'relay' ? withoutPeerCalls(usual) : usual),
+    platformFor: arm.path === 'relay' ? (_index, usual) => withoutPeerCalls(usual) : options.platformFor,
     onRace: (race) => Object.assign(race.view, arm.view),
   });
   const tally = meter.total();

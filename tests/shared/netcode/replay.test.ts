@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { verifyReplay } from '../../../shared/netcode/replay-check.ts';
 import { ReplayPlayer } from '../../../shared/netcode/replay-player.ts';
 import { encodeReplay } from '../../../shared/protocol/replay.ts';
 import { decodeReplay } from '../../../shared/protocol/replay-reader.ts';
 import { createPose, readPose } from '../../../shared/sim/pose.ts';
+import { PHYSICS_VERSION } from '../../../shared/sim/step.ts';
 import { TICK_MS } from '../../../shared/sim/time.ts';
 import { apartM, LIGHTS_MS, virtualRace } from '../../support/virtual.ts';
 
@@ -65,6 +67,22 @@ test('under other physics it cannot be verified, and still plays true to a few c
   expect(player.board.log).toHaveLength(1);
   player.frame(player.endMs);
   expect(player.board.results()).toEqual(stored.results);
+});
+
+// Never make this file again: it stands for those that hosts have stored.
+test('a file of format 1 still opens and plays, and verifies for as long as its physics lasts', () => {
+  const first = decodeReplay(readFileSync(new URL('format-1.replay', import.meta.url)));
+  const player = new ReplayPlayer(first);
+  const { cars } = player.frame(18_448.401);
+  expect(apartM(cars[0], { x: player.track.x[0], y: player.track.y[0] })).toBeLessThan(10);
+  player.frame(player.endMs);
+  expect(player.board.results().map(({ name, timeMs }) => [name, timeMs])).toEqual([
+    ['Red', 18_448.401],
+    ['Yellow', 19_605.78],
+    ['Green', 21_166.313],
+    ['Blue', null],
+  ]);
+  expect(verifyReplay(first).outcome).toBe(first.physicsVersion === PHYSICS_VERSION ? 'confirmed' : 'other-physics');
 });
 
 test.each([

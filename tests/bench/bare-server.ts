@@ -1,0 +1,47 @@
+// The least that any Colyseus game over a data channel must do: take each packet in, and send one out 30 times a second.
+import { createServer } from 'node:http';
+import { Room, Server } from '@colyseus/core';
+import { WebSocketTransport } from '@colyseus/ws-transport';
+import { UdpDoor } from '../../server/transport/udp-door.ts';
+import { headerByte, Kind, kindOf } from '../../shared/protocol/header.ts';
+import { decodeHeartbeat, encodeHeartbeat } from '../../shared/protocol/heartbeat.ts';
+import { encodeProbeReply } from '../../shared/protocol/probe.ts';
+import { PACKET } from '../../shared/protocol/room.ts';
+
+const PROBE_REPLY = encodeProbeReply(1, { id: 0, arrivedAtMs: 0, heldMs: 0 });
+
+export async function startBareServer(settings, snapshotBytes) {
+  const door = await UdpDoor.open(settings);
+  const snapshot = new Uint8Array(snapshotBytes).fill(headerByte(Kind.snapshot, 1), 0, 1);
+
+  class BareRoom extends Room {
+    calls = new Set();
+
+    onCreate() {
+      this.maxClients = 8;
+      this.onMessage('offer', (_client, offer) => {
+        const onPacket = (bytes) => {
+          if (kindOf(bytes) === Kind.probe) call.send(PROBE_REPLY, false);
+          if (kindOf(bytes) === Kind.heartbeat)
+            call.send(encodeHeartbeat({ ...decodeHeartbeat(bytes), answer: true }), false);
+        };
+        const call = door.pickUp({ onPacket, onClose: () => this.calls.delete(call) });
+        this.calls.add(call);
+        return door.answer(call, offer, '127.0.0.1');
+      });
+      this.onMessageBytes(PACKET, () => {});
+      this.onMessage('*', () => {});
+      this.setTimestep(() => {
+        for (const call of this.calls) call.send(snapshot, false);
+      }, 1000 / 30);
+      // It has no state, so it needs no timer for patches.
+      this.patchRate = null;
+    }
+  }
+
+  const http = createServer();
+  const server = new Server({ transport: new WebSocketTransport({ server: http }), greet: false });
+  server.define('bare', BareRoom);
+  await server.listen(0, settings.host);
+  return `http://${settings.host}:${http.address().port}`;
+}

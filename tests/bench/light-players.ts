@@ -1,0 +1,126 @@
+// Players that cost next to nothing: they simulate nothing, and replay the inputs of a recorded race. The simulation
+// is deterministic, so the server runs that very race, with its speeds and contacts.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from '@colyseus/sdk';
+import { nodePlatform } from '../../server/bots/node-platform.ts';
+import { reserveSeat, takeSeat } from '../../shared/connection/seat.ts';
+import { ServerLink } from '../../shared/connection/server-link.ts';
+import { SLOW_PROBE_MS } from '../../shared/netcode/probing.ts';
+import { Kind, kindOf } from '../../shared/protocol/header.ts';
+import { encodeInputs } from '../../shared/protocol/inputs.ts';
+import { encodeProbe } from '../../shared/protocol/probe.ts';
+import { PACKET } from '../../shared/protocol/room.ts';
+import { MAX_LAPS } from '../../shared/race/setup.ts';
+import { INPUT, STRIDE } from '../../shared/sim/state.ts';
+import { TICK_MS } from '../../shared/sim/time.ts';
+import { virtualRace } from '../support/virtual.ts';
+
+export const ROOM_PLAYERS = 8;
+/** Far enough ahead that a stall of this process does not spoil the race. */
+const LEAD_TICKS = 40;
+/** As many as a packet repeats over a 100 ms round trip. */
+const REPEATED_TICKS = 7;
+const RECORDED_MS = 90_000;
+
+/** By slot and tick. */
+export function recordInputs() {
+  const inputs = Array.from({ length: ROOM_PLAYERS }, () => []);
+  const ticked = (tick, state) => {
+    for (const [slot, own] of inputs.entries()) own[tick - 1] = state[slot * STRIDE + INPUT];
+  };
+  virtualRace({ players: ROOM_PLAYERS, laps: MAX_LAPS, link: { rttMs: 0 }, server: { ticked } }).run(RECORDED_MS);
+  return inputs;
+}
+
+export class LightPlayers {
+  /** What has reached them. */
+  snapshots = { count: 0, bytes: 0 };
+  #players = [];
+  #timer = setInterval(() => this.#send(), 4);
+  #options;
+
+  constructor(options /* url, transport, inputs, bare */) {
+    this.#options = options;
+  }
+
+  /** Opens rooms until there are `count` players, and returns when every race is under way. */
+  async growTo(count) {
+    const { url, transport, bare } = this.#options;
+    const platform = { ...nodePlatform(url), ...(transport === 'ws' && { dial: null }) };
+    while (this.#players.length < count) {
+      let code;
+      for (let slot = 0; slot < ROOM_PLAYERS; slot++) {
+        const where = code
+          ? { to: 'code', code }
+          : { to: 'new', track: 'sprint', laps: MAX_LAPS, bots: 0, rules: 'classic' };
+        const seat = bare ? null : await reserveSeat(platform, where);
+        code = seat?.roomId;
+        this.#seat(platform, bare ? await new Client(url).joinOrCreate('bare') : await takeSeat(platform, seat));
+      }
+      for (const { link } of this.#players.slice(-ROOM_PLAYERS)) link.tell('ready', true);
+    }
+    const isRacing = ({ link, tick }) => link.transport === transport && (bare || tick > 360);
+    for (const giveUpAtMs = performance.now() + 30_000; !this.#players.every(isRacing); await sleep(100)) {
+      if (performance.now() > giveUpAtMs) throw new Error(`${count} players did not all get racing by ${transport}`);
+    }
+  }
+
+  stop() {
+    clearInterval(this.#timer);
+    for (const { link, socket } of this.#players) {
+      link.hangUp();
+      socket.connection.close();
+    }
+  }
+
+  #seat(platform, socket) {
+    const onPacket = (bytes, nowMs) => {
+      if (kindOf(bytes) !== Kind.snapshot) return;
+      const view = new DataView(bytes.buffer, bytes.byteOffset);
+      Object.assign(player, { sequence: view.getUint16(1), tick: view.getUint32(3), heardAtMs: nowMs });
+      this.snapshots.count++;
+      this.snapshots.bytes += bytes.length;
+    };
+    const link = new ServerLink(platform, socket, onPacket);
+    // Real players do not all send at once.
+    const dueAtMs = performance.now() + ((this.#players.length * 7.3) % TICK_MS);
+    const player = {
+      socket,
+      link,
+      slot: this.#options.bare ? 0 : null,
+      tick: null,
+      sentTick: 0,
+      dueAtMs,
+      probeAtMs: 0,
+    };
+    socket.reconnection.enabled = false;
+    socket.onMessage('*', (type, message) => {
+      if (type === PACKET) link.receiveByWebSocket(message);
+      if (type === 'race') player.slot = message.slot;
+    });
+    this.#players.push(player);
+  }
+
+  #send() {
+    const nowMs = performance.now();
+    for (const player of this.#players) {
+      if (nowMs < player.dueAtMs) continue;
+      player.dueAtMs = Math.max(player.dueAtMs + TICK_MS, nowMs - TICK_MS);
+      const { link, slot, tick, sequence, heardAtMs } = player;
+      link.check(nowMs, tick !== null);
+      if (slot === null || tick === null) continue;
+      const endTick = Math.max(tick + Math.floor((nowMs - heardAtMs) / TICK_MS) + LEAD_TICKS, player.sentTick);
+      const firstTick = Math.max(Math.min(player.sentTick, endTick - REPEATED_TICKS), endTick - 32);
+      const inputs = this.#options.inputs[slot].slice(firstTick, endTick);
+      player.sentTick = endTick;
+      // It claims every event, and the server believes as many as it has sent.
+      link.send(
+        encodeInputs(1, { ack: { sequence, heldMs: nowMs - heardAtMs }, eventCount: 1000, firstTick, inputs }),
+        false,
+      );
+      if (nowMs < player.probeAtMs) continue;
+      player.probeAtMs = nowMs + SLOW_PROBE_MS;
+      link.send(encodeProbe(1, 0), false);
+    }
+  }
+}

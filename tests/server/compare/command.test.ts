@@ -1,0 +1,114 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { CHICANE, freePort, lastingFolder, run, serve, succeed } from '../../support/processes.ts';
+
+const compare = (flags) => [...CHICANE, 'compare', ...flags.split(' ')];
+const SMALL = '--players 2 --laps 1';
+const folder = lastingFolder();
+
+test.concurrent('--live races both modes over real sockets, and reports the same figures', async () => {
+  const { url } = await serve();
+  const live = async (arm) => JSON.parse(await succeed(compare(`--live ${url} ${SMALL} --arms ${arm} --json`)));
+  const reports = await Promise.all(['server', 'server-ws', 'p2p-predicted', 'p2p-relay'].map(live));
+  expect(reports.map(({ source, arms }) => `${source} ${arms[0].path}`)).toEqual(
+    ['udp', 'ws', 'direct', 'relayed'].map((path) => `measured ${path}`),
+  );
+  for (const [row] of reports.map(({ arms }) => arms)) {
+    expect(row.meanSpeedMps).toBeGreaterThan(20);
+    expect(row.inputToRemoteScreenMs.p50).toBeGreaterThan(0);
+    expect(row.opponentErrorM.p99).toBeGreaterThan(0);
+    expect(row.upBytesPerS).toBeGreaterThan(1000);
+    // Nobody outside the server can read its clock.
+    expect(row.clockErrorMs === null).toBe(row.arm.startsWith('server'));
+  }
+});
+
+test.concurrent('--json is one value with every metric, and the same each time', async () => {
+  const command = compare(
+    `${SMALL} --arms server,p2p-predicted --rtt 40 --peer-rtt 200 --jitter 0 --loss 0 --seeds 2 --json`,
+  );
+  const [first, second] = await Promise.all([succeed(command), succeed(command)]);
+  const { source, arms, verdict } = JSON.parse(first);
+  const percentiles = { p50: expect.any(Number), p95: expect.any(Number), p99: expect.any(Number) };
+  expect(second).toBe(first);
+  expect(source).toBe('simulated');
+  expect(arms).toMatchObject([
+    { arm: 'server', correctionM: percentiles },
+    { arm: 'p2p-predicted', correctionM: null },
+  ]);
+  for (const row of arms) {
+    for (const key of [
+      'inputToOwnScreenMs',
+      'inputToRemoteScreenMs',
+      'opponentErrorM',
+      'ownCarAgeMs',
+      'clockErrorMs',
+    ]) {
+      expect(row[key]).toEqual(percentiles);
+    }
+    for (const key of [
+      'frozenFramePct',
+      'contactDisagreementPct',
+      'finishDisagreementPct',
+      'downBytesPerS',
+      'upBytesPerS',
+      'meanSpeedMps',
+      'contactsPerMinute',
+    ]) {
+      expect(row[key]).toBeGreaterThanOrEqual(0);
+    }
+    expect(row.spread.meanSpeedMps.min).toBeLessThan(row.spread.meanSpeedMps.max);
+  }
+  expect(verdict.join(' ')).toMatch(/The server wins on how soon others see your moves/);
+});
+
+test.concurrent('a sweep gives a row for each round trip, in CSV and in a report that stands alone', async () => {
+  const [html, trace] = [join(folder, 'sweep.html'), join(folder, '=<b>.up')];
+  writeFileSync(trace, '4\n8\n');
+  const csv = await succeed(
+    compare(`${SMALL} --arms server-thin,p2p --seeds 1 --sweep 200,20 --trace-up ${trace} --csv --html ${html}`),
+  );
+  const rows = parse(csv, { columns: true, cast: true });
+  expect(rows.map(({ arm, rttMs }) => `${arm} ${rttMs}`)).toEqual([
+    'server-thin 20',
+    'p2p 20',
+    'server-thin 200',
+    'p2p 200',
+  ]);
+  expect(rows[2]['inputToOwnScreenMs.p50'] - rows[0]['inputToOwnScreenMs.p50']).toBeCloseTo(180, -1.5);
+  const page = readFileSync(html, 'utf8');
+  expect(page.match(/<svg/g)).toHaveLength(6);
+  expect(page).toContain('=&#60;b&#62;.up');
+  expect(page).not.toMatch(/<script|src=|href=|NaN|undefined/);
+});
+
+test.concurrent('a named network gives a table and a verdict, and progress stays off standard output', async () => {
+  const { stdout, stderr } = await run(compare(`${SMALL} --network lan --seeds 1 --arms server,p2p-relay`));
+  expect(stdout).toMatch(
+    /^Simulated: lan \(one room\); 2 players, 1 lap of sprint, 1 seed\n\n +server +p2p-relay\nPath +udp +relayed\n/,
+  );
+  expect(stdout).toMatch(/\nVerdict\n- server \(udp\) is good enough/);
+  expect(stderr).toMatch(/^2 races \[#{30}\]\n$/);
+});
+
+test.each([
+  ['--arms server,udp', /--arms.*"udp" is not an arm/],
+  ['--loss 90', /--loss.*from 0 to 50/],
+  ['--network 5g', /--network.*lan, broadband/],
+  ['--players 9 --arms p2p', /at most 8 players/],
+  ['--live http://127.0.0.1:1 --rtt 5', /--live.*cannot be used with.*--rtt/],
+  ['--scenario nowhere.yaml', /nowhere.yaml can't be read: there is no such file/],
+  ['--trace-down package.json', /package.json line 1/],
+  ['--html package.json', /--html must name a file that ends in .html/],
+])('%s is refused by name', async (flags, message) => {
+  expect(await run(compare(flags))).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test('a live server that is not there is named', async () => {
+  const url = `http://127.0.0.1:${await freePort()}`;
+  expect(await run(compare(`--live ${url}`))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`No Chicane server answers at ${url}`),
+  });
+});
