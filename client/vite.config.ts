@@ -13,8 +13,10 @@ export default defineConfig({
     outDir: '../dist/client',
     emptyOutDir: true,
     target: 'es2022',
-    // three.js alone is over the default. What a player downloads is asserted by a browser test.
-    chunkSizeWarningLimit: 800,
+    // The libraries' licences ask to travel with their code.
+    license: { fileName: 'licenses.txt' },
+    // three.js and planck are over the default. What a player downloads is asserted by a browser test.
+    chunkSizeWarningLimit: 1000,
     rolldownOptions: { input: pages.map((page) => join(root, page)) },
   },
   worker: { format: 'es' },

@@ -1,5 +1,5 @@
 import { gameFixture } from './support/game.ts';
-import { press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
+import { makeRoom, press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
 
 const game = gameFixture();
 
@@ -58,7 +58,9 @@ test('keys go by position, are let go with the focus, and never drive from a tex
 test('two fingers steer and accelerate, and the one that lifts releases only its own control', async () => {
   const { url } = await game.serve();
   const page = await game.player({ viewport: { width: 320, height: 560 }, hasTouch: true, isMobile: true });
-  await startAlone(page, url);
+  await makeRoom(page, url, { rules: 'Arcade' });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  await press(page, 'Ready');
   const fingerOn = async (id, control, share) => {
     const { x, y, width, height } = await page.locator(`[data-touch="${control}"]`).boundingBox();
     return { id, x: x + width * share, y: y + height / 2 };

@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import { isWrongWay } from '../../../shared/race/places.ts';
+import { isWrongWay, raceDistanceM } from '../../../shared/race/places.ts';
 import type { Device } from '../../input/devices.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { useGame } from '../game.ts';
@@ -27,7 +27,11 @@ export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean
   const car = frame.cars[focus];
   const movedAtMs = useRef<number | null>(null);
   if (Math.hypot(car.vx, car.vy) > STUCK.speedMps) movedAtMs.current = frame.raceTimeMs;
-  const stuck = frame.raceTimeMs - (movedAtMs.current ?? STUCK.forMs) > STUCK.forMs;
+  // A car that this page never saw move is either still on the grid, or was found after a reload.
+  const stuck =
+    movedAtMs.current === null
+      ? raceDistanceM(race.board, race.track, car, focus) > 0
+      : frame.raceTimeMs - movedAtMs.current > STUCK.forMs;
   const respawn = () => {
     for (const level of [1, 0]) devices.controls.set('respawn button', 'respawn', level, performance.now());
   };

@@ -75,7 +75,7 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
 
   return (
     <div class="race" data-device={devices.latest} data-driving={driving} data-blind={missing !== null}>
-      <canvas ref={canvas} />
+      <canvas ref={canvas} aria-hidden="true" tabIndex={-1} />
       {!over && (
         <main class="hud">
           <ScreenTitle look="unseen">Race at {race.setup.track.title}</ScreenTitle>

@@ -33,9 +33,10 @@ export function useStage(session: Session, race: RaceClient, direction: Directio
   const [missing, setMissing] = useState<WebGlMissing | null>(null);
 
   useLayoutEffect(() => {
+    const surface = canvas.current;
     let view: RaceView | null = null;
     try {
-      if (canvas.current) view = new RaceView(canvas.current, { track: race.track, entrants: race.setup.entrants });
+      if (surface) view = new RaceView(surface, { track: race.track, entrants: race.setup.entrants });
     } catch (error) {
       if (!(error instanceof WebGlMissing)) throw error;
       setMissing(error);
@@ -77,6 +78,8 @@ export function useStage(session: Session, race: RaceClient, direction: Directio
       cancelAnimationFrame(request);
       sound.dispose();
       view?.dispose();
+      // Each race has a canvas of its own, and a phone can't wait for the collector to free its memory.
+      if (view) surface?.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
     };
   }, [session, race]);
 

@@ -27,8 +27,8 @@ export function LobbyScreen({ session }: { session: Session }) {
     <div class="lobby">
       <Backdrop />
       <header>
-        <ScreenTitle>{lobby.quick ? 'Quick race' : `${lobby.private ? 'Private' : 'Open'} room`}</ScreenTitle>
-        <div class="tags">
+        <div class="room-title">
+          <ScreenTitle>{lobby.quick ? 'Quick race' : `${lobby.private ? 'Private' : 'Open'} room`}</ScreenTitle>
           <RoomTags {...lobby} />
         </div>
         <SettingsButton />

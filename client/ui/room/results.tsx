@@ -65,7 +65,7 @@ export function OutcomeNotes({ outcome: { selfReported, raceId } }: { outcome: O
         </a>
       )}
       <a href="results" target="_blank" rel="noopener">
-        Leaderboard
+        All results
       </a>
     </p>
   );

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
 import { useGame } from '../game.ts';
 import { RaceScreen } from '../race/race-screen.tsx';
@@ -14,6 +14,15 @@ export function Room({ session }: { session: Session }) {
   const { lobby, race } = session;
   const heat = race?.setup.heat;
   const outcome = lobby.outcome?.heat === heat ? lobby.outcome : null;
+  // Someone who waits in another tab sees the race begin.
+  const doing = race && !outcome ? 'Race on' : `Room ${lobby.code}`;
+  useEffect(() => {
+    const { title } = document;
+    document.title = `${doing} · ${title}`;
+    return () => {
+      document.title = title;
+    };
+  }, [doing]);
   return (
     <>
       {race && heat !== readHeat ? (

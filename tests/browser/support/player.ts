@@ -6,18 +6,21 @@ const SCREEN = { viewport: { width: 640, height: 400 }, deviceScaleFactor: 0.5 }
 const PATIENCE_MS = 60_000;
 
 /**
- * Runs in the page. Ten frames a second leave the processor to the netcode. A headless browser shows every tab, so
+ * Runs in the page. At most ten frames a second leave the processor to the netcode. A headless browser shows every tab, so
  * `setHidden` does what hiding one does: no frames, no focus, and `document.hidden`.
  */
 function paceFrames() {
+  const request = window.requestAnimationFrame;
   const wanted = new Map();
   let [hidden, lastId] = [false, 0];
   window.requestAnimationFrame = (draw) => wanted.set(++lastId, draw) && lastId;
   window.cancelAnimationFrame = (id) => wanted.delete(id);
-  setInterval(() => {
-    if (hidden) return;
-    for (const [id, draw] of [...wanted]) if (wanted.delete(id)) draw(performance.now());
-  }, 100);
+  // Each is a real frame, so the page still waits for the graphics process to catch up.
+  const frame = (atMs) => {
+    setTimeout(() => request(frame), 100);
+    for (const [id, draw] of hidden ? [] : [...wanted]) if (wanted.delete(id)) draw(atMs);
+  };
+  request(frame);
   Object.defineProperty(document, 'hidden', { get: () => hidden });
   window.setHidden = (value) => {
     hidden = value;
