@@ -46,7 +46,7 @@ export interface BotReport extends Pick<Metrics, 'correctionM' | 'inputToRemoteS
   traffic: Traffic & { durationMs: number };
 }
 
-export interface FleetReport {
+interface FleetReport {
   room: string;
   outcome: Outcome;
   /** In the order of seating. */

@@ -18,7 +18,7 @@ const PING_STEP = { ms: 4, share: 0.15 };
 
 export type RoomPlan = Pick<MeetingOptions, 'mode' | 'quick' | 'choice'> & { private: boolean };
 
-export interface PlayerReport extends Member {
+interface PlayerReport extends Member {
   address: string;
   /** Null while dropped. */
   transport: Transport | null;

@@ -26,7 +26,7 @@ export class Counters {
 }
 
 /** For histograms. */
-export interface HallObserver {
+interface HallObserver {
   /** For each tick of each race. */
   tickRan?(latenessMs: number): void;
   /** For each player, once a second. */

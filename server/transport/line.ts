@@ -23,7 +23,7 @@ const HANDSHAKE_LIMIT_MS = 10_000;
 /** Besides once a second, so that a fast sender can't get far past the limit. */
 const CHECK_BACKLOG_EVERY_BYTES = 16 * 1024;
 
-export interface LineWiring {
+interface LineWiring {
   settings: Settings;
   door: UdpDoor;
   onPacket(bytes: Uint8Array, nowMs: number): void;

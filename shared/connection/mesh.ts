@@ -20,6 +20,7 @@ interface MeshWiring {
 interface Leg {
   readonly address: number;
   readonly pulse: Pulse;
+  readonly offers: Budget;
   call: Call | null;
   callNumber: number;
   /** Each step of signalling waits for the one before it. */
@@ -29,8 +30,8 @@ interface Leg {
 
 /** ICE has tried every pair by then. */
 const REDIAL_MS = 15_000;
-/** Real calls come seconds apart; a peer that offers without end gets no more than this. */
-const MIN_CALL_GAP_MS = 1000;
+/** A few come together when both ends reconnect; a peer that offers without end gets no more than this. */
+const OFFERS = { perS: 0.5, burstS: 10 };
 /** Five times what a peer sends. One that sends more is left to the relay, where the server's limits hold. */
 const PACKETS = { perS: 400, burstS: 5 };
 
@@ -41,12 +42,15 @@ export class Mesh {
   readonly #seat: MeshSeat;
   readonly #wiring: MeshWiring;
   readonly #legs = new Map<number, Leg>();
+  /** Starts from the clock, so that an answer to an earlier mesh's offer matches none of this one's. */
+  #lastCallNumber: number;
 
   constructor(platform: Platform, heat: number, seat: MeshSeat, wiring: MeshWiring) {
     this.#platform = platform;
     this.#heat = heat;
     this.#seat = seat;
     this.#wiring = wiring;
+    this.#lastCallNumber = Math.floor(platform.now());
     for (const address of seat.peers) this.add(address);
   }
 
@@ -58,7 +62,16 @@ export class Mesh {
   add(address: number): void {
     this.remove(address);
     const pulse = new Pulse((bytes) => leg.call?.send(bytes, false));
-    const leg: Leg = { address, pulse, call: null, callNumber: 0, steps: Promise.resolve(), workedAtMs: -Infinity };
+    const offers = new Budget(OFFERS.perS, OFFERS.burstS);
+    const leg: Leg = {
+      address,
+      pulse,
+      offers,
+      call: null,
+      callNumber: 0,
+      steps: Promise.resolve(),
+      workedAtMs: -Infinity,
+    };
     this.#legs.set(address, leg);
     if (this.#seat.address < address) this.#offer(leg);
   }
@@ -87,7 +100,7 @@ export class Mesh {
     const leg = this.#legs.get(peer);
     if (!leg) return;
     if (kind === 'offer') {
-      if (peer > this.#seat.address || this.#platform.now() - leg.workedAtMs < MIN_CALL_GAP_MS) return;
+      if (peer > this.#seat.address || !leg.offers.spend(1, this.#platform.now())) return;
       this.#dial(leg, callNumber);
       this.#step(leg, async (call) => this.#signal(leg, callNumber, 'answer', await call.answer(text)));
     } else if (callNumber === leg.callNumber && kind === 'answer') {
@@ -107,7 +120,7 @@ export class Mesh {
   }
 
   #offer(leg: Leg): void {
-    const callNumber = leg.callNumber + 1;
+    const callNumber = ++this.#lastCallNumber;
     this.#dial(leg, callNumber);
     this.#step(leg, async (call) => this.#signal(leg, callNumber, 'offer', await call.offer()));
   }

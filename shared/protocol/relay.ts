@@ -5,7 +5,7 @@
 //          2-   the peer's packet, of one byte or more
 import { headerByte, Kind } from './header.ts';
 
-export interface Relayed {
+interface Relayed {
   peer: number;
   reliable: boolean;
   payload: Uint8Array;

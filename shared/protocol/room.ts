@@ -71,7 +71,7 @@ export interface IceServer {
   credential?: string;
 }
 
-/** One step of setting up a direct path. `call` counts the attempts, so that a late step of an old one is ignored. */
+/** One step of setting up a direct path. `call` names the attempt, so that a late step of an old one is ignored. */
 export interface Signal {
   peer: number;
   call: number;

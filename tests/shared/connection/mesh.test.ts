@@ -23,11 +23,11 @@ afterEach(() => {
   for (const mesh of meshes) mesh.close();
 });
 
-const untilBoth = (path) =>
+const untilBoth = (path, limitMs?) =>
   waitFor(() => {
     for (const mesh of meshes) mesh.check(performance.now());
     return meshes.every(({ paths }) => paths[0].path === path);
-  });
+  }, limitMs);
 
 test('packets go through the relay until the direct path opens, and then on both of its channels', async () => {
   meshes[0].send(1, Uint8Array.of(7), true);
@@ -41,6 +41,13 @@ test('packets go through the relay until the direct path opens, and then on both
     [1, 32],
   ]);
   expect(relayed).toEqual([{ peer: 1, reliable: true, payload: Uint8Array.of(7) }]);
+});
+
+test('a call that is started afresh while its answer is on the way still opens, with no wait for a redial', async () => {
+  await new Promise(setImmediate);
+  meshes[0].add(1);
+  await untilBoth('direct', 14_000);
+  expect(meshes[1].paths).toEqual([{ address: 0, path: 'direct' }]);
 });
 
 test.each([
