@@ -5,12 +5,14 @@ import { labSetup } from '../../shared/lab/trial.ts';
 import type { Input } from '../../shared/sim/input.ts';
 import { type Order, READING_MS, type Report, STEADY_MS } from './orders.ts';
 import { Rig } from './rig.ts';
-import { LAPS, type LabSettings, PLAYERS, scenarioFor, trackNamed } from './settings.ts';
+import { LAPS, type LabSettings, type Pair, PLAYERS, scenarioFor, trackNamed } from './settings.ts';
 
 /** A chart's point covers this long: enough samples for a 95th percentile. */
 const RECENT_MS = 1000;
 /** The finish stays in view for this long before the next race. */
 const FAREWELL_MS = 2500;
+/** A finished race waits no longer for a bot in the other, which a dreadful link may never let finish. */
+const PATIENCE_MS = 15_000;
 
 export class Bench {
   /** Both races read these very links, so a change reaches them at once. */
@@ -22,7 +24,7 @@ export class Bench {
   /** By pane, the newest last. */
   #tallies: Tally[][] = [];
   #unreadMs = 0;
-  #overMs = 0;
+  #untilRestartMs = Number.POSITIVE_INFINITY;
 
   step({ settings, restarts, driven, stepMs, inputs }: Order): Report {
     this.#follow(settings, restarts);
@@ -31,7 +33,7 @@ export class Bench {
       const controls: readonly (Input | null)[] = driven[side] ? inputs : [null];
       for (const input of controls) rig.run(stepMs / controls.length, input);
     }
-    if (rigs.every((rig) => rig.isOver)) this.#overMs += stepMs;
+    this.#countDown(stepMs, driven);
     this.#unreadMs += stepMs;
     const live = driven.includes(true);
     return { views: rigs.map((rig) => rig.view(live)), readings: this.#unreadMs < READING_MS ? null : this.#read() };
@@ -42,13 +44,21 @@ export class Bench {
     this.#network = JSON.stringify(network);
 
     const experiment = JSON.stringify(rest);
-    if (experiment === this.#experiment && restarts === this.#restarts && this.#overMs < FAREWELL_MS) return;
+    if (experiment === this.#experiment && restarts === this.#restarts && this.#untilRestartMs > 0) return;
     const setup = labSetup(trackNamed(rest.track), PLAYERS, LAPS);
     this.#rigs = rest.arms.map((arm) => new Rig(setup, arm, this.#scenario, rest.seed));
     if (experiment !== this.#experiment) this.#tallies = [[], []];
     this.#experiment = experiment;
     this.#restarts = restarts;
-    this.#overMs = 0;
+    this.#untilRestartMs = Number.POSITIVE_INFINITY;
+  }
+
+  #countDown(stepMs: number, driven: Pair<boolean>): void {
+    const over = this.#rigs.map((rig) => rig.isOver);
+    const isVisitorRacing = over.some((isOver, side) => driven[side] && !isOver);
+    if (isVisitorRacing || !over.includes(true)) this.#untilRestartMs = Number.POSITIVE_INFINITY;
+    else
+      this.#untilRestartMs = Math.min(this.#untilRestartMs, over.includes(false) ? PATIENCE_MS : FAREWELL_MS) - stepMs;
   }
 
   #read(): Report['readings'] {

@@ -85,15 +85,23 @@ test('a change of network reaches both races at once, and restarts neither', () 
   }
 });
 
-test('the races start again on request, and by themselves after the flag', () => {
-  const run = startBench({ arms: ['p2p', 'p2p-predicted'], network: 'lan' });
+test('the races start again on request', () => {
+  const run = startBench({ arms: ['p2p', 'p2p'] });
   expect(run(3000).views[0].frame.raceTimeMs).toBeGreaterThan(0);
   expect(run(1, { restarts: 1 }).views[0].frame.raceTimeMs).toBeLessThan(0);
+});
 
-  const { reports } = run(75_000, { stepMs: 100 });
-  const restart = reports.findIndex(({ views }, index) => index > 50 && views[0].frame.raceTimeMs < 0);
-  expect(restart).toBeGreaterThan(0);
-  for (const { log } of reports[restart - 1].views) {
-    expect(log).toContainEqual(expect.objectContaining({ type: 'finish', slot: OWN_SLOT }));
-  }
+test.each([
+  ['has finished too', false, false, [2, 4]],
+  ['is left to a bot, far behind', true, false, [14, 16]],
+  ['is still the visitor’s, until its time is up', true, true, [20, 40]],
+])('after the flag in one race, both start again if the other %s', (_how, parked, stays, [leastS, mostS]) => {
+  const run = startBench({ arms: ['p2p', 'p2p'], network: 'lan' });
+  const hasFinished = ({ views }) => views[0].log.some(({ type, slot }) => type === 'finish' && slot === OWN_SLOT);
+  // A twitch of the wheel keeps a parked car from being retired as idle.
+  const racing = { stepMs: 100, driven: [false, parked], inputs: [NEUTRAL_INPUT, packInput({ steer: 1 })] };
+  for (let racedS = 0; !hasFinished(run(500, racing)); racedS += 0.5) expect(racedS).toBeLessThan(90);
+  let waitedS = 0;
+  for (; hasFinished(run(500, { driven: [false, stays] })); waitedS += 0.5) expect(waitedS).toBeLessThan(mostS);
+  expect(waitedS).toBeGreaterThanOrEqual(leastS);
 });
