@@ -46,7 +46,7 @@ export function Pane({ side, arm, setup, canvas, view, metrics, driven, units, o
   }, [setup, view]);
   const shown = view && { race: { setup, track: buildTrack(setup.track), board }, frame: view.frame, focus: OWN_SLOT };
   return (
-    <section class="pane" style={{ '--side': colour }} data-driven={driven} aria-label={`Pane ${letter}: ${arm}`}>
+    <section class="panel pane" style={{ '--side': colour }} data-driven={driven} aria-label={`Pane ${letter}: ${arm}`}>
       <header>
         <b aria-hidden="true">{letter}</b>
         <Select label={`Arm ${letter}`} options={ARM_OPTIONS} value={arm} onChange={onArm} />

@@ -60,7 +60,7 @@ export function Theatre({ player }: { player: ReplayPlayer }) {
   );
   return (
     <div class="theatre">
-      <section class="screen" aria-label="Race">
+      <section class="panel screen" aria-label="Race">
         <div class="picture">
           <RaceCanvas setup={setup} view={view} wayOn="The race plays on the map." />
           <div class="overlay">
