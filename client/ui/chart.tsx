@@ -3,7 +3,7 @@ import UPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import './chart.css';
 
-export interface ChartSeries {
+interface ChartSeries {
   label: string;
   colour: string;
   /** One for each of the chart's times. Null leaves a gap. */

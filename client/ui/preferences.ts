@@ -3,7 +3,7 @@ import { SPEED_UNITS, type SpeedUnit } from './format.ts';
 import { StoredRecord } from './storage.ts';
 
 export const QUALITIES = ['auto', 'low', 'medium', 'high'] as const;
-export const LINE_AIDS = ['first-lap', 'on', 'off'] as const;
+const LINE_AIDS = ['first-lap', 'on', 'off'] as const;
 
 /** What a player's browser remembers between visits. */
 export interface Preferences {

@@ -8,7 +8,7 @@ import { withPeerConsent } from './peer-consent.ts';
 import { StoredRecord } from './storage.ts';
 
 /** How the player lets peers reach them. A direct path shows each end the other's address. */
-export type PeerRoute = 'direct' | 'relayed';
+type PeerRoute = 'direct' | 'relayed';
 
 /** The shortest interval that browsers keep. Inputs leave on time even when frames are slow. */
 const PUMP_MS = 4;

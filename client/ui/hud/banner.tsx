@@ -17,7 +17,7 @@ export const RETIREMENT_WORDS: Record<Exclude<Status, 'racing' | 'finished'>, st
 };
 
 /** The one thing that the driver of the followed car must know now, if there is one. */
-export function headline({ race: { board, setup, track }, frame, focus }: HudProps): [text: string, tone: string] {
+function headline({ race: { board, setup, track }, frame, focus }: HudProps): [text: string, tone: string] {
   const { status, lapsMs, splitsMs } = board.scores[focus];
   if (frame.raceTimeMs < 0) {
     const seconds = Math.ceil(-frame.raceTimeMs / 1000);

@@ -1,7 +1,7 @@
 import type { Frame, RaceClient } from '../../../shared/netcode/race-client.ts';
 
 /** All that the HUD's parts need of a race, be it live, replayed or simulated. */
-export type ShownRace = Pick<RaceClient, 'setup' | 'track' | 'board'>;
+type ShownRace = Pick<RaceClient, 'setup' | 'track' | 'board'>;
 
 export interface HudProps {
   race: ShownRace;

@@ -31,7 +31,7 @@ export class RaceFront {
   }
 }
 
-export interface Split {
+interface Split {
   /** From 0. The last one ends the lap. */
   sector: number;
   /** The race time at which it was set. */

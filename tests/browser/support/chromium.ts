@@ -16,7 +16,7 @@ const FLAGS = [
 ];
 
 /** `CHROMIUM` if it is set, else the first on the PATH. */
-export function findChromium(): string {
+function findChromium(): string {
   const folders = (process.env.PATH ?? '').split(delimiter);
   const path =
     process.env.CHROMIUM ?? NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);

@@ -1,0 +1,22 @@
+import { describePath, describeTrouble } from '../../../client/ui/race/link-words.ts';
+
+const link = (...paths) => ({ reconnecting: false, transport: 'udp', peers: paths.map((path) => ({ path })) });
+const entrants = [{ name: 'Red' }, { name: 'Blue' }];
+
+test.each([
+  [null, ''],
+  [{ cause: 'own-link' }, 'Your connection is poor.'],
+  [{ cause: 'server-load' }, 'The server is overloaded.'],
+  [{ cause: 'opponent', slot: 1 }, '\u2068Blue\u2069 has a poor connection.'],
+])('trouble %j reads %j', (trouble, words) => {
+  expect(describeTrouble(link(), trouble, entrants)).toBe(words);
+});
+
+test('a lost server outranks any other trouble', () => {
+  expect(describeTrouble({ ...link(), reconnecting: true }, { cause: 'own-link' }, entrants)).toContain('Reconnecting');
+});
+
+test('the path says how many peers are relayed', () => {
+  const links = [link(), link('direct', 'direct'), link('direct', 'relayed'), link('relayed')];
+  expect(links.map(describePath)).toEqual(['UDP', 'P2P direct', 'P2P, 1 relayed', 'P2P relayed']);
+});
