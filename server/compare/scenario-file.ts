@@ -69,7 +69,7 @@ type Place = readonly PropertyKey[];
 
 export function parseScenario(text: string, file: string, loadTrace: (name: string) => number[]): Scenario {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { prettyErrors: false, lineCounter });
+  const document = parseDocument(text, { prettyErrors: false, logLevel: 'error', lineCounter });
   const at = (offset: number) => `${file} line ${lineCounter.linePos(offset).line}`;
   /** The line of a key, or of the nearest thing around it that the file has. */
   const offsetOf = (place: Place): number => {

@@ -17,7 +17,11 @@ import { PHYSICS_VERSION } from '../sim/step.ts';
 import { toWire } from '../sim/wire-grid.ts';
 import { Touches } from './touches.ts';
 
+/** A contact is as hard as all its touches in this long. What follows is leaning, however long it lasts. */
+const BLOW_TICKS = 6;
+
 const pose = createPose();
+const toDecimetre = (metres: number) => Math.round(metres * 10) / 10;
 
 /** A race that writes down all that is done to it, up to its end. */
 export class RecordedRace extends Race {
@@ -25,6 +29,7 @@ export class RecordedRace extends Race {
   readonly #poses: TableWriter;
   readonly #interventions: Replay['interventions'] = [];
   readonly #contacts: Contact[] = [];
+  readonly #touches = new Touches();
   readonly #wire: Int32Array;
   #ticks = 0;
 
@@ -34,13 +39,7 @@ export class RecordedRace extends Race {
     this.#inputs = new TableWriter(setup.entrants.length, INPUT_COLUMNS);
     this.#poses = new TableWriter(setup.entrants.length, orders);
     this.#wire = new Int32Array(this.state.length);
-    const touches = new Touches();
-    this.touched = (slot, other, x, y, impulseNs) => {
-      if (this.board.ended || !touches.begins(slot, other, this.tick)) return;
-      // JSON has no -0, and a verified race must equal its stored copy.
-      const [roundX, roundY] = [x, y].map((metres) => Math.round(metres * 10) / 10 || 0);
-      this.#contacts.push({ tick: this.tick, slot, other, x: roundX, y: roundY, impulseNs: Math.round(impulseNs) });
-    };
+    this.touched = (...touch) => this.board.ended || this.#noteTouch(...touch);
     this.#notePoses();
   }
 
@@ -77,6 +76,15 @@ export class RecordedRace extends Race {
       inputs: this.#inputs.finish(),
       poses: this.#poses.finish(),
     };
+  }
+
+  #noteTouch(slot: number, other: number, x: number, y: number, impulseNs: number): void {
+    const { tick } = this;
+    if (this.#touches.begins(slot, other, tick)) {
+      this.#contacts.push({ tick, slot, other, x: toDecimetre(x), y: toDecimetre(y), impulseNs: 0 });
+    }
+    const contact = this.#contacts.findLast((known) => known.slot === slot && known.other === other);
+    if (contact && tick - contact.tick < BLOW_TICKS) contact.impulseNs += Math.round(impulseNs);
   }
 
   #notePoses(): void {
