@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { ReplayPlayer } from '../../shared/netcode/replay-player.ts';
+import type { ReplayPlayer } from '../../shared/netcode/replay/replay-player.ts';
 import { GONE } from '../../shared/sim/state.ts';
 import { Banner } from '../ui/hud/banner.tsx';
 import { CarPicker, carBehind } from '../ui/hud/car-picker.tsx';

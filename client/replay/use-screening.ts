@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ReplayPlayer } from '../../shared/netcode/replay-player.ts';
+import type { ReplayPlayer } from '../../shared/netcode/replay/replay-player.ts';
 import { TICK_MS } from '../../shared/sim/time.ts';
 import type { RaceView } from '../render/race-view.ts';
 import { RaceSound } from '../sound/race-sound.ts';

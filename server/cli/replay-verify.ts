@@ -1,4 +1,4 @@
-import { type Verdict, verifyReplay } from '../../shared/netcode/replay-check.ts';
+import { type Verdict, verifyReplay } from '../../shared/netcode/replay/replay-check.ts';
 import type { Replay } from '../../shared/protocol/replay.ts';
 import { decodeReplay, ReplayError } from '../../shared/protocol/replay-reader.ts';
 import { PHYSICS_VERSION } from '../../shared/sim/step.ts';

@@ -13,7 +13,7 @@ const RELAPSE_MS = 10_000;
 
 /**
  * Decides from acks whether a link is congested. Distance alone is not, as the round trip is held against its own
- * minimum. Nor is light loss, as any later ack will do.
+ * minimum. Nor is light loss, since a later ack will do.
  */
 export class Congestion {
   readonly #roundTrips = new Recent(9);

@@ -9,13 +9,13 @@ import type { RaceSetup } from '../race/setup.ts';
 import type { SimState } from '../sim/state.ts';
 import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import { toWire } from '../sim/wire-grid.ts';
-import { Attendance } from './attendance.ts';
+import { Attendance } from './authority/attendance.ts';
+import { GridBots } from './authority/grid-bots.ts';
+import { InputQueue } from './authority/input-queue.ts';
+import { Viewer, type World } from './authority/viewer.ts';
 import { Baselines } from './baselines.ts';
-import { GridBots } from './grid-bots.ts';
-import { InputQueue } from './input-queue.ts';
 import type { Outgoing } from './race-client.ts';
-import { RecordedRace } from './recorded-race.ts';
-import { Viewer, type World } from './viewer.ts';
+import { RecordedRace } from './replay/recorded-race.ts';
 
 /** One call runs no more, so that sockets are read and other rooms run while a stall is made up. */
 const MAX_TICKS_PER_CALL = 8;

@@ -1,7 +1,7 @@
 import type { Baseline } from '../protocol/car-delta.ts';
 
 /** Two seconds. Over a longer round trip, snapshots go whole. */
-export const BASELINE_TICKS = 128;
+const BASELINE_TICKS = 128;
 
 /** Recent states that a snapshot may be coded against. The server has one store, and each client has one. */
 export class Baselines {

@@ -29,7 +29,7 @@ export function interpolate(from: Pose, to: Pose, spanS: number, share: number, 
 }
 
 /** Dead reckoning: carries `last` forward by `aheadS`, on the acceleration that led to it from `before`. */
-export function reckon(before: Pose, last: Pose, spanS: number, aheadS: number, out: Pose): void {
+function reckon(before: Pose, last: Pose, spanS: number, aheadS: number, out: Pose): void {
   copyPose(last, out);
   const [dvx, dvy] = [last.vx - before.vx, last.vy - before.vy];
   const isTrend = spanS > 0 && length(dvx, dvy) <= MAX_ACCELERATION_MPS2 * spanS;

@@ -14,7 +14,7 @@ import { Kind } from './header.ts';
 import { openPacket, startPacket } from './packet.ts';
 
 /** This many of the longest event still fit in a datagram. */
-export const MAX_EVENTS_PER_PACKET = 40;
+const MAX_EVENTS_PER_PACKET = 40;
 
 interface Field<Value> {
   write(writer: BitWriter, value: Value): void;

@@ -1,7 +1,7 @@
 // What the netcode costs a browser with a full grid, from the snapshots of a real race.
 import { Baselines } from '../../shared/netcode/baselines.ts';
 import { Playback } from '../../shared/netcode/playback.ts';
-import { Prediction } from '../../shared/netcode/prediction.ts';
+import { Prediction } from '../../shared/netcode/predictor/prediction.ts';
 import { SERVER } from '../../shared/netcode/race-client.ts';
 import { decodeSnapshot } from '../../shared/protocol/snapshot.ts';
 import { createPose, readPose } from '../../shared/sim/pose.ts';

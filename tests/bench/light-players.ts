@@ -15,7 +15,7 @@ import { INPUT, STRIDE } from '../../shared/sim/state.ts';
 import { TICK_MS } from '../../shared/sim/time.ts';
 import { virtualRace } from '../support/virtual.ts';
 
-export const ROOM_PLAYERS = 8;
+const ROOM_PLAYERS = 8;
 /** Far enough ahead that a stall of this process does not spoil the race. */
 const LEAD_TICKS = 40;
 /** As many as a packet repeats over a 100 ms round trip. */

@@ -6,7 +6,7 @@ import { forkServer } from './server-process.ts';
 const WINDOW_MS = 5000;
 const LATENESS_LIMIT_MS = 8;
 /** Under this, the server was not doing the work that it is credited with. */
-const LEAST_SNAPSHOTS_PER_S = 28;
+export const LEAST_SNAPSHOTS_PER_S = 28;
 
 /** Measures one server at each number of players in turn. With `ramp`, it stops at the first of those that it can't hold. */
 export async function underLoad({ counts, ramp = [], transport, inputs, ...settings }) {

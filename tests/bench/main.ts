@@ -7,7 +7,7 @@ import { written } from '../../server/compare/wording.ts';
 import { loadUws } from '../../server/transport/uws-port.ts';
 import { measureFrameCosts } from './frame-costs.ts';
 import { recordInputs } from './light-players.ts';
-import { underLoad } from './load.ts';
+import { LEAST_SNAPSHOTS_PER_S, underLoad } from './load.ts';
 import { measureOpponentError } from './opponent-error.ts';
 import { mean, measureSnapshotBytes } from './snapshot-bytes.ts';
 import { measureStep } from './step.ts';
@@ -40,6 +40,9 @@ const bare = {
 };
 const baseline = await stage('a bare room', () => underLoad(bare));
 const [again] = await stage('ours again', () => underLoad({ ...byUdp, counts: [COMPARED_PLAYERS] }));
+if ([udp[1], again, ...baseline].some(({ snapshotsPerS }) => snapshotsPerS < LEAST_SNAPSHOTS_PER_S)) {
+  console.error('warning: this machine is too busy to carry 80 players, so the CPU figures are not to be trusted');
+}
 const cpuOf = (points) => mean(points.map((point) => point.cpuMsPerPlayerS));
 const cpuMsPerPlayerS = { ours: cpuOf([udp[1], again]), baseline: cpuOf(baseline) };
 

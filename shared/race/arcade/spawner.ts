@@ -9,7 +9,7 @@ import type { DroneSpawn } from '../events.ts';
 import type { Race } from '../race.ts';
 
 /** A driver is taken to see this far: down the road, and through a cone ahead of the car. */
-export const SIGHT_M = 200;
+const SIGHT_M = 200;
 const COS_HALF_CONE = 0.7;
 /** And this far all round. */
 const NEAR_M = 40;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { verifyReplay } from '../../../shared/netcode/replay-check.ts';
-import { ReplayPlayer } from '../../../shared/netcode/replay-player.ts';
+import { verifyReplay } from '../../../shared/netcode/replay/replay-check.ts';
+import { ReplayPlayer } from '../../../shared/netcode/replay/replay-player.ts';
 import { encodeReplay } from '../../../shared/protocol/replay.ts';
 import { decodeReplay } from '../../../shared/protocol/replay-reader.ts';
 import { createPose, readPose } from '../../../shared/sim/pose.ts';

@@ -14,7 +14,7 @@ const id = bits(20);
 const distanceM = signed(32).map((units) => units / 16);
 const coordinate = signed(24).map((units) => units / 1024);
 
-export const happening = fc.oneof(
+const happening = fc.oneof(
   record({ type: type('countdown'), startTick: bits(32) }),
   record({ type: type('split', 'lap', 'finish'), slot, timeMs: bits(40).map((us) => us / 1000) }),
   record({ type: type('retire'), slot, reason: type(...RETIREMENTS), distanceM }),
@@ -39,7 +39,7 @@ export const eventList = (maxLength) =>
     .tuple(id, fc.array(fc.tuple(happening, bits(32)), { maxLength, size: 'max' }))
     .map(([firstId, items]) => items.map(([what, tick], i) => ({ ...what, id: firstId + i, tick })));
 
-export const inputs = (maxLength) => fc.array(fc.oneof(bits(24), bits(3)), { maxLength, size: 'max' });
+const inputs = (maxLength) => fc.array(fc.oneof(bits(24), bits(3)), { maxLength, size: 'max' });
 
 export const inputPacket = record({
   ack: fc.option(record({ sequence: bits(16), heldMs: bits(8) })),

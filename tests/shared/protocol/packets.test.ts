@@ -9,21 +9,21 @@ import { decodePeerMessage, encodePeerMessage } from '../../../shared/protocol/p
 import { decodeProbe, decodeProbeReply, encodeProbe, encodeProbeReply } from '../../../shared/protocol/probe.ts';
 import { decodeSnapshot, encodeSnapshot } from '../../../shared/protocol/snapshot.ts';
 import { decodeTelemetry, encodeTelemetry } from '../../../shared/protocol/telemetry.ts';
-import * as any from './arbitraries.ts';
+import * as some from './arbitraries.ts';
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 1, numRuns: 150 });
-const sixteenths = (count) => any.bits(count).map((units) => units / 16);
+const sixteenths = (count) => some.bits(count).map((units) => units / 16);
 
 const FORMATS = {
-  inputs: [any.inputPacket, encodeInputs, decodeInputs],
-  events: [any.eventList(40), encodeEvents, decodeEvents],
-  probe: [any.bits(16), encodeProbe, decodeProbe],
+  inputs: [some.inputPacket, encodeInputs, decodeInputs],
+  events: [some.eventList(40), encodeEvents, decodeEvents],
+  probe: [some.bits(16), encodeProbe, decodeProbe],
   'probe reply': [
-    any.record({ id: any.bits(16), arrivedAtMs: sixteenths(40), heldMs: sixteenths(16) }),
+    some.record({ id: some.bits(16), arrivedAtMs: sixteenths(40), heldMs: sixteenths(16) }),
     encodeProbeReply,
     decodeProbeReply,
   ],
-  'peer message': [any.peerMessage, encodePeerMessage, decodePeerMessage],
+  'peer message': [some.peerMessage, encodePeerMessage, decodePeerMessage],
 };
 
 function expectOnlyWhole(bytes, decode) {
@@ -42,7 +42,7 @@ describe.each(Object.entries(FORMATS))('%s', (_name, [values, encode, decode]) =
 
 describe('a snapshot', () => {
   test('round-trips against any baseline, and only whole', () =>
-    check(any.snapshotWithBaseline, ({ snapshot, baseline }) => {
+    check(some.snapshotWithBaseline, ({ snapshot, baseline }) => {
       const bytes = encodeSnapshot(3, snapshot, baseline);
       const decode = (given) => decodeSnapshot(given, (tick) => (tick === baseline?.tick ? baseline : null));
       expect(decode(bytes)).toEqual(snapshot);
@@ -51,7 +51,7 @@ describe('a snapshot', () => {
     }));
 
   test('spends at most 32 bytes on a car', () =>
-    check(any.snapshotWithBaseline, ({ snapshot, baseline }) => {
+    check(some.snapshotWithBaseline, ({ snapshot, baseline }) => {
       const writer = new BitWriter();
       writeCar(writer, snapshot, 0, baseline);
       expect(writer.bitLength).toBeLessThanOrEqual(256);
@@ -60,7 +60,7 @@ describe('a snapshot', () => {
 
 describe('telemetry', () => {
   test('is 32 bytes, and keeps each field to its resolution', () =>
-    check(any.telemetry, (sent) => {
+    check(some.telemetry, (sent) => {
       const bytes = encodeTelemetry(sent);
       const { position, velocity, orientation, yawRateRadS, steerRad, throttle, ...exact } = decodeTelemetry(bytes);
       expect(bytes.length).toBe(32);
@@ -93,7 +93,7 @@ describe('telemetry', () => {
 });
 
 test('a peer message is never as long as telemetry, and any changed byte spoils it', () =>
-  check(any.peerMessage, fc.nat(), fc.integer({ min: 1, max: 255 }), (message, at, flip) => {
+  check(some.peerMessage, fc.nat(), fc.integer({ min: 1, max: 255 }), (message, at, flip) => {
     const bytes = encodePeerMessage(3, message);
     expect(bytes.length).not.toBe(32);
     bytes[at % bytes.length] ^= flip;
@@ -101,7 +101,7 @@ test('a peer message is never as long as telemetry, and any changed byte spoils 
   }));
 
 test('varying numbers of every order round-trip', () =>
-  check(fc.array(fc.tuple(any.signed(28), any.bits(4))), (items) => {
+  check(fc.array(fc.tuple(some.signed(28), some.bits(4))), (items) => {
     const writer = new BitWriter();
     for (const [value, order] of items) writer.signedVarying(value, order);
     const reader = new BitReader(writer.finish());

@@ -1,4 +1,4 @@
-import { checksum } from '../protocol/checksum.ts';
+import { checksum } from '../../protocol/checksum.ts';
 import {
   type Contact,
   INPUT_COLUMNS,
@@ -8,14 +8,14 @@ import {
   poseToColumns,
   type Replay,
   TableWriter,
-} from '../protocol/replay.ts';
-import { type Intervention, Race } from '../race/race.ts';
-import type { RaceSetup } from '../race/setup.ts';
-import type { Input } from '../sim/input.ts';
-import { createPose, readPose } from '../sim/pose.ts';
-import { PHYSICS_VERSION } from '../sim/step.ts';
-import { toWire } from '../sim/wire-grid.ts';
-import { Touches } from './touches.ts';
+} from '../../protocol/replay.ts';
+import { type Intervention, Race } from '../../race/race.ts';
+import type { RaceSetup } from '../../race/setup.ts';
+import type { Input } from '../../sim/input.ts';
+import { createPose, readPose } from '../../sim/pose.ts';
+import { PHYSICS_VERSION } from '../../sim/step.ts';
+import { toWire } from '../../sim/wire-grid.ts';
+import { Touches } from '../touches.ts';
 
 /** A contact is as hard as all its touches in this long. What follows is leaning, however long it lasts. */
 const BLOW_TICKS = 6;

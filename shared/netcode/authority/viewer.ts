@@ -1,12 +1,12 @@
-import { Congestion } from '../net/congestion.ts';
-import { SentLog } from '../net/sent-log.ts';
-import { encodeEvents, eventListsFrom } from '../protocol/events.ts';
-import type { InputPacket } from '../protocol/inputs.ts';
-import { encodeSnapshot, MAX_RIDING_EVENTS, type Snapshot } from '../protocol/snapshot.ts';
-import type { RaceEvent } from '../race/events.ts';
-import { TICKS_PER_S } from '../sim/time.ts';
-import type { Baselines } from './baselines.ts';
-import { Responder } from './probing.ts';
+import { Congestion } from '../../net/congestion.ts';
+import { SentLog } from '../../net/sent-log.ts';
+import { encodeEvents, eventListsFrom } from '../../protocol/events.ts';
+import type { InputPacket } from '../../protocol/inputs.ts';
+import { encodeSnapshot, MAX_RIDING_EVENTS, type Snapshot } from '../../protocol/snapshot.ts';
+import type { RaceEvent } from '../../race/events.ts';
+import { TICKS_PER_S } from '../../sim/time.ts';
+import type { Baselines } from '../baselines.ts';
+import { Responder } from '../probing.ts';
 
 const CONGESTED_TICKS = TICKS_PER_S / 10;
 /** Snapshots sent into an outage queue up, and would stall the link for seconds after it. */

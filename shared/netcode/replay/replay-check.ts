@@ -1,6 +1,6 @@
-import { INPUT_COLUMNS, inputFromColumns, type Replay } from '../protocol/replay.ts';
-import { TableReader } from '../protocol/replay-reader.ts';
-import { PHYSICS_VERSION } from '../sim/step.ts';
+import { INPUT_COLUMNS, inputFromColumns, type Replay } from '../../protocol/replay.ts';
+import { TableReader } from '../../protocol/replay-reader.ts';
+import { PHYSICS_VERSION } from '../../sim/step.ts';
 import { RecordedRace } from './recorded-race.ts';
 
 export type Verdict =

@@ -1,16 +1,16 @@
-import { clamp } from '../math/scalar.ts';
-import { POSE_COLUMNS, POSE_TICKS, type Replay } from '../protocol/replay.ts';
-import { ReplayError, TableReader } from '../protocol/replay-reader.ts';
-import { Scoreboard } from '../race/scoreboard.ts';
-import { createPose, type Pose } from '../sim/pose.ts';
-import { TICK_MS } from '../sim/time.ts';
-import { buildTrack } from '../track/build.ts';
-import { nodeAt } from '../track/place.ts';
-import type { Track } from '../track/track.ts';
-import { ArcadeView } from './arcade-view.ts';
-import { poseAt } from './motion.ts';
-import type { Frame } from './race-client.ts';
-import { impactOf } from './touches.ts';
+import { clamp } from '../../math/scalar.ts';
+import { POSE_COLUMNS, POSE_TICKS, type Replay } from '../../protocol/replay.ts';
+import { ReplayError, TableReader } from '../../protocol/replay-reader.ts';
+import { Scoreboard } from '../../race/scoreboard.ts';
+import { createPose, type Pose } from '../../sim/pose.ts';
+import { TICK_MS } from '../../sim/time.ts';
+import { buildTrack } from '../../track/build.ts';
+import { nodeAt } from '../../track/place.ts';
+import type { Track } from '../../track/track.ts';
+import { ArcadeView } from '../arcade-view.ts';
+import { poseAt } from '../motion.ts';
+import type { Frame } from '../race-client.ts';
+import { impactOf } from '../touches.ts';
 
 const ROW_MS = POSE_TICKS * TICK_MS;
 /** A longer move is a seek, which shows none of the sparks on the way. */

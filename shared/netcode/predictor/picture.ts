@@ -1,16 +1,16 @@
-import { length } from '../math/scalar.ts';
-import { Smoother } from '../net/smoother.ts';
-import type { Snapshot } from '../protocol/snapshot.ts';
-import type { RaceSetup } from '../race/setup.ts';
-import { copyPose, createPose, type Pose, readPose } from '../sim/pose.ts';
-import { HOLD, STRIDE } from '../sim/state.ts';
-import { TICK_MS } from '../sim/time.ts';
-import type { Track } from '../track/track.ts';
+import { length } from '../../math/scalar.ts';
+import { Smoother } from '../../net/smoother.ts';
+import type { Snapshot } from '../../protocol/snapshot.ts';
+import type { RaceSetup } from '../../race/setup.ts';
+import { copyPose, createPose, type Pose, readPose } from '../../sim/pose.ts';
+import { HOLD, STRIDE } from '../../sim/state.ts';
+import { TICK_MS } from '../../sim/time.ts';
+import type { Track } from '../../track/track.ts';
+import { Playback } from '../playback.ts';
+import type { Impact, ViewOptions } from '../race-client.ts';
+import { impactOf, Touches } from '../touches.ts';
 import type { InputStream } from './input-stream.ts';
-import { Playback } from './playback.ts';
 import { Prediction } from './prediction.ts';
-import type { Impact, ViewOptions } from './race-client.ts';
-import { impactOf, Touches } from './touches.ts';
 
 /** With nothing to predict, the simulation still runs up to the next snapshot, to find the contacts in between. */
 const CONTACT_SEARCH_TICKS = 2;

@@ -1,15 +1,15 @@
-import { clamp } from '../math/scalar.ts';
-import type { Snapshot } from '../protocol/snapshot.ts';
-import { type Input, NO_INPUT } from '../sim/input.ts';
-import { type Pose, readPoseBetween } from '../sim/pose.ts';
-import * as Car from '../sim/state.ts';
-import { advanceTick, type SimObserver } from '../sim/step.ts';
-import { TICK_MS } from '../sim/time.ts';
-import { fromWire } from '../sim/wire-grid.ts';
-import type { Track } from '../track/track.ts';
+import { clamp } from '../../math/scalar.ts';
+import type { Snapshot } from '../../protocol/snapshot.ts';
+import { type Input, NO_INPUT } from '../../sim/input.ts';
+import { type Pose, readPoseBetween } from '../../sim/pose.ts';
+import * as Car from '../../sim/state.ts';
+import { advanceTick, type SimObserver } from '../../sim/step.ts';
+import { TICK_MS } from '../../sim/time.ts';
+import { fromWire } from '../../sim/wire-grid.ts';
+import type { Track } from '../../track/track.ts';
 
 /** Covers a round trip of a second with room to spare. With no news for longer, the picture stops. */
-export const MAX_REPLAY_TICKS = 96;
+const MAX_REPLAY_TICKS = 96;
 /** An opponent whose inputs have been missing for longer is expected to stay silent. */
 const SILENT_TICKS = 8;
 

@@ -1,11 +1,11 @@
-import { ROCKET_RELOAD_TICKS } from '../race/arcade/rocket.ts';
-import { type Input, shotsOf, withShots } from '../sim/input.ts';
-import { createPose, type Pose } from '../sim/pose.ts';
-import { HOLD, INPUT, STRIDE } from '../sim/state.ts';
-import type { ArcadeView } from './arcade-view.ts';
+import { ROCKET_RELOAD_TICKS } from '../../race/arcade/rocket.ts';
+import { type Input, shotsOf, withShots } from '../../sim/input.ts';
+import { createPose, type Pose } from '../../sim/pose.ts';
+import { HOLD, INPUT, STRIDE } from '../../sim/state.ts';
+import type { ArcadeView } from '../arcade-view.ts';
+import type { Driver, RaceClient } from '../race-client.ts';
 import type { InputStream } from './input-stream.ts';
 import type { Picture } from './picture.ts';
-import type { Driver, RaceClient } from './race-client.ts';
 
 /**
  * Shows a driver the race and takes an input for each tick. The shot counter on the wire is its own: it passes on
