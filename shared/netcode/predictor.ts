@@ -174,7 +174,9 @@ export class Predictor implements RaceClient {
     if (learned) for (const [slot, pose] of this.#picture.heard.entries()) learned(slot, snapshot.tick, pose);
     if (rttMs === null) return;
     clock.hint(snapshot.serverTimeMs, rttMs, nowMs);
-    if (this.slot !== null && this.#inputs.steer(snapshot, rttMs, this.view.prediction, nowMs)) this.#picture.resync();
+    const clockMs = clock.timeMs(nowMs);
+    if (this.slot === null || clockMs === null) return;
+    if (this.#inputs.steer(snapshot, clockMs + rttMs / 2, this.view.prediction, nowMs)) this.#picture.resync();
   }
 
   #noteTrouble({ overloaded, cars }: Snapshot, nowMs: number): void {

@@ -38,9 +38,13 @@ export class InputStream {
   readonly inputAt = (tick: number): Input =>
     this.#ticks[tick % KEPT_TICKS] === tick ? this.#inputs[tick % KEPT_TICKS] : NO_INPUT;
 
-  /** Steers the timeline by what a fresh snapshot says. Returns whether it jumped. */
-  steer({ tick, inputAck }: Snapshot, rttMs: number, predicted: boolean, nowMs: number): boolean {
-    const guessMs = tick * TICK_MS + rttMs + FIRST_MARGIN_MS - nowMs;
+  /**
+   * Steers the timeline by what the newest snapshot says, however long that was on its way. `arrivalMs` is when a
+   * packet sent now would reach the server, on the shared clock. Returns whether the timeline jumped.
+   */
+  steer({ tick, serverTimeMs, inputAck }: Snapshot, arrivalMs: number, predicted: boolean, nowMs: number): boolean {
+    const pausedMs = serverTimeMs - tick * TICK_MS;
+    const guessMs = arrivalMs - pausedMs + FIRST_MARGIN_MS - nowMs;
     // The server refuses inputs this far ahead, so no report would ever come. It must have paused.
     if (!this.#lead || this.#lead.offsetMs(nowMs) - guessMs > INPUT_WINDOW_TICKS * TICK_MS) {
       this.#lead = new Lead(guessMs);

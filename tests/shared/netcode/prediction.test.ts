@@ -188,3 +188,16 @@ test('a tab hidden for 30 s is back in the same car at once, with no fast-forwar
   expect(race.states.at(-1)[Car.INPUT_AGE]).toBe(0);
   expect(apartM(race.frameOf(0).cars[0], race.truePose(0))).toBeLessThan(2);
 });
+
+test('the stale snapshots that a WebSocket delivers after an outage do not turn the race back', () => {
+  const race = withTruth({ arm: 'server-ws', players: 1, laps: 2 });
+  race.run(LIGHTS_MS + 2000);
+  const drivenTicks = [];
+  race.clientOf(0).taps.sampled = (tick) => drivenTicks.push(tick);
+  race.cut(0);
+  race.run(4000);
+  race.cut(0, false);
+  race.run(5000);
+  expect(drivenTicks).toEqual(drivenTicks.map((_, index) => drivenTicks[0] + index));
+  expect(race.states.at(-1)[Car.INPUT_AGE]).toBe(0);
+});
