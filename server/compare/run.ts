@@ -10,7 +10,7 @@ import { type Flags, nominalRttMs, type Plan, planOf } from './plan.ts';
 import { groupsOf, type Report, type Row, rowOf } from './report.ts';
 import { simulate } from './simulate.ts';
 import { csvReport, textReport } from './text-report.ts';
-import { verdictOf } from './verdict.ts';
+import { briefVerdictOf, verdictOf } from './verdict.ts';
 
 /** `chicane compare`. */
 export async function compare(flags: Flags): Promise<void> {
@@ -18,10 +18,7 @@ export async function compare(flags: Flags): Promise<void> {
   if (flags.html !== undefined) checkWritable(flags.html);
   const arms = flags.live ? await measuredRows(plan, flags, flags.live) : await simulatedRows(plan, flags);
   const groups = groupsOf(arms);
-  const verdict =
-    groups.length === 1
-      ? verdictOf(arms)
-      : groups.map((rows) => `At ${rows[0].rttMs} ms: ${verdictOf(rows).join(' ')}`);
+  const verdict = groups.length === 1 ? verdictOf(arms) : groups.map(briefVerdictOf);
   const { network, players, seeds } = plan;
   const source = flags.live ? 'measured' : 'simulated';
   const report: Report = { source, network, track: flags.track, laps: flags.laps, players, seeds, arms, verdict };

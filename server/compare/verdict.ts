@@ -87,3 +87,12 @@ export function verdictOf(rows: readonly Row[]): string[] {
     advice(server, peer),
   ];
 }
+
+/** One line, for one point of a sweep. */
+export function briefVerdictOf(rows: readonly Row[]): string {
+  const [server, peer] = [champion(rows, 'server'), champion(rows, 'p2p')];
+  const opening = `At ${rows[0].rttMs} ms`;
+  if (!server?.opponentErrorM || !peer?.opponentErrorM) return `${opening}: ${verdictOf(rows)[0]}`;
+  const errors = [server, peer].map((row) => `${written(errorM(row))} m under ${row.arm}`).join(' and ');
+  return `${opening}, opponents are within ${errors} 99% of the time. ${advice(server, peer)}`;
+}
