@@ -25,8 +25,9 @@ const CLOSE_RACING_M = 1;
 const SMOOTH_PCT = 1;
 const PROMPT_MS = 50;
 
-const errorM = (row: Row) => row.opponentErrorM?.p99 ?? 0;
-const isPrompt = (row: Row) => (row.inputToOwnScreenMs?.p99 ?? 0) <= PROMPT_MS;
+// An arm that never got a race onto a screen has no figures, and is worse than any that has.
+const errorM = (row: Row) => row.opponentErrorM?.p99 ?? Infinity;
+const isPrompt = (row: Row) => (row.inputToOwnScreenMs?.p99 ?? Infinity) <= PROMPT_MS;
 const isGood = (row: Row) => isPrompt(row) && errorM(row) <= CLOSE_RACING_M && (row.frozenFramePct ?? 0) <= SMOOTH_PCT;
 
 /** Of one mode's arms, the one that draws opponents best while the own car still feels local. */
@@ -36,6 +37,7 @@ function champion(rows: readonly Row[], mode: 'server' | 'p2p'): Row | undefined
 }
 
 function fitness(row: Row): string {
+  if (!row.opponentErrorM) return `${row.arm} (${row.path}) is no use here: no screen showed an opponent.`;
   const figures = `opponents are within ${written(errorM(row))} m 99% of the time, and ${written(row.frozenFramePct)}% of frames freeze`;
   const slow = isPrompt(row)
     ? ''
@@ -69,20 +71,25 @@ export function verdictOf(rows: readonly Row[]): string[] {
   const [server, peer] = [champion(rows, 'server'), champion(rows, 'p2p')];
   const fitnesses = [server, peer].flatMap((row) => (row ? [fitness(row)] : []));
   if (!server || !peer) return [...fitnesses, 'Add an arm of the other mode to compare the two.'];
+  if (!server.opponentErrorM || !peer.opponentErrorM) return [...fitnesses, advice(server, peer)];
 
   const points = POINTS.flatMap((point) => compare(server, peer, point));
   const line = (opening: string, winner: Row | null) => {
     const texts = points.filter((point) => point.winner === winner).map(({ text }) => text);
     return texts.length > 0 ? [`${opening} ${texts.join('; ')}.`] : [];
   };
-  const relay = rows.find((row) => row !== peer && row.arm === 'p2p-relay' && peer.path === 'direct');
+  const relay = rows.find(
+    (row) => row !== peer && row.arm === 'p2p-relay' && row.opponentErrorM && peer.path === 'direct',
+  );
   return [
     ...fitnesses,
     ...line('The server wins on', server),
     ...line('Peer-to-peer wins on', peer),
     ...line('There is no clear difference in', null),
     ...(relay
-      ? [`Peers who cannot connect directly are relayed, and then see opponents up to ${written(errorM(relay))} m off.`]
+      ? [
+          `Peers who cannot connect directly are relayed, and then see opponents within ${written(errorM(relay))} m 99% of the time.`,
+        ]
       : []),
     advice(server, peer),
   ];

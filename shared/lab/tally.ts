@@ -50,8 +50,8 @@ export function addRate(tally: Tally, key: RateMetric, sum: number, per: number)
 export function metricsOf(tally: Tally): Metrics {
   const rate = (key: RateMetric) => {
     const { sum, per } = tally[key];
-    // Where no contact was seen, none was disagreed on.
-    if (per === 0) return key.endsWith('Pct') && tally.meanSpeedMps.per > 0 ? 0 : null;
+    // Where cars raced and no contact was seen, none was disagreed on. Where none moved, nothing was put to the test.
+    if (per === 0) return key.endsWith('Pct') && tally.meanSpeedMps.sum > 0 ? 0 : null;
     return Number((((key.endsWith('Pct') ? 100 : 1) * sum) / per).toPrecision(4));
   };
   return { ...byKey(SPREAD_METRICS, (key) => percentiles(tally[key])), ...byKey(RATE_METRICS, rate) };

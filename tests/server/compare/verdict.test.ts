@@ -44,3 +44,13 @@ test('a thin client does not stand for the server, however well it places oppone
   const text = verdict(row('server-thin', { errorM: 0.1, ownMs: 200 }), row('server', { errorM: 0.3 }));
   expect(text).toMatch(/^server \(udp\) is good enough.*\nAdd an arm of the other mode/);
 });
+
+test('an arm that showed no opponent wins nothing', () => {
+  const blind = { ...row('server', {}), ...metricsOf(poolTallies()) };
+  expect(verdictOf([blind, row('p2p', {})])).toEqual([
+    'server (udp) is no use here: no screen showed an opponent.',
+    expect.stringContaining('p2p (udp) is good enough'),
+    expect.stringContaining('choose peer-to-peer'),
+  ]);
+  expect(verdict(blind, row('server-ws', { errorM: 3 }))).toMatch(/^server-ws/);
+});

@@ -81,3 +81,9 @@ test('percentiles are within 0.1% of the samples’ own', () => {
   const { p50, p95, p99 } = percentiles(histogram);
   for (const ratio of [p50 / (-100 / 7), p95 / 50, p99 / (390 / 7)]) expect(Math.abs(ratio - 1)).toBeLessThan(0.0015);
 });
+
+test('a race that reached no screen is not called smooth', () => {
+  const dead = trial('server', 1, 2);
+  impose(dead.scenario, { lossPct: 100 });
+  expect(metricsOf(runTrial(dead))).toMatchObject({ frozenFramePct: null, finishDisagreementPct: null });
+});
