@@ -44,8 +44,12 @@ test('a full room says so, and can be tried again', async () => {
 test('an old page is told to reload, and keeps its invitation', async () => {
   const { url } = await game.serve();
   const [owner, guest] = [await game.player(), await game.player()];
-  const asOldPage = (route) => route.continue({ postData: { ...route.request().postDataJSON(), version: 0 } });
-  await guest.route('**/api/seats', asOldPage, { times: 1 });
+  await guest.addInitScript(() => {
+    if (performance.getEntriesByType('navigation')[0].type === 'reload') return;
+    const { fetch } = window;
+    const asOldPage = (init) => ({ ...init, body: JSON.stringify({ ...JSON.parse(init.body), version: 0 }) });
+    window.fetch = (url, init) => fetch(url, init?.body ? asOldPage(init) : init);
+  });
   await guest.goto(await makeRoom(owner, url));
   expect(await notice(guest, 'New version')).toMatchObject({ ways: ['Reload', 'Menu'] });
   await press(guest, 'Reload');
