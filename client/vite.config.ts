@@ -1,12 +1,22 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 
 const root = import.meta.dirname;
 const pages = readdirSync(root).filter((file) => file.endsWith('.html'));
 
+/** The build's own list of licences covers only scripts. */
+const fontLicence: Plugin = {
+  name: 'font-licence',
+  generateBundle() {
+    const source = readFileSync(new URL(import.meta.resolve('@fontsource/barlow-condensed/LICENSE')));
+    this.emitFile({ type: 'asset', fileName: 'font-license.txt', source });
+  },
+};
+
 export default defineConfig({
   root,
+  plugins: [fontLicence],
   // Relative addresses let a proxy serve the game under any path.
   base: './',
   build: {
