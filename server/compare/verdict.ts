@@ -73,7 +73,10 @@ export function verdictOf(rows: readonly Row[]): string[] {
   if (!server || !peer) return [...fitnesses, 'Add an arm of the other mode to compare the two.'];
   if (!server.opponentErrorM || !peer.opponentErrorM) return [...fitnesses, advice(server, peer)];
 
-  const points = POINTS.flatMap((point) => compare(server, peer, point));
+  // Cars that never touch, as when lag has made ghosts of them all, have nothing to disagree on.
+  const untouched = [server, peer].filter((row) => row.contactsPerMinute === 0).map(({ arm }) => arm);
+  const tested = POINTS.filter(({ figure }) => figure !== 'contactDisagreementPct' || untouched.length === 0);
+  const points = tested.flatMap((point) => compare(server, peer, point));
   const line = (opening: string, winner: Row | null) => {
     const texts = points.filter((point) => point.winner === winner).map(({ text }) => text);
     return texts.length > 0 ? [`${opening} ${texts.join('; ')}.`] : [];
@@ -86,6 +89,7 @@ export function verdictOf(rows: readonly Row[]): string[] {
     ...line('The server wins on', server),
     ...line('Peer-to-peer wins on', peer),
     ...line('There is no clear difference in', null),
+    ...(untouched.length > 0 ? [`No cars touched under ${untouched.join(' or ')}, so contacts are not compared.`] : []),
     ...(relay
       ? [
           `Peers who cannot connect directly are relayed, and then see opponents within ${written(errorM(relay))} m 99% of the time.`,

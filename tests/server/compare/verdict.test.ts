@@ -4,13 +4,14 @@ import { metricsOf, poolTallies } from '../../../shared/lab/tally.ts';
 
 const flat = (value) => ({ p50: value, p95: value, p99: value });
 
-function row(arm, { errorM = 0.2, ownMs = 20, remoteMs = 100, frozenPct = 0, noise = 0 }) {
+function row(arm, { errorM = 0.2, ownMs = 20, remoteMs = 100, frozenPct = 0, noise = 0, ...others }) {
   const metrics = {
     ...metricsOf(poolTallies()),
     opponentErrorM: flat(errorM),
     inputToOwnScreenMs: flat(ownMs),
     inputToRemoteScreenMs: flat(remoteMs),
     frozenFramePct: frozenPct,
+    ...others,
   };
   const range = (value) => ({ min: value * (1 - noise), max: value * (1 + noise) });
   const spread = Object.fromEntries(FIGURES.map((figure) => [figure, range(figureOf(metrics, figure))]));
@@ -53,4 +54,15 @@ test('an arm that showed no opponent wins nothing', () => {
     expect.stringContaining('choose peer-to-peer'),
   ]);
   expect(verdict(blind, row('server-ws', { errorM: 3 }))).toMatch(/^server-ws/);
+});
+
+test('an arm whose cars never touched does not win on contacts', () => {
+  const against = (contactsPerMinute) =>
+    verdict(
+      row('server', { contactsPerMinute, contactDisagreementPct: 0 }),
+      row('p2p', { contactsPerMinute: 10, contactDisagreementPct: 40 }),
+    );
+  expect(against(5)).toContain('The server wins on agreeing on contacts');
+  expect(against(0)).not.toContain('agreeing on contacts');
+  expect(against(0)).toContain('No cars touched under server,');
 });
