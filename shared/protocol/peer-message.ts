@@ -12,7 +12,7 @@
 //   signed 10      how far it had come, in m
 //              1, events (reliable): a list (events.ts)
 //              2, claim (reliable, to the host):
-//   varying 2    how many of the sender's claims come before this one
+//   varying 2    how many gates the sender's car had passed before it
 //                an event's type and fields (events.ts)
 //              zeros up to a whole byte, and one more byte of them if the packet would be as long as telemetry
 //   16         the low bits of the checksum of all that is above
