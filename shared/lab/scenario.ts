@@ -100,18 +100,20 @@ export function impose(scenario: Scenario, conditions: Conditions): Scenario {
     for (const link of [...access, ...paths]) link.jitterMs = paths.includes(link) ? jitterMs : 0;
   if (lossPct !== undefined)
     for (const link of [...access, ...paths]) link.lossPct = paths.includes(link) ? lossPct : 0;
-  for (const { up, down, server } of players) {
+  for (const { up, down } of players) {
     if (traceUp) up.trace = traceUp;
     if (traceDown) down.trace = traceDown;
-    if (rttMs === undefined) continue;
-    up.delayMs = 0;
-    down.delayMs = 0;
-    server.delayMs = rttMs / 2;
   }
   if (peerRttMs === undefined) return scenario;
+  for (const { up, down, server } of players) {
+    const ownRttMs = rttMs ?? up.delayMs + down.delayMs + 2 * server.delayMs;
+    // A link can't be quicker than instant, so one with no delay for its jitter to take from would add some.
+    for (const link of [up, down]) link.delayMs = Math.min(link.delayMs, link.jitterMs, ownRttMs / 4, peerRttMs / 4);
+    server.delayMs = (ownRttMs - up.delayMs - down.delayMs) / 2;
+  }
   for (const [from, row] of between.entries()) {
     for (const [to, path] of row.entries()) {
-      path.delayMs = Math.max(peerRttMs / 2 - players[from].up.delayMs - players[to].down.delayMs, 0);
+      path.delayMs = peerRttMs / 2 - players[from].up.delayMs - players[to].down.delayMs;
     }
   }
   return scenario;

@@ -81,3 +81,23 @@ test('a stream delivers everything once and in order, and a loss stalls all behi
   expect(arrivals.map(({ i }) => i)).toEqual([...Array(3000).keys()]);
   expect([99, 100, 105, 120].map((i) => arrivals[i].lateMs)).toEqual([0, 130, 80, 0]);
 });
+
+test.each([
+  ['lte', { rttMs: 100 }, [100, 100]],
+  ['awful', { rttMs: 200 }, [200, 200]],
+  ['lte', { peerRttMs: 50 }, [62, 50]],
+])('%s under %j has the round trips that were asked for', (name, conditions, expectedMs) => {
+  const time = new VirtualTime();
+  const network = new Network(time, impose(uniformScenario(name, 2), conditions), 1);
+  const tripsMs = [[], []];
+  for (let atMs = 0; atMs < 100_000; atMs += 20) {
+    time.at(atMs, () => {
+      network.send(0, SERVER, 10, () => tripsMs[0].push(time.nowMs - atMs));
+      network.send(1, 0, 10, () => tripsMs[1].push(time.nowMs - atMs));
+    });
+  }
+  time.runUntil(101_000);
+  // Sending takes time on these links, and some packets are held back.
+  for (const [i, trips] of tripsMs.entries())
+    expect(Math.abs((2 * mean(trips)) / expectedMs[i] - 1)).toBeLessThan(0.06);
+});
