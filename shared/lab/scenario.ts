@@ -58,14 +58,14 @@ export function accessLinks(name: NetworkName | null): PlayerLinks {
   };
 }
 
-/** Two players are as far from each other as they are, on average, from the server. */
+const PATH_FIGURES = ['delayMs', 'jitterMs', 'lossPct', 'burstMs', 'duplicatePct', 'reorderPct'] as const;
+
+/** The path between two players is as long and as bad as their paths to the server are, on average. */
 export function scenarioOf(players: PlayerLinks[]): Scenario {
   const between = players.map(({ server: a }) =>
     players.map(({ server: b }) => ({
       ...PERFECT_LINK,
-      delayMs: (a.delayMs + b.delayMs) / 2,
-      jitterMs: (a.jitterMs + b.jitterMs) / 2,
-      lossPct: (a.lossPct + b.lossPct) / 2,
+      ...Object.fromEntries(PATH_FIGURES.map((key) => [key, (a[key] + b[key]) / 2])),
     })),
   );
   return { players, between };

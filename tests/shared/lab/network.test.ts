@@ -1,6 +1,6 @@
 import { Link, PERFECT_LINK } from '../../../shared/lab/link.ts';
 import { Network } from '../../../shared/lab/network.ts';
-import { impose, uniformScenario } from '../../../shared/lab/scenario.ts';
+import { accessLinks, impose, scenarioOf, uniformScenario } from '../../../shared/lab/scenario.ts';
 import { VirtualTime } from '../../../shared/lab/virtual-time.ts';
 import { SERVER } from '../../../shared/netcode/race-client.ts';
 
@@ -100,4 +100,11 @@ test.each([
   // Sending takes time on these links, and some packets are held back.
   for (const [i, trips] of tripsMs.entries())
     expect(Math.abs((2 * mean(trips)) / expectedMs[i] - 1)).toBeLessThan(0.06);
+});
+
+test('peers are spared nothing that is wrong with their paths to the server', () => {
+  const faults = { delayMs: 40, jitterMs: 4, lossPct: 2, burstMs: 300, duplicatePct: 6, reorderPct: 8 };
+  const players = [accessLinks(null), accessLinks(null)];
+  for (const { server } of players) Object.assign(server, faults);
+  expect(scenarioOf(players).between[0][1]).toMatchObject(faults);
 });
