@@ -16,6 +16,8 @@ const STILL_M = 1e-4;
 const JUMP_M = 0.5;
 /** A frame is judged once the truth is known this far past it, so that a coming respawn is known too. */
 const HINDSIGHT_MS = 500;
+/** Two seconds of frames. */
+const MAX_UNJUDGED = 240;
 
 /** An opponent as one frame drew it. `trueMs` is the frame's moment on the clock that the car's truth goes by. */
 interface Sighting {
@@ -84,6 +86,8 @@ export class ScreenMeter {
     }
     this.#lastAtMs = nowMs;
     if (sightings.length > 0) this.#unjudged.push({ ownMs, sightings });
+    // Kept to the end, the frames of a long race would take gigabytes.
+    if (this.#unjudged.length > MAX_UNJUDGED) this.judge(false);
   }
 
   /** Holds the frames against the truth, as far as it is known, or all of them when the race is over. */

@@ -2,10 +2,12 @@
 import { ARM_NAMES } from '../../../shared/lab/arms.ts';
 import { count, percentiles } from '../../../shared/lab/histogram.ts';
 import { impose, uniformScenario } from '../../../shared/lab/scenario.ts';
+import { ScreenMeter } from '../../../shared/lab/screen-meter.ts';
 import { metricsOf, poolTallies } from '../../../shared/lab/tally.ts';
 import { meteredRace, runTrial } from '../../../shared/lab/trial.ts';
+import { Truth } from '../../../shared/lab/truth.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
-import { LIGHTS_MS, raceOptions } from '../../support/virtual.ts';
+import { LIGHTS_MS, raceOptions, virtualRace } from '../../support/virtual.ts';
 
 const trial = (arm, seed, players = 8) => ({
   arm,
@@ -86,4 +88,14 @@ test('a race that reached no screen is not called smooth', () => {
   const dead = trial('server', 1, 2);
   impose(dead.scenario, { lossPct: 100 });
   expect(metricsOf(runTrial(dead))).toMatchObject({ frozenFramePct: null, finishDisagreementPct: null });
+});
+
+test('frames are judged as the race goes on, and not kept to its end', () => {
+  const race = virtualRace({ arm: 'p2p' });
+  const truths = race.screens.map(() => new Truth());
+  const meter = new ScreenMeter(race.clientOf(0), 0, truths);
+  for (const { client } of race.screens) client.taps.learned = (slot, tick, pose) => truths[slot].add(tick, pose);
+  race.onFrame = ({ client }, frame) => client === meter.client && meter.observe(frame, race.time.nowMs, [0, 0]);
+  race.run(LIGHTS_MS + 10_500);
+  expect(meter.tally.frozenFramePct.per).toBeGreaterThan(7 * 120);
 });
