@@ -87,7 +87,6 @@ test('all screens, a late joiner’s too, end with the same drones and score, an
 
   const results = race.authority.board.results();
   expect(results.reduce((sum, { points }) => sum + points, 0)).toBe(eventsOf(race.authority, 'score').length);
-  expect(results.filter(({ bot, points }) => bot && points > 0).length).toBeGreaterThan(0);
   expect(eventsOf(race.authority, 'hit').length).toBeGreaterThan(0);
   const dronesOf = (player) => race.frameOf(player).drones.map(({ key }) => key);
   expect(dronesOf(0).length).toBeGreaterThan(0);
@@ -131,4 +130,11 @@ test('drones spawn out of every driver’s sight', () => {
     for (let slot = 0; slot < 8; slot++) expect(isInSight(track, states[tick], slot, distanceM)).toBe(false);
   }
   expect(isInSight(track, states[1], 0, 100)).toBe(true);
+});
+
+// Among players, who gets to a drone first is luck. Here the one player never fires.
+test('the server’s bots shoot drones down', () => {
+  const race = virtualRace({ players: 1, bots: 4, laps: 5, rules: 'arcade', drivers: [() => 0] });
+  race.run(LIGHTS_MS + 40_000);
+  expect(eventsOf(race.authority, 'score').length).toBeGreaterThan(0);
 });
