@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import type { EventEmitter } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { type Client, CloseCode, matchMaker, Room, type RoomException } from '@colyseus/core';
 import type { z } from 'zod';
 import { closeCodeOf, type RefusalReason } from '../../shared/protocol/refusal.ts';
@@ -98,7 +100,7 @@ export abstract class GuardedRoom extends Room {
   }
 
   close(reason: RefusalReason): Promise<unknown> {
-    this.closing ??= Promise.resolve().then(() => this.disconnect(closeCodeOf(reason)));
+    this.closing ??= Promise.resolve().then(() => this.#disconnect(reason));
     return this.closing;
   }
 
@@ -141,6 +143,17 @@ export abstract class GuardedRoom extends Room {
   protected closeLine({ sessionId }: Client): void {
     this.lines.get(sessionId)?.close();
     this.lines.delete(sessionId);
+  }
+
+  /** Colyseus would keep the room until its unused seats expire: past a shutdown, and into the process's next server. */
+  async #disconnect(reason: RefusalReason): Promise<void> {
+    const disposed = this.disconnect(closeCodeOf(reason));
+    await setImmediate();
+    const seatTimers: Record<string, NodeJS.Timeout> = Reflect.get(this, '_reservedSeatTimeouts');
+    const events: EventEmitter = Reflect.get(this, '_events');
+    for (const timer of Object.values(seatTimers)) clearTimeout(timer);
+    events.emit('dispose');
+    await disposed;
   }
 
   #lineOf(client: Client): Line | undefined {

@@ -24,7 +24,8 @@ export async function startMatchmaker({ cluster, log }: HallOptions): Promise<vo
 export async function stopMatchmaker({ cluster, log }: HallOptions, roomsClosing: Promise<unknown>[]): Promise<void> {
   const stopping = Promise.all(roomsClosing).then(() => matchMaker.gracefullyShutdown());
   await within(NODE_TIMERS, STOP_LIMIT_MS, stopping).catch((err) => log.warn({ err }, 'the rooms were not unlisted'));
-  // Clears a timer that would keep the process alive.
+  // Their timers would keep the process alive.
+  matchMaker.stats.clearAutoPersistInterval();
   matchMaker.stats.reset();
   if (!cluster) matchMaker.presence.shutdown();
 }

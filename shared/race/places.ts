@@ -3,7 +3,7 @@ import { wrapAround } from '../math/scalar.ts';
 import type { Pose } from '../sim/pose.ts';
 import { createPlace, locate } from '../track/place.ts';
 import type { Track } from '../track/track.ts';
-import { SECTORS, type Scoreboard } from './scoreboard.ts';
+import { type Scoreboard, SECTORS } from './scoreboard.ts';
 
 /** Backing out of a barrier is slower than this, and earns no warning. */
 const WRONG_WAY_MPS = 6;

@@ -1,4 +1,5 @@
 import { matchMaker } from '@colyseus/core';
+import { reserveSeat } from '../../../shared/connection/seat.ts';
 import { Session } from '../../../shared/connection/session.ts';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/header.ts';
 import { ROOM_SEATS } from '../../../shared/race/meeting-view.ts';
@@ -164,4 +165,13 @@ test('a player reaches a mapped UDP port', async () => {
   await waitFor(() => session.link.transport === 'udp' && server.hall.rooms()[0].players[0].transport === 'udp');
   expect(mapping.forwarded).toBeGreaterThan(0);
   mapping.close();
+});
+
+test('a seat that was never taken does not keep a room open past the shutdown, into the next server', async () => {
+  server = await startRooms();
+  const { lobby } = await join(server.url, { to: 'new' });
+  await reserveSeat(platformOf(server.url), { to: 'code', code: lobby.code });
+  await server.stop();
+  expect(server.hall.rooms()).toEqual([]);
+  expect(matchMaker.state).toBe(matchMaker.MatchMakerState.SHUTTING_DOWN);
 });
