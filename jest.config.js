@@ -11,6 +11,8 @@ const suite = (displayName, ...folders) => ({
 
 export default {
   testTimeout: 120_000,
+  // node-datachannel now and then keeps a closed channel's callback, and with it the process.
+  forceExit: true,
   projects: [
     // Needs nothing but `npm ci`.
     suite('core', 'shared', 'server', 'client', 'project'),

@@ -15,9 +15,12 @@ export class NativeCall implements Call {
   readonly #connection: PeerConnection;
   readonly #channels: DataChannel[] = [];
   #mid = '0';
-  #closed = false;
+  /** Null once closed. The library now and then keeps a closed channel's callback, which must not keep a whole room. */
+  #handlers: CallOptions | null;
 
-  constructor({ to, iceServers, onCandidate, onOpen, onPacket, onClose }: CallOptions, config: NativeConfig) {
+  constructor(options: CallOptions, config: NativeConfig) {
+    const { to, iceServers } = options;
+    this.#handlers = options;
     const connection = new PeerConnection('', {
       ...config,
       iceServers: iceServers.map(urlOf),
@@ -29,13 +32,14 @@ export class NativeCall implements Call {
     if (to === 'peer')
       this.#channels.push(connection.createDataChannel('reliable', { negotiated: true, id: RELIABLE_CHANNEL_ID }));
 
-    const ended = () => this.#closed || onClose();
+    const ended = () => this.#handlers?.onClose();
     for (const channel of this.#channels) {
-      channel.onMessage((message) => this.#closed || (Buffer.isBuffer(message) && onPacket(message)));
+      channel.onMessage((message) => Buffer.isBuffer(message) && this.#handlers?.onPacket(message));
       channel.onClosed(ended);
     }
-    this.#channels[0].onOpen(() => this.#closed || onOpen());
-    if (onCandidate) connection.onLocalCandidate((line) => this.#closed || onCandidate(line.replace(/^a=/, '')));
+    this.#channels[0].onOpen(() => this.#handlers?.onOpen());
+    if (options.onCandidate)
+      connection.onLocalCandidate((line) => this.#handlers?.onCandidate?.(line.replace(/^a=/, '')));
     connection.onStateChange((state) => (state === 'failed' || state === 'closed') && ended());
     // Nobody would read a channel that the other end adds, and its messages would pile up.
     connection.onDataChannel((extra) => {
@@ -65,7 +69,7 @@ export class NativeCall implements Call {
   }
 
   send(bytes: Uint8Array, reliable: boolean): boolean {
-    if (this.#closed) return false;
+    if (!this.#handlers) return false;
     try {
       this.#channels[reliable ? RELIABLE_CHANNEL_ID : UNRELIABLE_CHANNEL_ID].sendMessageBinary(bytes);
       return true;
@@ -76,8 +80,8 @@ export class NativeCall implements Call {
   }
 
   close(): void {
-    if (this.#closed) return;
-    this.#closed = true;
+    if (!this.#handlers) return;
+    this.#handlers = null;
     // In this order, or the channels leak.
     for (const channel of this.#channels) channel.close();
     this.#connection.close();
