@@ -1,9 +1,16 @@
+import { wrapAround } from '../../shared/math/scalar.ts';
 import { TICK_MS } from '../../shared/sim/time.ts';
 
-/** Races tick in this many groups: few enough to share wake-ups, and enough that none waits behind all the others. */
-const GROUPS = 4;
+/** Snapshots go out every other tick, so a race's work repeats with this period. */
+const PERIOD_MS = 2 * TICK_MS;
+/** Where in the period each group of races ticks, in the order of filling. Each pair shares its wake-ups. */
+const GROUP_PHASES_MS = [0, 4, 2, 6, 1, 5, 3, 7].map((eighths) => (eighths * PERIOD_MS) / 8);
+/** Waking costs more than a tick does, so races share it. With more than this, the last would wait too long. */
+const RACES_PER_GROUP = 5;
 
 export interface Job {
+  /** From the scheduler's `tickZeroMs`. */
+  readonly tickZeroMs: number;
   readonly dueAtMs: number;
   /** Must not throw. */
   run(nowMs: number): void;
@@ -20,8 +27,14 @@ export class Scheduler {
   }
 
   /** A moment just past, from which a new race's ticks fall together with those of a group. */
-  static tickZeroMs(nowMs: number): number {
-    return nowMs - (nowMs % (TICK_MS / GROUPS));
+  tickZeroMs(nowMs: number): number {
+    const sizes = GROUP_PHASES_MS.map(
+      (phaseMs) =>
+        [...this.#jobs].filter((job) => Math.abs(wrapAround(job.tickZeroMs - phaseMs, PERIOD_MS)) < 1).length,
+    );
+    const roomFor = Math.max(RACES_PER_GROUP, Math.min(...sizes) + 1);
+    const phaseMs = GROUP_PHASES_MS[sizes.findIndex((size) => size < roomFor)];
+    return phaseMs + PERIOD_MS * Math.floor((nowMs - phaseMs) / PERIOD_MS);
   }
 
   add(job: Job): void {

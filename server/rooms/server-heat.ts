@@ -3,13 +3,14 @@ import { Authority } from '../../shared/netcode/authority.ts';
 import type { Member } from '../../shared/race/meeting-view.ts';
 import type { RaceSetup } from '../../shared/race/setup.ts';
 import type { Heat, HeatRoom } from './heat.ts';
-import { type Job, Scheduler } from './scheduler.ts';
+import type { Job } from './scheduler.ts';
 
 /** Snapshots go on this long after the end, so that the cars are seen to roll on under the results. */
 const RUN_ON_MS = 1500;
 
 /** Moves bytes and time between a room and its `Authority`. */
 export class ServerHeat implements Heat, Job {
+  readonly tickZeroMs: number;
   readonly #room: HeatRoom;
   readonly #setup: RaceSetup;
   readonly #authority: Authority;
@@ -17,7 +18,8 @@ export class ServerHeat implements Heat, Job {
 
   constructor(room: HeatRoom, setup: RaceSetup) {
     const { snapshotHz, lagLimitMs, botSkill } = room.venue.settings;
-    const nowMs = Scheduler.tickZeroMs(performance.now());
+    const nowMs = room.venue.scheduler.tickZeroMs(performance.now());
+    this.tickZeroMs = nowMs;
     this.#room = room;
     this.#setup = setup;
     this.#authority = new Authority(setup, { nowMs, seed: randomInt(0x1_0000_0000), snapshotHz, lagLimitMs, botSkill });

@@ -4,6 +4,8 @@ import { LightPlayers } from './light-players.ts';
 import { forkServer } from './server-process.ts';
 
 const WINDOW_MS = 5000;
+/** A new process is still compiling its hot code for about this long. */
+const WARM_UP_MS = 10_000;
 const LATENESS_LIMIT_MS = 8;
 /** Under this, the server was not doing the work that it is credited with. */
 export const LEAST_SNAPSHOTS_PER_S = 28;
@@ -17,7 +19,7 @@ export async function underLoad({ counts, ramp = [], transport, inputs, ...setti
     for (const count of [...counts, ...ramp]) {
       if (ramp.includes(count) && !points.at(-1).held) break;
       await players.growTo(count);
-      await sleep(1000);
+      await sleep(points.length === 0 ? WARM_UP_MS : 1000);
       await server.usage();
       players.snapshots = { count: 0, bytes: 0 };
       const [startMs, ownCpu] = [performance.now(), process.cpuUsage()];

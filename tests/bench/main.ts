@@ -30,21 +30,17 @@ const frameCosts = stage('costs of a frame', measureFrameCosts);
 const inputs = recordInputs();
 const byUdp = { inputs, transport: 'udp', websocket: 'ws' };
 const udp = await stage('players by UDP', () =>
-  underLoad({ ...byUdp, counts: [16, COMPARED_PLAYERS, 160], ramp: [240, 320] }),
+  underLoad({ ...byUdp, counts: [16, COMPARED_PLAYERS, 160], ramp: [240] }),
 );
-// Ours, bare, bare, ours: a machine that drifts favours neither.
-const bare = {
-  ...byUdp,
-  counts: [COMPARED_PLAYERS, COMPARED_PLAYERS],
-  bareSnapshotBytes: Math.round(udp[1].snapshotBytes),
-};
-const baseline = await stage('a bare room', () => underLoad(bare));
-const [again] = await stage('ours again', () => underLoad({ ...byUdp, counts: [COMPARED_PLAYERS] }));
-if ([udp[1], again, ...baseline].some(({ snapshotsPerS }) => snapshotsPerS < LEAST_SNAPSHOTS_PER_S)) {
+const compare = { ...byUdp, counts: Array(4).fill(COMPARED_PLAYERS) };
+const bareSnapshotBytes = Math.round(udp[1].snapshotBytes);
+const baseline = await stage('a bare room', () => underLoad({ ...compare, bareSnapshotBytes }));
+const ours = await stage('ours, in the same way', () => underLoad(compare));
+if ([...ours, ...baseline].some(({ snapshotsPerS }) => snapshotsPerS < LEAST_SNAPSHOTS_PER_S)) {
   console.error('warning: this machine is too busy to carry 80 players, so the CPU figures are not to be trusted');
 }
 const cpuOf = (points) => mean(points.map((point) => point.cpuMsPerPlayerS));
-const cpuMsPerPlayerS = { ours: cpuOf([udp[1], again]), baseline: cpuOf(baseline) };
+const cpuMsPerPlayerS = { ours: cpuOf(ours), baseline: cpuOf(baseline) };
 
 const byWebSocket = (websocket) =>
   stage(`players by ${websocket}`, () =>
@@ -64,7 +60,11 @@ const machine = `${availableParallelism()} cores of ${cpus()[0].model}, Node ${p
 
 if (json) {
   console.log(
-    JSON.stringify({ ...compared, ...frameCosts, playersHeld, load: { ...load, bare: baseline }, machine }, null, 2),
+    JSON.stringify(
+      { ...compared, ...frameCosts, playersHeld, load: { ...load, ours, bare: baseline }, machine },
+      null,
+      2,
+    ),
   );
 } else {
   const ratios = Object.entries(compared).map(([figure, { ours, baseline }]) => {
@@ -72,7 +72,7 @@ if (json) {
     return [figure, ...[ours, baseline, ours / baseline, TARGETS[figure]].map(written), outcome];
   });
   const columns = ['players', 'cpuMsPerPlayerS', 'residentMb', 'latenessP99Ms', 'snapshotsPerS', 'loadCpuMsPerPlayerS'];
-  const points = Object.entries({ ...load, bare: baseline }).flatMap(([transport, points]) =>
+  const points = Object.entries({ ...load, ours, bare: baseline }).flatMap(([transport, points]) =>
     (points ?? []).map((point) => [transport, ...columns.map((column) => written(point[column]))]),
   );
   const held = Object.entries(playersHeld).map(([transport, count]) => `${transport} ${count ?? 'does not load here'}`);

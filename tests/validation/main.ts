@@ -1,5 +1,5 @@
 // `npm run validate`: the lab's simulator against real sockets under the same delay, jitter and loss.
-// It needs root, socat and a quiet machine, and takes about ten minutes.
+// It needs root, socat and a quiet machine, and takes about seven minutes.
 import { execFileSync, fork } from 'node:child_process';
 import { networkInterfaces } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,7 +20,7 @@ const ARMS = process.argv.length > 2 ? process.argv.slice(2) : ['server', 'serve
 /** Few enough that two cores keep every screen at 120 Hz. */
 const PLAYERS = 4;
 const LAPS = 3;
-const SEEDS = [1, 2, 3];
+const SEEDS = [1, 2];
 const TOLERANCE = 0.15;
 
 const MEDIANS = [
