@@ -4,8 +4,11 @@ import { createPose, type Pose } from '../sim/pose.ts';
 import { GHOST } from '../sim/state.ts';
 import { isRespawn, poseAt } from './motion.ts';
 
-/** When the buffer has been dry for longer, a car stops where it is, as a ghost. */
-const MAX_RECKONING_MS = 250;
+/**
+ * When the buffer has been dry for longer, a car stops where it is, as a ghost. One that is drawn in the present is a
+ * guess at the best of times, and is raced against, so it is carried through a longer outage.
+ */
+const MAX_RECKONING_MS = { interpolated: 250, present: 500 };
 
 const scratch = createPose();
 
@@ -51,9 +54,11 @@ export class Playback {
   #locate(car: number, drawnMs: number, nowMs: number, out: Pose): boolean {
     const bracket = this.buffer.bracket(drawnMs);
     if (!bracket) return false;
-    const dryMs = this.buffer.playheadMs(nowMs) - bracket.to.timeMs;
-    poseAt(bracket, car, drawnMs - Math.max(dryMs - MAX_RECKONING_MS, 0), out);
-    if (dryMs > MAX_RECKONING_MS) out.flags |= GHOST;
+    const playheadMs = this.buffer.playheadMs(nowMs);
+    const limitMs = drawnMs > playheadMs ? MAX_RECKONING_MS.present : MAX_RECKONING_MS.interpolated;
+    const stoppedMs = Math.max(playheadMs - bracket.to.timeMs - limitMs, 0);
+    poseAt(bracket, car, drawnMs - stoppedMs, out);
+    if (stoppedMs > 0) out.flags |= GHOST;
     return true;
   }
 }

@@ -37,11 +37,14 @@ const TAILS = ['inputToRemoteScreenMs.p99', 'opponentErrorM.p99', 'correctionM.p
 
 /** Peers name their own address to each other, which would go round the delay line. */
 function throughLine(_index, platform) {
-  const dial = (options) =>
-    platform.dial({
-      ...options,
-      onCandidate: options.onCandidate && ((line) => options.onCandidate(line.replace(NEAR, FAR))),
-    });
+  const dial = (options) => {
+    const call = platform.dial(options);
+    for (const method of ['answer', 'accept', 'addCandidate']) {
+      const take = call[method].bind(call);
+      call[method] = (text) => take(text.replaceAll(NEAR, FAR));
+    }
+    return call;
+  };
   return { ...platform, dial: platform.dial && dial };
 }
 

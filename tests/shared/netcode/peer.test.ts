@@ -183,3 +183,14 @@ test('the HUD can tell an opponent’s poor link from one’s own', () => {
     { cause: 'own-link' },
   ]);
 });
+
+test.each([
+  ['p2p', 250],
+  ['p2p-predicted', 500],
+])('%s carries a silent opponent on for %i ms after its buffer runs dry', (arm, limitMs) => {
+  const race = mesh({ arm, players: 2, link: { rttMs: 100 } });
+  race.run(LIGHTS_MS + 3000);
+  race.cut(1);
+  race.runUntil(() => race.statsOf(0).bufferedStates === 0);
+  expect(race.runUntil(() => race.frameOf(0).cars[1].flags & GHOST)).toBeCloseTo(limitMs, -1.3);
+});
