@@ -26,10 +26,14 @@ interface Leg {
   /** Each step of signalling waits for the one before it. */
   steps: Promise<unknown>;
   workedAtMs: number;
+  /** How long to wait if this call fails outright. */
+  retryMs: number;
 }
 
 /** ICE has tried every pair by then. */
 const REDIAL_MS = 15_000;
+/** A handshake now and then fails by chance, so a call that has failed is made again soon, and then less and less often. */
+const FIRST_RETRY_MS = 1000;
 /** A few come together when both ends reconnect; a peer that offers without end gets no more than this. */
 const OFFERS = { perS: 0.5, burstS: 10 };
 /** Five times what a peer sends. One that sends more is left to the relay, where the server's limits hold. */
@@ -71,6 +75,7 @@ export class Mesh {
       callNumber: 0,
       steps: Promise.resolve(),
       workedAtMs: -Infinity,
+      retryMs: FIRST_RETRY_MS,
     };
     this.#legs.set(address, leg);
     if (this.#seat.address < address) this.#offer(leg);
@@ -115,7 +120,9 @@ export class Mesh {
     for (const leg of this.#legs.values()) {
       if (leg.call) leg.pulse.check(nowMs, PATIENCE_MS.racing);
       if (leg.pulse.up) leg.workedAtMs = nowMs;
-      else if (this.#seat.address < leg.address && nowMs - leg.workedAtMs > REDIAL_MS) this.#offer(leg);
+      if (this.#seat.address > leg.address || nowMs - leg.workedAtMs <= (leg.call ? REDIAL_MS : leg.retryMs)) continue;
+      leg.retryMs = Math.min(2 * leg.retryMs, REDIAL_MS);
+      this.#offer(leg);
     }
   }
 

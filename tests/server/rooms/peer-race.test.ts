@@ -72,7 +72,7 @@ test.concurrent('a pair that cannot connect finishes through the relay, while bo
 
 test.concurrent('peers finish through a cut socket and a reload, and a late joiner watches', async () => {
   const hop = await tcpHop(server.port);
-  const dropped = await join(hop.url, { to: 'new', mode: 'p2p' }, { udp: true });
+  const dropped = await join(hop.url, { to: 'new', mode: 'p2p', laps: 2 }, { udp: true });
   const toRoom = { to: 'code', code: dropped.lobby.code };
   const oldPage = await join(server.url, toRoom, { udp: true });
   dropped.start();

@@ -59,3 +59,17 @@ test.each([
   await waitFor(() => meshes[1].paths[0].path === 'relayed');
   expect(heard.length).toBeLessThan(count);
 });
+
+test('a call that fails outright is made again, with no wait for a redial', async () => {
+  const { receiveSignal } = Mesh.prototype;
+  const spoiltUntilMs = performance.now() + 800;
+  let spoilt = 0;
+  meshes[0].receiveSignal = (signal) => {
+    const isSpoilt = performance.now() < spoiltUntilMs;
+    spoilt += isSpoilt && signal.kind === 'answer';
+    receiveSignal.call(meshes[0], isSpoilt ? { ...signal, text: 'not a description' } : signal);
+  };
+  for (const [address, mesh] of meshes.entries()) mesh.add(1 - address);
+  await untilBoth('direct', 14_000);
+  expect(spoilt).toBeGreaterThan(0);
+});
