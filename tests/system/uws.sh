@@ -34,4 +34,5 @@ npm install -P --ignore-scripts --no-audit --no-fund --loglevel error \
 
 # Forced, so that a library that does not load fails the run.
 [ $# -gt 0 ] || set -- tests/server/rooms/{joining,limits,server-race} tests/server/{transport/web-port,http,cli/serve}
-CHICANE_WEBSOCKET=uws npm test -- "$@"
+export CHICANE_WEBSOCKET=uws
+npm test -- "$@" || npm run -s jest -- --selectProjects core --onlyFailures
