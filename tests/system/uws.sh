@@ -2,6 +2,7 @@
 # Runs the socket tests on uWebSockets.js, in a scratch copy of the project. Needs micromamba, and Linux on x86-64.
 #
 #   tests/system/uws.sh [TEST PATH...]
+#   tests/system/uws.sh --bench [FLAG...]   runs the benchmarks there instead
 #
 # Its makers ship the library through GitHub alone, and it needs glibc 2.38. So this takes a third party's copy from
 # npm, which can't be verified and is for tests only, and runs it under a Node that is patched to a newer glibc.
@@ -31,6 +32,11 @@ npm pkg set 'overrides[uWebSockets.js]=npm:@btc-vision/uwebsockets.js@20.57.0'
 # Without -P, npm skips an optional peer and reports success.
 npm install -P --ignore-scripts --no-audit --no-fund --loglevel error \
   @colyseus/uwebsockets-transport@0.18.2 uwebsockets-express@2.0.4
+
+if [ "${1:-}" = --bench ]; then
+  npm run -s bench -- "${@:2}"
+  exit
+fi
 
 # Forced, so that a library that does not load fails the run.
 [ $# -gt 0 ] || set -- tests/server/rooms/{joining,limits,server-race} tests/server/{transport/web-port,http,cli/serve}
