@@ -1,15 +1,13 @@
-// Needs other people's data, which is no part of the project: CSV from TUMFTM/racetrack-database and GeoJSON from
-// bacinger/f1-circuits, in a folder beside the checkout.
 import { readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { loadTrackFolder } from '../../server/store/track-folder.ts';
 import { Practice, timeFlyingLap } from '../../shared/race/bot/practice.ts';
 import { wantsRespawn } from '../../shared/sim/input.ts';
 import { buildTrack } from '../../shared/track/build.ts';
 import { misplacedWalls } from '../support/circuits.ts';
 import { mixedField } from '../support/driving.ts';
+import { outsideData } from '../support/outside-data.ts';
 
-const dir = resolve('../shared/tracks');
+const { dir, describeWithData } = outsideData('tracks');
 const { tracks, refused } = loadTrackFolder(dir);
 
 /** Name, length as summed from the file's points, and how often the road crosses itself. */
@@ -25,12 +23,14 @@ const CIRCUITS = [
   ['mc-1929', 3324, 0],
 ];
 
-test('every file loads', () => {
-  expect(refused).toEqual([]);
-  expect(tracks).toHaveLength(readdirSync(dir).length);
+describeWithData('a folder of real circuits', () => {
+  test('every file loads', () => {
+    expect(refused).toEqual([]);
+    expect(tracks).toHaveLength(readdirSync(dir).length);
+  });
 });
 
-describe.each(CIRCUITS)('%s', (name, lengthM, crossings) => {
+describeWithData.each(CIRCUITS)('%s', (name, lengthM, crossings) => {
   const load = () => buildTrack(tracks.find((source) => source.name === name));
 
   test('is within 1.5% of its length, with no wall across the road', () => {
