@@ -3,9 +3,9 @@ import { render } from 'preact';
 import { Devices } from './input/devices.ts';
 import { browserPlatform } from './platform.ts';
 import { App } from './ui/app.tsx';
-import { Visit } from './ui/visit.ts';
+import { JoinFlow } from './ui/join-flow.ts';
 
 const devices = new Devices();
-const visit = new Visit(browserPlatform(), devices.controls.driver);
+const visit = new JoinFlow(browserPlatform(), devices.controls.driver);
 
 render(<App devices={devices} visit={visit} />, document.getElementById('game') ?? document.body);

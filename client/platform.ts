@@ -1,10 +1,10 @@
 // The browser's sockets, timers and clock, as a connection wants them.
 import { Client } from '@colyseus/sdk';
 import {
-  type Call,
-  type CallOptions,
   type Platform,
   RELIABLE_CHANNEL_ID,
+  type RtcConnection,
+  type RtcOptions,
   UNRELIABLE_CHANNEL_ID,
 } from '../shared/connection/platform.ts';
 
@@ -29,7 +29,7 @@ export function browserPlatform(base = new URL('.', location.href)): Platform {
   };
 }
 
-function dial({ to, iceServers, onCandidate, onOpen, onPacket, onClose }: CallOptions): Call {
+function dial({ to, iceServers, onCandidate, onOpen, onPacket, onClose }: RtcOptions): RtcConnection {
   const connection = new RTCPeerConnection({ iceServers: [...iceServers] });
   const unreliable = { negotiated: true, id: UNRELIABLE_CHANNEL_ID, ordered: false, maxRetransmits: 0 };
   const channels = [connection.createDataChannel('unreliable', unreliable)];

@@ -6,7 +6,7 @@ import { Metrics } from './http/metrics.ts';
 import { createSite } from './http/site.ts';
 import { createLog, type Log } from './log.ts';
 import { PACKAGE_ROOT, VERSION } from './package-root.ts';
-import { Hall } from './rooms/hall.ts';
+import { RoomRegistry } from './rooms/room-registry.ts';
 import { Store } from './store/store.ts';
 import { loadTracks } from './tracks.ts';
 import { openWebPort } from './transport/web-port.ts';
@@ -16,7 +16,7 @@ interface OpenServer {
   settings: Settings;
   /** The `.local` link, if it is announced. */
   announcedUrl: string | null;
-  hall: Hall;
+  registry: RoomRegistry;
   store: Store;
   stop(): Promise<void>;
 }
@@ -42,19 +42,19 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
       : await (await import('./cluster.ts')).Cluster.connect(redisUrl, clusterAddress(settings), log);
   parts.defer(() => cluster?.close());
 
-  // The web port opens after the hall, but must also close after it, so that the players are told why.
+  // The web port opens after the registry, but must also close after it, so that the players are told why.
   const sockets = parts.use(new AsyncDisposableStack());
   const metrics = new Metrics();
-  const hallOptions = { settings, log, tracks, cluster, saveRace: store.saveRace, observer: metrics };
-  const hall = await Hall.open(hallOptions).catch((error) => {
+  const registryOptions = { settings, log, tracks, cluster, saveRace: store.saveRace, observer: metrics };
+  const registry = await RoomRegistry.open(registryOptions).catch((error) => {
     throw explainBindError(error, settings, 'udpPort');
   });
-  parts.defer(() => hall.close());
-  settings.udpPort = hall.udpPort;
-  for (const address of store.bans.all()) hall.bans.add(address);
+  parts.defer(() => registry.close());
+  settings.udpPort = registry.udpPort;
+  for (const address of store.bans.all()) registry.bans.add(address);
   cluster?.watch();
 
-  const site = createSite({ settings, log, hall, store, metrics, cluster, tracks, clientFolder });
+  const site = createSite({ settings, log, registry, store, metrics, cluster, tracks, clientFolder });
   const web = sockets.adopt(await openWebPort(settings, log, site), (web) => web.close());
   const announcement = settings.lan ? (await import('./lan.ts')).announce(settings, log) : null;
   parts.defer(() => announcement?.withdraw());
@@ -67,5 +67,5 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
     stopped ??= running.disposeAsync().then(() => log.info('stopped'));
     return stopped;
   };
-  return { settings, announcedUrl: announcement?.url ?? null, hall, store, stop };
+  return { settings, announcedUrl: announcement?.url ?? null, registry, store, stop };
 }

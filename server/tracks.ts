@@ -1,5 +1,5 @@
-import { BUILT_IN_TRACKS } from '../shared/track/circuits.ts';
-import type { TrackSource } from '../shared/track/track.ts';
+import { BUILT_IN_TRACKS } from '../shared/racing/track/circuits.ts';
+import type { TrackSource } from '../shared/racing/track/track.ts';
 import { namesOf, SettingsError } from './config/resolve.ts';
 import type { Log } from './log.ts';
 import { loadTrackFolder } from './store/track-folder.ts';

@@ -2,7 +2,7 @@ import { render } from 'preact';
 import { useState } from 'preact/hooks';
 import { Frame, Problem } from '../site/frame.tsx';
 import { StoredRecord } from '../ui/storage.ts';
-import { Desk } from './desk.tsx';
+import { AdminDashboard } from './dashboard.tsx';
 import './admin.css';
 
 /** Kept for this tab alone, and never put in an address, where logs and the history would keep it. */
@@ -19,7 +19,7 @@ function Admin() {
   return (
     <Frame title="Admin">
       {token ? (
-        <Desk token={token} onSignOut={(why) => change('', why)} />
+        <AdminDashboard token={token} onSignOut={(why) => change('', why)} />
       ) : (
         <form
           class="panel sign-in"

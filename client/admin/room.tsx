@@ -1,4 +1,4 @@
-import type { AdminPlayer, AdminRoom, ServerInfo } from '../../shared/protocol/http-api.ts';
+import type { AdminPlayer, AdminRoom, ServerInfo } from '../../shared/room/http-api.ts';
 import { formatCount } from '../ui/format.ts';
 import { Swatch } from '../ui/swatch.tsx';
 

@@ -1,8 +1,8 @@
 // Turns what the browser found into findings, each failure with the setting or the port that mends it.
 import type { Diagnosis, PathQuality } from '../../shared/connection/doctor.ts';
-import { addressOf } from '../../shared/connection/udp-call.ts';
-import type { DoctorFacts } from '../../shared/protocol/http-api.ts';
-import { Refusal } from '../../shared/protocol/refusal.ts';
+import { addressOf } from '../../shared/connection/server-rtc.ts';
+import type { DoctorFacts } from '../../shared/room/http-api.ts';
+import { Refusal } from '../../shared/room/refusal.ts';
 
 export interface Finding {
   state: 'waiting' | 'pass' | 'warn' | 'fail' | 'skipped';

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { diagnose } from '../../shared/connection/doctor.ts';
-import type { DoctorFacts } from '../../shared/protocol/http-api.ts';
+import type { DoctorFacts } from '../../shared/room/http-api.ts';
 import { browserPlatform } from '../platform.ts';
 import { callApi } from '../site/api.ts';
 import { Frame } from '../site/frame.tsx';

@@ -1,5 +1,5 @@
-import type { Driver } from '../../shared/netcode/race-client.ts';
-import { packInput } from '../../shared/sim/input.ts';
+import type { Driver } from '../../shared/racing/race-client.ts';
+import { packInput } from '../../shared/racing/sim/input.ts';
 
 export type Action = 'left' | 'right' | 'throttle' | 'brake' | 'nitro' | 'drs' | 'respawn' | 'fire';
 

@@ -1,7 +1,7 @@
 import { useId } from 'preact/hooks';
 import { NETWORKS } from '../../shared/lab/scenario.ts';
 import { clamp } from '../../shared/math/scalar.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { Select, Slider } from '../ui/widgets/fields.tsx';
 import { DIALS, dialsOf, type LabSettings, MAX_SEED, NETWORK_NAMES } from './settings.ts';
 

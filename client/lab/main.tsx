@@ -1,7 +1,7 @@
 import { createRef, render } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { labSetup } from '../../shared/lab/trial.ts';
-import { createPose } from '../../shared/sim/pose.ts';
+import { createPose } from '../../shared/racing/sim/pose.ts';
 import { Devices } from '../input/devices.ts';
 import type { RaceView } from '../render/race-view.ts';
 import { Frame, Problem } from '../site/frame.tsx';
@@ -13,7 +13,7 @@ import { Notes } from './notes.tsx';
 import { Pane } from './pane.tsx';
 import { fromQuery, LAPS, type LabSettings, OWN_SLOT, PLAYERS, toQuery, trackNamed } from './settings.ts';
 import { type Seat, Toolbar } from './toolbar.tsx';
-import { useBench } from './use-bench.ts';
+import { useExperiment } from './use-experiment.ts';
 import { useWheel } from './use-wheel.ts';
 import './lab.css';
 import './pane.css';
@@ -72,7 +72,7 @@ function Lab() {
     KeyC: () => choose(chosenSide.current === 0 ? 1 : 0),
     KeyP: () => setPaused(!paused),
   });
-  const { views, pace, failure } = useBench({ settings, restarts, driven }, paused, devices.controls, {
+  const { views, pace, failure } = useExperiment({ settings, restarts, driven }, paused, devices.controls, {
     onControl: () => seat === 'bot' && setSeat(chosenSide.current),
     onReadings: (readings) => setHistory((before) => extended(before, readings)),
     onViews: (views, nowMs) => {

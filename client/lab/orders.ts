@@ -1,7 +1,7 @@
 // What the page and its worker say to each other: one order for each frame, and one report in reply.
 import type { Metrics } from '../../shared/lab/tally.ts';
-import type { Input } from '../../shared/sim/input.ts';
-import type { PaneView } from './rig.ts';
+import type { Input } from '../../shared/racing/sim/input.ts';
+import type { PaneView } from './arm-runner.ts';
 import type { LabSettings, Pair } from './settings.ts';
 
 /** The meters are read this often, in virtual time. */

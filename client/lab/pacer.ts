@@ -1,6 +1,6 @@
 import { clamp, lerp } from '../../shared/math/scalar.ts';
-import type { Input } from '../../shared/sim/input.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
+import type { Input } from '../../shared/racing/sim/input.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
 
 /** No step is longer. A machine that takes longer over one gets slow motion, and never a backlog. */
 export const MAX_STEP_MS = 100;

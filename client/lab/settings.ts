@@ -2,8 +2,8 @@
 import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
 import { impose, NETWORKS, type NetworkName, type Scenario, uniformScenario } from '../../shared/lab/scenario.ts';
 import { clamp } from '../../shared/math/scalar.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
-import type { TrackSource } from '../../shared/track/track.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
 
 /** Enough for traffic, and few enough for a phone to simulate every player's machine twice. */
 export const PLAYERS = 6;

@@ -1,5 +1,5 @@
-import { Bench } from './bench.ts';
+import { Experiment } from './experiment.ts';
 import type { Order } from './orders.ts';
 
-const bench = new Bench();
+const bench = new Experiment();
 self.onmessage = ({ data }: MessageEvent<Order>) => self.postMessage(bench.step(data));

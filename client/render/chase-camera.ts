@@ -1,7 +1,7 @@
 import { MathUtils, PerspectiveCamera } from 'three';
 import { clamp, lerp, wrapAngle } from '../../shared/math/scalar.ts';
-import type { Pose } from '../../shared/sim/pose.ts';
-import { BOOSTING } from '../../shared/sim/state.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
+import { BOOSTING } from '../../shared/racing/sim/state.ts';
 import { ease, ramp } from './easing.ts';
 import { speedOf, TOP_SPEED_MPS } from './handling.ts';
 

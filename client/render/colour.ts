@@ -1,4 +1,4 @@
-import { COLOURS, type Entrant } from '../../shared/race/setup.ts';
+import { COLOURS, type Entrant } from '../../shared/racing/rules/setup.ts';
 
 // A colour is 0xRRGGBB, as displayed.
 export const redOf = (colour: number): number => (colour >> 16) / 255;

@@ -1,7 +1,7 @@
 // What the eye and the ear make of a pose, which carries no tyre forces.
 import { length } from '../../shared/math/scalar.ts';
-import type { Pose } from '../../shared/sim/pose.ts';
-import { GHOST, GONE } from '../../shared/sim/state.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
+import { GHOST, GONE } from '../../shared/racing/sim/state.ts';
 import { ramp } from './easing.ts';
 
 /** 285 mph. */

@@ -1,6 +1,6 @@
-import { racingLine } from '../../shared/race/bot/racing-line.ts';
-import type { Pose } from '../../shared/sim/pose.ts';
-import type { Track } from '../../shared/track/track.ts';
+import { racingLine } from '../../shared/racing/bots/racing-line.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
 import { Batch, square } from './batch.ts';
 import { mixColours } from './colour.ts';
 import { ramp } from './easing.ts';

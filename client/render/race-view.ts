@@ -1,10 +1,10 @@
 import { Vector3, type WebGLRenderer } from 'three';
 import { Random } from '../../shared/math/random.ts';
 import { clamp, length } from '../../shared/math/scalar.ts';
-import type { Frame } from '../../shared/netcode/race-client.ts';
-import type { Entrant } from '../../shared/race/setup.ts';
-import type { Pose } from '../../shared/sim/pose.ts';
-import type { Track } from '../../shared/track/track.ts';
+import type { Frame } from '../../shared/racing/race-client.ts';
+import type { Entrant } from '../../shared/racing/rules/setup.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
 import { Field } from './cars/field.ts';
 import { Models } from './cars/model.ts';
 import { NameTags } from './cars/name-tags.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Entrant } from '../../shared/race/setup.ts';
+import type { Entrant } from '../../shared/racing/rules/setup.ts';
 import { formatSpeed, formatTime, type SpeedUnit } from '../ui/format.ts';
 import { Swatch } from '../ui/swatch.tsx';
 import { Choice } from '../ui/widgets/fields.tsx';

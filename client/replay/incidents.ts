@@ -1,7 +1,7 @@
-import { impactOf } from '../../shared/netcode/touches.ts';
-import type { ReplayFacts } from '../../shared/protocol/replay.ts';
-import { CAR } from '../../shared/sim/car.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
+import type { ReplayFacts } from '../../shared/racing/replay/format.ts';
+import { CAR } from '../../shared/racing/sim/car.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
+import { impactOf } from '../../shared/racing/touches.ts';
 
 /** Each word holds from this strength of impact up. */
 const SEVERITIES = [

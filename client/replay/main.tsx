@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { ReplayError } from '../../shared/protocol/replay-reader.ts';
-import { PHYSICS_VERSION } from '../../shared/sim/step.ts';
+import { ReplayError } from '../../shared/racing/replay/reader.ts';
+import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
 import { type OpenReplay, openFile, openStored } from './open.ts';

@@ -1,6 +1,7 @@
 // Gets a replay from the server or from a file. Whatever goes wrong is thrown as a `ReplayError`, in plain words.
-import { ReplayPlayer } from '../../shared/netcode/replay/replay-player.ts';
-import { decodeReplay, ReplayError } from '../../shared/protocol/replay-reader.ts';
+
+import { decodeReplay, ReplayError } from '../../shared/racing/replay/reader.ts';
+import { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
 
 /** Several times what 16 cars record in 99 laps of a long circuit. A film picked by mistake is never read. */
 const MAX_FILE_MB = 256;

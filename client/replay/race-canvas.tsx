@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { RaceSetup } from '../../shared/race/setup.ts';
-import { buildTrack } from '../../shared/track/build.ts';
+import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
 import { RaceView, WebGlMissing } from '../render/race-view.ts';
 import { loadPreferences } from '../ui/preferences.ts';
 import './race-canvas.css';

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { ReplayPlayer } from '../../shared/netcode/replay/replay-player.ts';
-import { GONE } from '../../shared/sim/state.ts';
+import type { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
+import { GONE } from '../../shared/racing/sim/state.ts';
 import { Banner } from '../ui/hud/banner.tsx';
 import { CarPicker, carBehind } from '../ui/hud/car-picker.tsx';
 import { LapTimes, PlaceAndLap } from '../ui/hud/lap-board.tsx';

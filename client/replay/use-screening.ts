@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ReplayPlayer } from '../../shared/netcode/replay/replay-player.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
+import type { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import type { RaceView } from '../render/race-view.ts';
 import { RaceSound } from '../sound/race-sound.ts';
 import { HUD_INTERVAL_MS } from '../ui/hud/shown-race.ts';

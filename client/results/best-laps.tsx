@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { Leaderboard } from '../../shared/protocol/http-api.ts';
-import { RULES, type Rules } from '../../shared/race/setup.ts';
+import { RULES, type Rules } from '../../shared/racing/rules/setup.ts';
+import type { Leaderboard } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
 import { formatTime } from '../ui/format.ts';

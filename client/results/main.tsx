@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ListedRace, ResultsPage, ServerInfo } from '../../shared/protocol/http-api.ts';
+import type { ListedRace, ResultsPage, ServerInfo } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { Select } from '../ui/widgets/fields.tsx';

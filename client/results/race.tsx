@@ -1,4 +1,4 @@
-import type { ListedRace, RaceEntry } from '../../shared/protocol/http-api.ts';
+import type { ListedRace, RaceEntry } from '../../shared/room/http-api.ts';
 import { formatCount, formatGap, formatTime } from '../ui/format.ts';
 import { Swatch } from '../ui/swatch.tsx';
 

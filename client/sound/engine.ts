@@ -1,4 +1,4 @@
-import type { Pose } from '../../shared/sim/pose.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
 import { speedOf } from '../render/handling.ts';
 import { Gearbox } from './gearbox.ts';
 import { glide } from './synth.ts';

@@ -1,7 +1,7 @@
 import { clamp, length } from '../../shared/math/scalar.ts';
-import type { Frame, Impact } from '../../shared/netcode/race-client.ts';
-import type { Pose } from '../../shared/sim/pose.ts';
-import { BOOSTING, MAX_CARS } from '../../shared/sim/state.ts';
+import type { Frame, Impact } from '../../shared/racing/race-client.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
+import { BOOSTING, MAX_CARS } from '../../shared/racing/sim/state.ts';
 import { isGone, scrubOf, speedOf, TOP_SPEED_MPS } from '../render/handling.ts';
 import { lightsOn } from '../render/start-lights.ts';
 import { Engine } from './engine.ts';

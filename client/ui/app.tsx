@@ -1,15 +1,15 @@
 import { useErrorBoundary, useLayoutEffect, useReducer, useState } from 'preact/hooks';
-import type { ServerInfo } from '../../shared/protocol/http-api.ts';
+import type { ServerInfo } from '../../shared/room/http-api.ts';
 import type { Devices } from '../input/devices.ts';
 import { type Game, GameContext } from './game.ts';
+import type { JoinFlow } from './join-flow.ts';
 import { Menu } from './menu/menu.tsx';
 import { Crash, JoinNotices } from './menu/notices.tsx';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { Room } from './room/room.tsx';
 import { useServerJson } from './server-json.ts';
-import type { Visit } from './visit.ts';
 
-export function App({ devices, visit }: { devices: Devices; visit: Visit }) {
+export function App({ devices, visit }: { devices: Devices; visit: JoinFlow }) {
   const [, refresh] = useReducer<number, void>((renders) => renders + 1, 0);
   const [preferences, setPreferences] = useState(() => loadPreferences());
   const server = useServerJson<ServerInfo>('server').body;

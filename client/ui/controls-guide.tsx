@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Rules } from '../../shared/race/setup.ts';
+import type { Rules } from '../../shared/racing/rules/setup.ts';
 import type { Device } from '../input/devices.ts';
 import './controls-guide.css';
 

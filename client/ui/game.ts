@@ -1,15 +1,15 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { ServerInfo } from '../../shared/protocol/http-api.ts';
-import type { Destination } from '../../shared/protocol/room.ts';
+import type { ServerInfo } from '../../shared/room/http-api.ts';
+import type { Destination } from '../../shared/room/messages.ts';
 import type { Devices } from '../input/devices.ts';
+import type { JoinFlow } from './join-flow.ts';
 import type { Preferences } from './preferences.ts';
-import type { Visit } from './visit.ts';
 
 /** What every screen of the game page can reach. */
 export interface Game {
   devices: Devices;
-  visit: Visit;
+  visit: JoinFlow;
   /** Null until the server has answered. */
   server: ServerInfo | null;
   preferences: Preferences;

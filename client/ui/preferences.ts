@@ -1,4 +1,4 @@
-import { COLOURS } from '../../shared/race/setup.ts';
+import { COLOURS } from '../../shared/racing/rules/setup.ts';
 import { SPEED_UNITS, type SpeedUnit } from './format.ts';
 import { StoredRecord } from './storage.ts';
 

@@ -1,4 +1,4 @@
-import { COLOURS } from '../../shared/race/setup.ts';
+import { COLOURS } from '../../shared/racing/rules/setup.ts';
 import './swatch.css';
 
 /** A flash of a car's paint, to stand before its driver's name. */

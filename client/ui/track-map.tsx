@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { TrackSource } from '../../shared/track/track.ts';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
 import './track-map.css';
 
 /** The longer side of a map is this many SVG units, whatever the circuit's size. */

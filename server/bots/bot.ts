@@ -1,9 +1,9 @@
 import type { Platform } from '../../shared/connection/platform.ts';
 import { Session } from '../../shared/connection/session.ts';
 import { Pilot } from '../../shared/lab/pilot.ts';
-import type { Driver, Frame, RaceClient } from '../../shared/netcode/race-client.ts';
-import type { JoinRequest } from '../../shared/protocol/room.ts';
-import { NEUTRAL_INPUT } from '../../shared/sim/input.ts';
+import type { Driver, Frame, RaceClient } from '../../shared/racing/race-client.ts';
+import { NEUTRAL_INPUT } from '../../shared/racing/sim/input.ts';
+import type { JoinRequest } from '../../shared/room/messages.ts';
 
 export interface BotOptions {
   seed: number;

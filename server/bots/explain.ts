@@ -1,5 +1,5 @@
-import type { ServerInfo } from '../../shared/protocol/http-api.ts';
-import { Refusal } from '../../shared/protocol/refusal.ts';
+import type { ServerInfo } from '../../shared/room/http-api.ts';
+import { Refusal } from '../../shared/room/refusal.ts';
 import { UsageError } from '../cli/usage.ts';
 import type { FleetOptions } from './fleet.ts';
 

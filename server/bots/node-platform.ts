@@ -1,6 +1,6 @@
 import { Client } from '@colyseus/sdk';
 import type { Platform } from '../../shared/connection/platform.ts';
-import { NativeCall } from '../transport/native-call.ts';
+import { NativeRtcConnection } from '../transport/native-rtc.ts';
 import { NODE_TIMERS } from '../transport/node-timers.ts';
 
 /** Node's sockets, timers and clock, as a connection wants them. `url` is the server's link, with no trailing slash. */
@@ -18,6 +18,6 @@ export function nodePlatform(url: string): Platform {
       return response.json();
     },
     openSocket: (seat) => colyseus.consumeSeatReservation(seat),
-    dial: (options) => new NativeCall(options, config),
+    dial: (options) => new NativeRtcConnection(options, config),
   };
 }

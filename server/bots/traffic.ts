@@ -1,5 +1,5 @@
 import type { Platform } from '../../shared/connection/platform.ts';
-import { PACKET, type Transport } from '../../shared/protocol/room.ts';
+import { PACKET, type Transport } from '../../shared/room/messages.ts';
 
 /** A player's binary packets, and the bytes of their payloads. `udp` is every data channel, a peer's included. */
 export type Traffic = Record<'up' | 'down', Record<Transport, { packets: number; bytes: number }>>;

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Session } from '../../shared/connection/session.ts';
-import { GRID_PLACES } from '../../shared/race/meeting-view.ts';
-import { MAX_LAPS, MODES, RULES } from '../../shared/race/setup.ts';
+import { MAX_LAPS, MODES, RULES } from '../../shared/racing/rules/setup.ts';
+import { GRID_PLACES } from '../../shared/room/view.ts';
 import { explainRefusal } from '../bots/explain.ts';
 import type { FleetOptions } from '../bots/fleet.ts';
 import { botTable } from '../bots/table.ts';

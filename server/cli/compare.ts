@@ -1,8 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
 import { NETWORKS } from '../../shared/lab/scenario.ts';
-import { MAX_LAPS } from '../../shared/race/setup.ts';
-import { MAX_CARS } from '../../shared/sim/state.ts';
+import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
+import { MAX_CARS } from '../../shared/racing/sim/state.ts';
 import { decimalNumber, serverUrl, wholeNumber } from './usage.ts';
 
 export const MAX_RTT_MS = 2000;

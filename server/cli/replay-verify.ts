@@ -1,7 +1,7 @@
-import { type Verdict, verifyReplay } from '../../shared/netcode/replay/replay-check.ts';
-import type { Replay } from '../../shared/protocol/replay.ts';
-import { decodeReplay, ReplayError } from '../../shared/protocol/replay-reader.ts';
-import { PHYSICS_VERSION } from '../../shared/sim/step.ts';
+import type { Replay } from '../../shared/racing/replay/format.ts';
+import { decodeReplay, ReplayError } from '../../shared/racing/replay/reader.ts';
+import { type Verdict, verifyReplay } from '../../shared/racing/replay/replay-check.ts';
+import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
 import { readInput } from './input-file.ts';
 import { textTable } from './text-table.ts';
 import { UsageError } from './usage.ts';

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
-import { timeFlyingLap } from '../../shared/race/bot/practice.ts';
-import { buildTrack } from '../../shared/track/build.ts';
-import { TrackError } from '../../shared/track/check.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
-import type { Track, TrackSource } from '../../shared/track/track.ts';
+import { timeFlyingLap } from '../../shared/racing/bots/practice.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
+import { TrackError } from '../../shared/racing/track/check.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
+import type { Track, TrackSource } from '../../shared/racing/track/track.ts';
 import { readTrackFile } from '../store/track-folder.ts';
 import { trackSvg } from './track-svg.ts';
 import { UsageError } from './usage.ts';

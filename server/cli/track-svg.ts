@@ -1,7 +1,7 @@
 // A circuit from above, north up: walls, run-off, tarmac, the racing line, and the start with its direction.
-import { racingLine } from '../../shared/race/bot/racing-line.ts';
-import { spotAt } from '../../shared/track/place.ts';
-import type { Track } from '../../shared/track/track.ts';
+import { racingLine } from '../../shared/racing/bots/racing-line.ts';
+import { spotAt } from '../../shared/racing/track/place.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
 
 const PICTURE_PX = 1400;
 const MARGIN_SHARE = 0.08;

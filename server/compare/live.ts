@@ -1,4 +1,4 @@
-import type { Call, Platform } from '../../shared/connection/platform.ts';
+import type { Platform, RtcConnection } from '../../shared/connection/platform.ts';
 import { ARMS, type ArmName } from '../../shared/lab/arms.ts';
 import { HEADER_BYTES } from '../../shared/lab/network.ts';
 import { addRate } from '../../shared/lab/tally.ts';
@@ -6,7 +6,7 @@ import { type BotReport, type FleetOptions, raceFleet } from '../bots/fleet.ts';
 import type { Run } from './report.ts';
 
 /** A call to a peer that never connects, which leaves the pair on the server's relay. */
-const NO_CALL: Call = {
+const NO_CALL: RtcConnection = {
   offer: () => Promise.reject(new Error('The relay arm makes no direct calls')),
   answer: () => NO_CALL.offer(),
   accept: async () => {},

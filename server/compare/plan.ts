@@ -8,7 +8,7 @@ import {
   type Scenario,
   uniformScenario,
 } from '../../shared/lab/scenario.ts';
-import { MAX_PEERS } from '../../shared/race/setup.ts';
+import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
 import { UsageError } from '../cli/usage.ts';
 import { readScenario } from './scenario-file.ts';
 import { readTrace } from './trace-file.ts';

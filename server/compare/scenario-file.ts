@@ -4,7 +4,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
 import type { LinkSpec } from '../../shared/lab/link.ts';
 import { accessLinks, NETWORKS, type NetworkName, type Scenario, scenarioOf } from '../../shared/lab/scenario.ts';
-import { MAX_CARS } from '../../shared/sim/state.ts';
+import { MAX_CARS } from '../../shared/racing/sim/state.ts';
 import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS } from '../cli/compare.ts';
 import { readInputText } from '../cli/input-file.ts';
 import { UsageError } from '../cli/usage.ts';

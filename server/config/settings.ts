@@ -1,5 +1,5 @@
 // Every setting, once. Flags, variables, the file, `--help` and docs/settings.md all come from this table.
-import { COLOURS, MAX_LAPS, RULES } from '../../shared/race/setup.ts';
+import { COLOURS, MAX_LAPS, RULES } from '../../shared/racing/rules/setup.ts';
 import {
   fraction,
   hostName,

@@ -1,7 +1,7 @@
 import { type RequestHandler, Router } from 'express';
 import { z } from 'zod';
-import type { AdminRoom } from '../../shared/protocol/http-api.ts';
-import type { TrackSource } from '../../shared/track/track.ts';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
+import type { AdminRoom } from '../../shared/room/http-api.ts';
 import { GuessLimit, secretsMatch } from '../rooms/guess-limit.ts';
 import { checked, refuse } from './replies.ts';
 import type { SiteParts } from './site.ts';
@@ -9,30 +9,31 @@ import type { SiteParts } from './site.ts';
 const nextTrackBody = z.strictObject({ track: z.string().optional() }).default({});
 
 export function adminRoutes(parts: SiteParts, trackNamed: (name: string) => TrackSource): Router {
-  const { hall, store, log } = parts;
+  const { registry, store, log } = parts;
   const noPlayer = (id: string) => refuse(404, `No player with the id ${id} is on this server.`);
   const roomOf = (code: string) =>
-    hall.rooms().find((room) => room.code === code.toUpperCase()) ?? refuse(404, `No room ${code} is on this server.`);
+    registry.rooms().find((room) => room.code === code.toUpperCase()) ??
+    refuse(404, `No room ${code} is on this server.`);
   const routes = Router().use(tokenCheck(parts));
 
-  routes.get('/rooms', (_request, response) => response.json({ rooms: hall.rooms().map(published) }));
-  routes.get('/bans', (_request, response) => response.json({ bans: [...hall.bans] }));
+  routes.get('/rooms', (_request, response) => response.json({ rooms: registry.rooms().map(published) }));
+  routes.get('/bans', (_request, response) => response.json({ bans: [...registry.bans] }));
 
   routes.post('/players/:id/kick', ({ params: { id } }, response) => {
-    if (!hall.kick(id)) noPlayer(id);
+    if (!registry.kick(id)) noPlayer(id);
     log.info({ player: id }, 'the admin kicked a player');
     response.status(204).end();
   });
 
   routes.post('/players/:id/ban', ({ params: { id } }, response) => {
-    const address = hall.ban(id) ?? noPlayer(id);
+    const address = registry.ban(id) ?? noPlayer(id);
     log.info({ player: id, address }, 'the admin banned an address');
     store.bans.add(address);
     response.json({ address });
   });
 
   routes.delete('/bans/:address', ({ params: { address } }, response) => {
-    if (!hall.bans.delete(address)) refuse(404, `${address} is not banned.`);
+    if (!registry.bans.delete(address)) refuse(404, `${address} is not banned.`);
     log.info({ address }, 'the admin lifted a ban');
     store.bans.remove(address);
     response.status(204).end();
@@ -40,13 +41,13 @@ export function adminRoutes(parts: SiteParts, trackNamed: (name: string) => Trac
 
   routes.post('/rooms/:code/next-track', ({ params, body }, response) => {
     const { track } = checked(nextTrackBody, body);
-    hall.nextTrack(roomOf(params.code).code, track === undefined ? undefined : trackNamed(track).name);
+    registry.nextTrack(roomOf(params.code).code, track === undefined ? undefined : trackNamed(track).name);
     log.info({ track }, 'the admin changed a track');
     response.status(204).end();
   });
 
   routes.post('/rooms/:code/end-race', ({ params }, response) => {
-    if (!hall.endRace(roomOf(params.code).code)) refuse(409, `No race is on in room ${params.code}.`);
+    if (!registry.endRace(roomOf(params.code).code)) refuse(409, `No race is on in room ${params.code}.`);
     log.info('the admin ended a race');
     response.status(204).end();
   });

@@ -1,6 +1,6 @@
 // /metrics, in Prometheus's units. Nothing here runs on a timer: what can be counted is counted when it is asked for.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { DropCause } from '../transport/line.ts';
+import type { DropCause } from '../transport/client-connection.ts';
 import type { SiteParts } from './site.ts';
 
 /** A tick lasts 16.7 ms. */
@@ -24,14 +24,14 @@ export class Metrics {
     this.#roundTrips.observe(rttMs / 1000);
   }
 
-  text({ hall, store, cluster }: Pick<SiteParts, 'hall' | 'store' | 'cluster'>): Promise<string> {
+  text({ registry, store, cluster }: Pick<SiteParts, 'registry' | 'store' | 'cluster'>): Promise<string> {
     const now = new Registry();
     const gauge = (name: string, help: string, ...labelNames: string[]) =>
       new Gauge({ name, help, labelNames, registers: [now] });
     const counter = (name: string, help: string, ...labelNames: string[]) =>
       new Counter({ name, help, labelNames, registers: [now] });
 
-    const rooms = hall.rooms();
+    const rooms = registry.rooms();
     const seated = rooms.flatMap((room) => room.players);
     const players = gauge('chicane_players', 'Connected players and spectators', 'transport');
     for (const transport of ['udp', 'ws']) {
@@ -41,7 +41,7 @@ export class Metrics {
     gauge('chicane_unsaved_races', 'Results that the disk has refused so far').set(store.waitingRaces);
     if (cluster) gauge('chicane_redis_up', 'Whether Redis answers').set(Number(cluster.isUp));
 
-    const { racesFinished, roomsFailed, refusals, drops } = hall.counters;
+    const { racesFinished, roomsFailed, refusals, drops } = registry.counters;
     counter('chicane_races_total', 'Races that have ended').inc(racesFinished);
     counter('chicane_room_failures_total', 'Rooms closed by an error').inc(roomsFailed);
     const refused = counter('chicane_refusals_total', 'Players turned away', 'reason');

@@ -1,6 +1,6 @@
 // Results as CSV, one row for each car in each race.
 import { stringify } from 'csv-stringify/sync';
-import type { RaceRecord } from '../../shared/protocol/http-api.ts';
+import type { RaceRecord } from '../../shared/room/http-api.ts';
 
 const RACE_COLUMNS = ['raceId', 'finishedAt', 'track', 'mode', 'selfReported', 'rules', 'laps'];
 const ENTRY_COLUMNS = ['position', 'name', 'bot', 'status', 'timeMs', 'bestLapMs', 'lapsMs', 'points'];

@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
 import { Router } from 'express';
 import { z } from 'zod';
-import type { Leaderboard, ListedRace, RaceRecord, ResultsPage } from '../../shared/protocol/http-api.ts';
-import { RULES } from '../../shared/race/setup.ts';
-import type { TrackSource } from '../../shared/track/track.ts';
+import { RULES } from '../../shared/racing/rules/setup.ts';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
+import type { Leaderboard, ListedRace, RaceRecord, ResultsPage } from '../../shared/room/http-api.ts';
 import { PacedReader } from '../store/paced-reader.ts';
 import type { Store } from '../store/store.ts';
 import { checked, refuse } from './replies.ts';

@@ -1,15 +1,15 @@
 // Everything that the server answers over HTTP. docs/api.md lists the routes.
 import express, { type Express, Router } from 'express';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
-import type { DoctorFacts, ServerInfo } from '../../shared/protocol/http-api.ts';
-import type { SeatReply } from '../../shared/protocol/room.ts';
-import { buildTrack } from '../../shared/track/build.ts';
-import type { TrackSource } from '../../shared/track/track.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
+import type { DoctorFacts, ServerInfo } from '../../shared/room/http-api.ts';
+import type { SeatReply } from '../../shared/room/messages.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
 import { VERSION } from '../package-root.ts';
-import { type Hall, statusOfReply } from '../rooms/hall.ts';
+import { type RoomRegistry, statusOfReply } from '../rooms/room-registry.ts';
 import type { Store } from '../store/store.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { clientRoutes } from './client-files.ts';
@@ -21,7 +21,7 @@ import { resultsRoutes } from './results-routes.ts';
 export interface SiteParts {
   settings: Settings;
   log: Log;
-  hall: Hall;
+  registry: RoomRegistry;
   store: Store;
   metrics: Metrics;
   cluster: Cluster | undefined;
@@ -32,7 +32,7 @@ export interface SiteParts {
 const PRIVATE_RANGES = ['loopback', 'linklocal', 'uniquelocal'];
 
 export function createSite(parts: SiteParts): Express {
-  const { settings, log, hall, store, metrics, cluster, tracks } = parts;
+  const { settings, log, registry, store, metrics, cluster, tracks } = parts;
   const trackNamed = (name: string) =>
     tracks.find((track) => track.name === name) ?? refuse(404, `There is no track called ${name}.`);
 
@@ -49,7 +49,7 @@ export function createSite(parts: SiteParts): Express {
     response.json({ status: problems.length > 0 ? 'degraded' : 'ok', problems, version: VERSION });
   });
   site.get('/metrics', async (_request, response) => {
-    response.type(metrics.contentType).send(await metrics.text({ hall, store, cluster }));
+    response.type(metrics.contentType).send(await metrics.text({ registry, store, cluster }));
   });
 
   site.use('/api', gameRoutes(parts, trackNamed), resultsRoutes(store, trackNamed));
@@ -67,7 +67,10 @@ export function createSite(parts: SiteParts): Express {
   return site.use(answerFailure(log));
 }
 
-function gameRoutes({ settings, hall, cluster, tracks }: SiteParts, trackNamed: (name: string) => TrackSource): Router {
+function gameRoutes(
+  { settings, registry, cluster, tracks }: SiteParts,
+  trackNamed: (name: string) => TrackSource,
+): Router {
   const { name, motd, laps, rules, bots } = settings;
   const info: ServerInfo = {
     name,
@@ -85,10 +88,10 @@ function gameRoutes({ settings, hall, cluster, tracks }: SiteParts, trackNamed: 
     .get('/server', (_request, response) => response.json(info))
     .get('/tracks/:name', (request, response) => response.json(trackNamed(request.params.name)))
     .get('/rooms', async (_request, response) => {
-      response.json({ rooms: await unlessRedisIsDown(() => hall.publicRooms(), []) });
+      response.json({ rooms: await unlessRedisIsDown(() => registry.publicRooms(), []) });
     })
     .post('/seats', async (request, response) => {
-      const reserve = () => hall.reserve(request.body, request.ip ?? '');
+      const reserve = () => registry.reserve(request.body, request.ip ?? '');
       const reply = await unlessRedisIsDown<SeatReply>(reserve, { refused: 'unavailable' });
       response.status(statusOfReply(reply)).json(reply);
     })
@@ -97,7 +100,7 @@ function gameRoutes({ settings, hall, cluster, tracks }: SiteParts, trackNamed: 
         visitor: request.ip?.replace(/^::ffff:/, '') ?? '',
         untrustedProxy: request.get('x-forwarded-for') !== undefined && request.ips.length === 0,
         port: settings.port,
-        udpPort: hall.udpPort,
+        udpPort: registry.udpPort,
         redisDown: cluster?.isUp === false,
       } satisfies DoctorFacts);
     });

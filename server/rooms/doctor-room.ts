@@ -3,7 +3,7 @@ import { GuardedRoom, type RoomSetup } from './guarded-room.ts';
 /** The check takes ten seconds at its slowest. */
 const LIFETIME_MS = 30_000;
 
-/** One visitor of /doctor, alone with a line that answers heartbeats and a call. */
+/** One visitor of /doctor, alone with a connection that answers heartbeats and a call. */
 export class DoctorRoom extends GuardedRoom {
   readonly #closesAtMs = performance.now() + LIFETIME_MS;
 
@@ -13,7 +13,7 @@ export class DoctorRoom extends GuardedRoom {
   }
 
   protected onPacket(): void {
-    this.venue.counters.drop('malformed');
+    this.context.counters.drop('malformed');
   }
 
   protected sweep(nowMs: number): void {

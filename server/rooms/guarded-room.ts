@@ -3,13 +3,13 @@ import type { EventEmitter } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { type Client, CloseCode, matchMaker, Room, type RoomException } from '@colyseus/core';
 import type { z } from 'zod';
-import { closeCodeOf, type RefusalReason } from '../../shared/protocol/refusal.ts';
-import { PACKET, type SeatReply } from '../../shared/protocol/room.ts';
-import type { Profile } from '../../shared/race/meeting-view.ts';
-import { Line } from '../transport/line.ts';
+import { PACKET, type SeatReply } from '../../shared/room/messages.ts';
+import { closeCodeOf, type RefusalReason } from '../../shared/room/refusal.ts';
+import type { Profile } from '../../shared/room/view.ts';
+import { ClientConnection } from '../transport/client-connection.ts';
 import { udpOffer } from './messages.ts';
 import { UNUSED_SEAT_S } from './occupancy.ts';
-import type { Venue } from './venue.ts';
+import type { ServerContext } from './server-context.ts';
 
 const SWEEP_MS = 1000;
 
@@ -19,16 +19,16 @@ export interface Guest extends Partial<Profile> {
 }
 
 export interface RoomSetup {
-  venue: Venue;
+  context: ServerContext;
   /** The server's open rooms. A room enters and removes itself. */
   register: Map<string, GuardedRoom>;
 }
 
-/** What every room has: seats within the limits, a line to each player, and a failure that is its own alone. */
+/** What every room has: seats within the limits, a connection to each player, and a failure that is its own alone. */
 export abstract class GuardedRoom extends Room {
   /** Of those who are connected, by session id. */
-  readonly lines = new Map<string, Line>();
-  protected venue!: Venue;
+  readonly connections = new Map<string, ClientConnection>();
+  protected context!: ServerContext;
   /** Set while the room is being closed. */
   protected closing: Promise<unknown> | null = null;
   #register!: RoomSetup['register'];
@@ -37,8 +37,8 @@ export abstract class GuardedRoom extends Room {
   /** Once a second. */
   protected abstract sweep(nowMs: number): void;
 
-  override onCreate({ venue, register }: RoomSetup): void {
-    this.venue = venue;
+  override onCreate({ context, register }: RoomSetup): void {
+    this.context = context;
     this.#register = register;
     register.set(this.roomId, this);
     this.seatReservationTimeout = UNUSED_SEAT_S;
@@ -46,15 +46,15 @@ export abstract class GuardedRoom extends Room {
     this.setTimestep(() => this.#sweep(), SWEEP_MS);
     this.patchRate = null;
     this.onMessageBytes(PACKET, (client, bytes: Uint8Array) =>
-      this.#lineOf(client)?.receive(bytes, 'ws', performance.now()),
+      this.#connectionOf(client)?.receive(bytes, 'ws', performance.now()),
     );
-    this.listen('offer', udpOffer, (line, offer) => line.answer(offer));
-    this.onMessage('*', () => venue.counters.drop('malformed'));
+    this.listen('offer', udpOffer, (connection, offer) => connection.answer(offer));
+    this.onMessage('*', () => context.counters.drop('malformed'));
   }
 
   /** Called by whichever server was asked for the seat. The limits are those of the server that has the room. */
   async admit(guest: Guest, fewerThan = this.maxClients): Promise<SeatReply> {
-    const { occupancy } = this.venue;
+    const { occupancy } = this.context;
     const refused = this.closing ? 'unknown-code' : occupancy.seatRefusal(guest.address);
     if (refused) return { refused };
     if (this.hasReachedMaxClients() || occupancy.seatsIn(this.roomId) >= fewerThan) return { refused: 'full' };
@@ -70,18 +70,18 @@ export abstract class GuardedRoom extends Room {
   }
 
   override onJoin(client: Client, _guest: Guest): void {
-    this.openLine(client);
+    this.openConnection(client);
   }
 
   override onLeave(client: Client): void {
-    this.closeLine(client);
-    this.venue.occupancy.freeSeat(client.sessionId);
+    this.closeConnection(client);
+    this.context.occupancy.freeSeat(client.sessionId);
   }
 
   override onDispose(): void {
-    for (const line of this.lines.values()) line.close();
+    for (const connection of this.connections.values()) connection.close();
     this.#register.delete(this.roomId);
-    this.venue.occupancy.closeRoom(this.roomId);
+    this.context.occupancy.closeRoom(this.roomId);
   }
 
   override onUncaughtException(error: RoomException): void {
@@ -94,7 +94,7 @@ export abstract class GuardedRoom extends Room {
 
   /** Sends a player away for good, and says why. */
   expel(id: string, reason: RefusalReason): void {
-    this.lines.get(id)?.close(reason);
+    this.connections.get(id)?.close(reason);
     // A client may never answer the close.
     this.kickClient(id, CloseCode.CONSENTED);
   }
@@ -105,8 +105,8 @@ export abstract class GuardedRoom extends Room {
   }
 
   fail(err: unknown): void {
-    this.venue.log.error({ err, room: this.roomId }, 'a room failed, and is closed');
-    if (!this.closing) this.venue.counters.roomsFailed++;
+    this.context.log.error({ err, room: this.roomId }, 'a room failed, and is closed');
+    if (!this.closing) this.context.counters.roomsFailed++;
     void this.close('room-failed');
   }
 
@@ -114,35 +114,35 @@ export abstract class GuardedRoom extends Room {
   protected listen<Message>(
     type: string,
     shape: z.ZodType<Message>,
-    handle: (line: Line, message: Message) => unknown,
+    handle: (connection: ClientConnection, message: Message) => unknown,
   ): void {
     this.onMessage(type, (client: Client, message: unknown) => {
-      const line = this.#lineOf(client);
+      const connection = this.#connectionOf(client);
       const checked = shape.safeParse(message);
-      if (!checked.success) this.venue.counters.drop('malformed');
-      return line && checked.success ? handle(line, checked.data) : null;
+      if (!checked.success) this.context.counters.drop('malformed');
+      return connection && checked.success ? handle(connection, checked.data) : null;
     });
   }
 
-  protected openLine(client: Client): Line {
-    const { settings, door, counters, occupancy } = this.venue;
+  protected openConnection(client: Client): ClientConnection {
+    const { settings, udpListener, counters, occupancy } = this.context;
     const { sessionId: id, auth } = client;
-    const line = new Line(client, auth.address, {
+    const connection = new ClientConnection(client, auth.address, {
       settings,
-      door,
+      udpListener,
       onPacket: (bytes, nowMs) => this.onPacket(id, bytes, nowMs),
       onDrop: (cause) => counters.drop(cause),
       onFlood: () => this.expel(id, 'flooding'),
       onError: (error) => this.fail(error),
     });
-    this.lines.set(id, line);
-    occupancy.takeSeat(id, this.roomId, line.address);
-    return line;
+    this.connections.set(id, connection);
+    occupancy.takeSeat(id, this.roomId, connection.address);
+    return connection;
   }
 
-  protected closeLine({ sessionId }: Client): void {
-    this.lines.get(sessionId)?.close();
-    this.lines.delete(sessionId);
+  protected closeConnection({ sessionId }: Client): void {
+    this.connections.get(sessionId)?.close();
+    this.connections.delete(sessionId);
   }
 
   /** Colyseus would keep the room until its unused seats expire: past a shutdown, and into the process's next server. */
@@ -156,17 +156,17 @@ export abstract class GuardedRoom extends Room {
     await disposed;
   }
 
-  #lineOf(client: Client): Line | undefined {
-    const line = this.lines.get(client.sessionId);
-    return line?.client === client ? line : undefined;
+  #connectionOf(client: Client): ClientConnection | undefined {
+    const connection = this.connections.get(client.sessionId);
+    return connection?.client === client ? connection : undefined;
   }
 
   #sweep(): void {
     const nowMs = performance.now();
-    for (const [id, line] of this.lines) {
+    for (const [id, connection] of this.connections) {
       // It may have been dropped, or not yet seated, when the ban fell.
-      if (this.venue.occupancy.isBanned(line.address)) this.expel(id, 'banned');
-      else line.check(nowMs);
+      if (this.context.occupancy.isBanned(connection.address)) this.expel(id, 'banned');
+      else connection.check(nowMs);
     }
     this.sweep(nowMs);
   }

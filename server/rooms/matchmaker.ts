@@ -4,12 +4,12 @@ import { LocalDriver, LocalPresence, matchMaker } from '@colyseus/core';
 import { setLogger } from '@colyseus/core/Logger';
 import { within } from '../../shared/connection/platform.ts';
 import { NODE_TIMERS } from '../transport/node-timers.ts';
-import type { HallOptions } from './venue.ts';
+import type { RegistryOptions } from './server-context.ts';
 
 /** Players are told and races stored at once; only the tidying of Redis, which may be down, can take this long. */
 const STOP_LIMIT_MS = 2000;
 
-export async function startMatchmaker({ cluster, log }: HallOptions): Promise<void> {
+export async function startMatchmaker({ cluster, log }: RegistryOptions): Promise<void> {
   // It reports every client's bad frame as an error. A room's own failures are logged by the room.
   const debug = (...words: unknown[]) => log.debug({ colyseus: format(...words) }, 'Colyseus reported');
   setLogger({ trace: debug, debug, info: debug, warn: debug, error: debug });
@@ -21,7 +21,10 @@ export async function startMatchmaker({ cluster, log }: HallOptions): Promise<vo
   await matchMaker.accept();
 }
 
-export async function stopMatchmaker({ cluster, log }: HallOptions, roomsClosing: Promise<unknown>[]): Promise<void> {
+export async function stopMatchmaker(
+  { cluster, log }: RegistryOptions,
+  roomsClosing: Promise<unknown>[],
+): Promise<void> {
   const stopping = Promise.all(roomsClosing).then(() => matchMaker.gracefullyShutdown());
   await within(NODE_TIMERS, STOP_LIMIT_MS, stopping).catch((err) => log.warn({ err }, 'the rooms were not unlisted'));
   // Their timers would keep the process alive.

@@ -1,9 +1,9 @@
 // Whatever a client sends by name is checked here, once. Unknown fields are dropped.
 import { z } from 'zod';
-import type { SeatRequest, ToRoom, UdpOffer } from '../../shared/protocol/room.ts';
-import { RETIREMENTS } from '../../shared/race/events.ts';
-import { GRID_PLACES } from '../../shared/race/meeting-view.ts';
-import { COLOURS, MAX_LAPS, MAX_PEERS, MODES, RULES } from '../../shared/race/setup.ts';
+import { RETIREMENTS } from '../../shared/racing/rules/events.ts';
+import { COLOURS, MAX_LAPS, MAX_PEERS, MODES, RULES } from '../../shared/racing/rules/setup.ts';
+import type { SeatRequest, ToRoom, UdpOffer } from '../../shared/room/messages.ts';
+import { GRID_PLACES } from '../../shared/room/view.ts';
 
 const upTo = (max: number) => z.int().min(0).max(max);
 const sdp = z.string().max(8000);

@@ -1,4 +1,4 @@
-import type { RefusalReason } from '../../shared/protocol/refusal.ts';
+import type { RefusalReason } from '../../shared/room/refusal.ts';
 import type { Settings } from '../config/settings.ts';
 import { networkOf } from './guess-limit.ts';
 

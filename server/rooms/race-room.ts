@@ -1,22 +1,22 @@
 import type { Client, Deferred } from '@colyseus/core';
-import type { RefusalReason } from '../../shared/protocol/refusal.ts';
-import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/protocol/room.ts';
-import { Meeting, type MeetingOptions, SEAT_KEPT_MS } from '../../shared/race/meeting.ts';
-import { type Member, type Outcome, ROOM_SEATS } from '../../shared/race/meeting-view.ts';
-import type { Result } from '../../shared/race/scoreboard.ts';
-import type { RaceSetup } from '../../shared/race/setup.ts';
-import type { Line } from '../transport/line.ts';
+import type { Result } from '../../shared/racing/rules/scoreboard.ts';
+import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
+import { type LifecycleOptions, RoomLifecycle, SEAT_KEPT_MS } from '../../shared/room/lifecycle.ts';
+import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/room/messages.ts';
+import type { RefusalReason } from '../../shared/room/refusal.ts';
+import { type Member, type Outcome, ROOM_SEATS } from '../../shared/room/view.ts';
+import type { ClientConnection } from '../transport/client-connection.ts';
+import { AuthoritativeMatch } from './authoritative-match.ts';
 import { GuardedRoom, type Guest, type RoomSetup } from './guarded-room.ts';
-import type { Heat, HeatRoom } from './heat.ts';
+import type { Match, MatchRoom } from './match.ts';
 import { TO_ROOM } from './messages.ts';
-import { PeerHeat } from './peer-heat.ts';
-import { RoomSchema, showMeeting, showStandings } from './room-state.ts';
-import { ServerHeat } from './server-heat.ts';
+import { PeerMatch } from './peer-match.ts';
+import { RoomSchema, showLifecycle, showStandings } from './room-state.ts';
 
 /** A ping that has moved by less is not worth a patch to every member. */
 const PING_STEP = { ms: 4, share: 0.15 };
 
-export type RoomPlan = Pick<MeetingOptions, 'mode' | 'quick' | 'choice'> & { private: boolean };
+export type RoomPlan = Pick<LifecycleOptions, 'mode' | 'quick' | 'choice'> & { private: boolean };
 
 interface PlayerReport extends Member {
   address: string;
@@ -31,65 +31,65 @@ export interface RoomReport extends Omit<RoomListing, 'players'> {
   players: PlayerReport[];
 }
 
-/** Wires a `Meeting` and its races to Colyseus. The room's id is its code. */
+/** Wires a `RoomLifecycle` and its races to Colyseus. The room's id is its code. */
 export class RaceRoom extends GuardedRoom {
   override state = new RoomSchema();
-  #meeting!: Meeting;
-  #heat: Heat | null = null;
+  #lifecycle!: RoomLifecycle;
+  #match: Match | null = null;
   #outcome: Outcome | null = null;
   readonly #addresses = new Map<string, string>();
   readonly #keptSeats = new Map<string, { kept: Deferred<Client>; untilMs: number }>();
 
   override onCreate(setup: RoomSetup & { plan: RoomPlan }): void {
     super.onCreate(setup);
-    const { plan, venue } = setup;
-    const meeting = new Meeting({ ...plan, tracks: venue.tracks, rotation: venue.rotation });
-    this.#meeting = meeting;
+    const { plan, context } = setup;
+    const lifecycle = new RoomLifecycle({ ...plan, tracks: context.tracks, rotation: context.rotation });
+    this.#lifecycle = lifecycle;
     Object.assign(this.state, { code: this.roomId, mode: plan.mode, quick: plan.quick, private: plan.private });
     this.maxClients = ROOM_SEATS[plan.mode];
     this.metadata = this.#listing();
     void this.setPrivate(plan.private, false);
 
-    this.#command('profile', (id, profile) => meeting.setProfile(id, profile));
-    this.#command('ready', (id, ready) => meeting.setReady(id, ready));
-    this.#command('configure', (id, choice) => meeting.configure(id, choice));
-    this.#command('start', (id) => meeting.start(id));
-    this.#command('signal', (id, signal) => this.#peerHeat?.signal(id, signal));
-    this.#command('report', (id, report) => this.#peerHeat?.report(id, report));
-    this.#command('transport', (_id, transport, line) => {
-      line.transport = transport;
+    this.#command('profile', (id, profile) => lifecycle.setProfile(id, profile));
+    this.#command('ready', (id, ready) => lifecycle.setReady(id, ready));
+    this.#command('configure', (id, choice) => lifecycle.configure(id, choice));
+    this.#command('start', (id) => lifecycle.start(id));
+    this.#command('signal', (id, signal) => this.#peerMatch?.signal(id, signal));
+    this.#command('report', (id, report) => this.#peerMatch?.report(id, report));
+    this.#command('transport', (_id, transport, connection) => {
+      connection.transport = transport;
     });
   }
 
   override onJoin(client: Client, guest: Guest): void {
-    this.#meeting.join(client.sessionId, guest);
+    this.#lifecycle.join(client.sessionId, guest);
     this.#addresses.set(client.sessionId, guest.address);
-    this.venue.log.info({ room: this.roomId, player: client.sessionId, address: guest.address }, 'a player joined');
+    this.context.log.info({ room: this.roomId, player: client.sessionId, address: guest.address }, 'a player joined');
     this.onReconnect(client);
   }
 
   override onReconnect(client: Client): void {
-    const line = this.openLine(client);
-    const member = this.#meeting.members.get(client.sessionId);
+    const connection = this.openConnection(client);
+    const member = this.#lifecycle.members.get(client.sessionId);
     this.#keptSeats.delete(client.sessionId);
-    this.#meeting.setConnected(client.sessionId, true);
-    if (member && this.#meeting.raceIsOn) this.#heat?.connect(member);
-    if (this.#outcome) line.tell('outcome', this.#outcome);
+    this.#lifecycle.setConnected(client.sessionId, true);
+    if (member && this.#lifecycle.raceIsOn) this.#match?.connect(member);
+    if (this.#outcome) connection.tell('outcome', this.#outcome);
     this.#settle();
   }
 
   override onDrop(client: Client): void {
     const { sessionId: id } = client;
-    const expelled = this.lines.get(id)?.closedFor;
-    this.closeLine(client);
+    const expelled = this.connections.get(id)?.closedFor;
+    this.closeConnection(client);
     if (this.closing || (expelled && expelled !== 'replaced')) return;
     // Colyseus's own timer would outlive a seat that is given up early, and keep a stopped server's process alive.
     const kept = this.allowReconnection(client, 'manual');
     // Colyseus goes on to call `onLeave`.
-    kept.catch(() => this.venue.log.debug({ room: this.roomId, player: id }, 'a dropped player did not come back'));
+    kept.catch(() => this.context.log.debug({ room: this.roomId, player: id }, 'a dropped player did not come back'));
     this.#keptSeats.set(id, { kept, untilMs: performance.now() + SEAT_KEPT_MS });
-    this.#meeting.setConnected(id, false);
-    this.#heat?.disconnect(id);
+    this.#lifecycle.setConnected(id, false);
+    this.#match?.disconnect(id);
     this.#settle();
   }
 
@@ -98,30 +98,30 @@ export class RaceRoom extends GuardedRoom {
     super.onLeave(client);
     this.#addresses.delete(id);
     this.#keptSeats.delete(id);
-    this.#meeting.leave(id);
-    this.#heat?.remove(id);
-    if (this.#meeting.members.size === 0) this.endRace();
-    this.venue.log.info({ room: this.roomId, player: id }, 'a player left');
+    this.#lifecycle.leave(id);
+    this.#match?.remove(id);
+    if (this.#lifecycle.members.size === 0) this.endRace();
+    this.context.log.info({ room: this.roomId, player: id }, 'a player left');
     this.#settle();
   }
 
   override onDispose(): void {
     super.onDispose();
-    this.#heat?.dispose();
+    this.#match?.dispose();
   }
 
   /** A reloaded page may be back before its old socket is known to be dead, and Colyseus would wait for that. */
   override hasReservedSeat(id: string, token?: string): boolean {
-    const line = this.lines.get(id);
-    if (token && line?.client.reconnectionToken === token) {
-      line.close('replaced');
+    const connection = this.connections.get(id);
+    if (token && connection?.client.reconnectionToken === token) {
+      connection.close('replaced');
       this.checkReconnectionToken(token);
     }
     return super.hasReservedSeat(id, token);
   }
 
   override expel(id: string, reason: RefusalReason): void {
-    this.venue.log.warn({ room: this.roomId, player: id, reason }, 'a player was sent away');
+    this.context.log.warn({ room: this.roomId, player: id, reason }, 'a player was sent away');
     super.expel(id, reason);
     this.#keptSeats.get(id)?.kept.reject?.(reason);
   }
@@ -129,8 +129,8 @@ export class RaceRoom extends GuardedRoom {
   override close(reason: RefusalReason): Promise<unknown> {
     // What a race that threw would store can't be trusted, and it may throw again.
     if (reason === 'room-failed') {
-      this.#heat?.dispose();
-      this.#heat = null;
+      this.#match?.dispose();
+      this.#match = null;
     }
     this.endRace();
     return super.close(reason);
@@ -138,52 +138,55 @@ export class RaceRoom extends GuardedRoom {
 
   /** False if no race is on. */
   endRace(): boolean {
-    const wasOn = this.#meeting.raceIsOn;
-    if (wasOn) this.#heat?.end();
+    const wasOn = this.#lifecycle.raceIsOn;
+    if (wasOn) this.#match?.end();
     return wasOn;
   }
 
   nextTrack(name?: string): boolean {
-    const known = this.#meeting.nextTrack(name);
+    const known = this.#lifecycle.nextTrack(name);
     this.#settle();
     return known;
   }
 
   report(): RoomReport {
-    const players = [...this.#meeting.members.values()].map((member) => ({
+    const players = [...this.#lifecycle.members.values()].map((member) => ({
       ...member,
       address: this.#addresses.get(member.id) ?? '',
-      transport: this.lines.get(member.id)?.transport ?? null,
+      transport: this.connections.get(member.id)?.transport ?? null,
       rttMs: this.#rttMs(member.id),
     }));
     return { ...this.#listing(), private: this.state.private, players };
   }
 
   protected onPacket(id: string, bytes: Uint8Array, nowMs: number): void {
-    this.#heat?.receive(id, bytes, nowMs);
+    this.#match?.receive(id, bytes, nowMs);
   }
 
   protected sweep(nowMs: number): void {
     for (const { kept, untilMs } of this.#keptSeats.values()) if (nowMs >= untilMs) kept.reject?.('expired');
-    this.#heat?.sweep(nowMs);
-    if (this.#heat && this.#meeting.raceIsOn) showStandings(this.state, this.#heat.standings());
+    this.#match?.sweep(nowMs);
+    if (this.#match && this.#lifecycle.raceIsOn) showStandings(this.state, this.#match.standings());
     for (const [id, shown] of this.state.members) {
       const rttMs = this.#rttMs(id);
       if (rttMs === null) continue;
-      this.venue.observer?.roundTrip?.(rttMs);
+      this.context.observer?.roundTrip?.(rttMs);
       const moved = Math.abs(rttMs - shown.pingMs) > Math.max(PING_STEP.ms, PING_STEP.share * rttMs);
       if (moved || shown.pingMs === NONE) shown.pingMs = Math.round(rttMs);
     }
     this.#settle();
   }
 
-  get #peerHeat(): PeerHeat | null {
-    return this.#heat instanceof PeerHeat ? this.#heat : null;
+  get #peerMatch(): PeerMatch | null {
+    return this.#match instanceof PeerMatch ? this.#match : null;
   }
 
-  #command<Type extends keyof ToRoom>(type: Type, obey: (id: string, message: ToRoom[Type], line: Line) => void): void {
-    this.listen(type, TO_ROOM[type], (line, message) => {
-      obey(line.client.sessionId, message, line);
+  #command<Type extends keyof ToRoom>(
+    type: Type,
+    obey: (id: string, message: ToRoom[Type], connection: ClientConnection) => void,
+  ): void {
+    this.listen(type, TO_ROOM[type], (connection, message) => {
+      obey(connection.client.sessionId, message, connection);
       this.#settle();
     });
   }
@@ -192,47 +195,47 @@ export class RaceRoom extends GuardedRoom {
   #settle(): void {
     if (this.closing) return;
     const nowMs = performance.now();
-    const setup = this.#meeting.advance(nowMs);
+    const setup = this.#lifecycle.advance(nowMs);
     if (setup) showStandings(this.state, [...setup.entrants.keys()]);
-    showMeeting(this.state, this.#meeting, nowMs);
+    showLifecycle(this.state, this.#lifecycle, nowMs);
     this.broadcastPatch();
     if (setup) this.#begin(setup);
-    if (this.#meeting.phase === 'lobby') this.#heat = null;
+    if (this.#lifecycle.phase === 'lobby') this.#match = null;
 
     const listing = this.#listing();
     if (JSON.stringify(listing) === JSON.stringify(this.metadata) || listing.players === 0) return;
     this.setMetadata(listing).catch((err) =>
-      this.venue.log.warn({ err, room: this.roomId }, 'a room could not be listed'),
+      this.context.log.warn({ err, room: this.roomId }, 'a room could not be listed'),
     );
   }
 
   #begin(setup: RaceSetup): void {
-    const { mode, members } = this.#meeting;
-    const room: HeatRoom = {
-      venue: this.venue,
-      lines: this.lines,
+    const { mode, members } = this.#lifecycle;
+    const room: MatchRoom = {
+      context: this.context,
+      connections: this.connections,
       finish: (results, replay) => this.#finish(setup, results, replay),
       fail: (error) => this.fail(error),
     };
-    this.#heat?.dispose();
-    this.#heat = mode === 'p2p' ? new PeerHeat(room, setup) : new ServerHeat(room, setup);
-    this.#heat.begin([...members.values()].filter((member) => member.connected));
-    this.venue.log.info(
+    this.#match?.dispose();
+    this.#match = mode === 'p2p' ? new PeerMatch(room, setup) : new AuthoritativeMatch(room, setup);
+    this.#match.begin([...members.values()].filter((member) => member.connected));
+    this.context.log.info(
       { room: this.roomId, mode, track: setup.track.name, cars: setup.entrants.length },
       'a race began',
     );
   }
 
   #finish(setup: RaceSetup, results: Result[], replay: Uint8Array | null): void {
-    const { mode, members } = this.#meeting;
+    const { mode, members } = this.#lifecycle;
     // A race that every player left in their first lap would only clutter the results.
     const abandoned = members.size === 0 && results.every(({ bot, lapsMs }) => bot || lapsMs.length === 0);
-    const raceId = abandoned ? null : this.venue.saveRace({ room: this.roomId, mode, setup, results, replay });
-    this.venue.counters.racesFinished++;
-    this.venue.log.info({ room: this.roomId, raceId }, 'a race ended');
+    const raceId = abandoned ? null : this.context.saveRace({ room: this.roomId, mode, setup, results, replay });
+    this.context.counters.racesFinished++;
+    this.context.log.info({ room: this.roomId, raceId }, 'a race ended');
     this.#outcome = { heat: setup.heat, raceId, trackTitle: setup.track.title, selfReported: mode === 'p2p', results };
-    for (const line of this.lines.values()) line.tell('outcome', this.#outcome);
-    this.#meeting.finish(results, performance.now());
+    for (const connection of this.connections.values()) connection.tell('outcome', this.#outcome);
+    this.#lifecycle.finish(results, performance.now());
     showStandings(
       this.state,
       results.map(({ slot }) => slot),
@@ -241,11 +244,11 @@ export class RaceRoom extends GuardedRoom {
   }
 
   #rttMs(id: string): number | null {
-    return (this.#meeting.raceIsOn ? this.#heat?.rttMs(id) : null) ?? this.lines.get(id)?.rttMs ?? null;
+    return (this.#lifecycle.raceIsOn ? this.#match?.rttMs(id) : null) ?? this.connections.get(id)?.rttMs ?? null;
   }
 
   #listing(): RoomListing {
-    const { mode, quick, phase, choice, members } = this.#meeting;
+    const { mode, quick, phase, choice, members } = this.#lifecycle;
     return { code: this.roomId, mode, quick, phase, ...choice, players: members.size, seats: ROOM_SEATS[mode] };
   }
 }

@@ -1,7 +1,7 @@
 // The schema behind `RoomState`. Only what changes is sent, and car motion never comes this way.
 import { schema, t } from '@colyseus/schema';
-import { NONE } from '../../shared/protocol/room.ts';
-import type { Meeting } from '../../shared/race/meeting.ts';
+import type { RoomLifecycle } from '../../shared/room/lifecycle.ts';
+import { NONE } from '../../shared/room/messages.ts';
 
 const MemberSchema = schema(
   {
@@ -36,8 +36,8 @@ export const RoomSchema = schema(
 );
 export type RoomSchema = InstanceType<typeof RoomSchema>;
 
-export function showMeeting(state: RoomSchema, meeting: Meeting, nowMs: number): void {
-  const { phase, ownerId, startsAtMs, members, choice } = meeting;
+export function showLifecycle(state: RoomSchema, lifecycle: RoomLifecycle, nowMs: number): void {
+  const { phase, ownerId, startsAtMs, members, choice } = lifecycle;
   const startsInS = startsAtMs === null ? NONE : Math.ceil((startsAtMs - nowMs) / 1000);
   Object.assign(state, choice, { phase, ownerId: ownerId ?? '', startsInS });
   for (const id of [...state.members.keys()]) if (!members.has(id)) state.members.delete(id);

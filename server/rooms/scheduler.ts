@@ -1,5 +1,5 @@
 import { wrapAround } from '../../shared/math/scalar.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
 
 /** Snapshots go out every other tick, so a race's work repeats with this period. */
 const PERIOD_MS = 2 * TICK_MS;

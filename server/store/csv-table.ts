@@ -1,6 +1,6 @@
 // A CSV file as people and spreadsheets save it: any usual separator, and numbers with a decimal point or comma.
 import { CsvError, parse } from 'csv-parse/sync';
-import { TrackError } from '../../shared/track/check.ts';
+import { TrackError } from '../../shared/racing/track/check.ts';
 
 export interface Row {
   line: number;

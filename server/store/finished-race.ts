@@ -1,5 +1,5 @@
-import type { Result } from '../../shared/race/scoreboard.ts';
-import type { Mode, RaceSetup } from '../../shared/race/setup.ts';
+import type { Result } from '../../shared/racing/rules/scoreboard.ts';
+import type { Mode, RaceSetup } from '../../shared/racing/rules/setup.ts';
 
 /** A race as its room hands it to the store. */
 export interface FinishedRace {

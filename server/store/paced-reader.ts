@@ -1,7 +1,7 @@
 // SQLite answers on the thread that runs the races. A hundred full grids take longer than a tick to read, so visitors'
 // reads go a few races at a time, in one queue, with rests between. However many ask, the races keep most of the thread.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RaceRecord } from '../../shared/protocol/http-api.ts';
+import type { RaceRecord } from '../../shared/room/http-api.ts';
 import type { RaceQuery, ResultsTable } from './results-table.ts';
 
 /** About a millisecond's work. */

@@ -1,10 +1,10 @@
 // Every query of the results database.
 import { createHash } from 'node:crypto';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
-import type { BestLap, RaceEntry, RaceRecord } from '../../shared/protocol/http-api.ts';
-import type { Rules } from '../../shared/race/setup.ts';
-import { PHYSICS_VERSION } from '../../shared/sim/step.ts';
-import type { TrackSource } from '../../shared/track/track.ts';
+import type { Rules } from '../../shared/racing/rules/setup.ts';
+import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
+import type { BestLap, RaceEntry, RaceRecord } from '../../shared/room/http-api.ts';
 import { transaction } from './database.ts';
 import type { FinishedRace } from './finished-race.ts';
 

@@ -9,7 +9,7 @@ import type { Log } from '../log.ts';
 import { BanList } from './ban-list.ts';
 import { openDatabase } from './database.ts';
 import type { SaveRace } from './finished-race.ts';
-import { ReplayShelf } from './replay-shelf.ts';
+import { ReplayStore } from './replay-store.ts';
 import { ResultsTable, type StampedRace } from './results-table.ts';
 
 const RETRY_EVERY_MS = 5000;
@@ -20,7 +20,7 @@ const SQLITE_CONSTRAINT = 19;
 export class Store {
   readonly results: ResultsTable;
   readonly bans: BanList;
-  readonly replays: ReplayShelf;
+  readonly replays: ReplayStore;
   readonly tracksFolder: string;
   readonly #database: DatabaseSync;
   readonly #log: Log;
@@ -44,7 +44,7 @@ export class Store {
     this.#database = openDatabase(database);
     this.results = new ResultsTable(this.#database);
     this.bans = new BanList(this.#database);
-    this.replays = new ReplayShelf(replays, replayStorageMb * 1_000_000, log);
+    this.replays = new ReplayStore(replays, replayStorageMb * 1_000_000, log);
     this.tracksFolder = tracks;
   }
 

@@ -2,11 +2,11 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { TrackError } from '../../shared/track/check.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
-import { readGeoJson } from '../../shared/track/geojson.ts';
-import { type Outline, sourceFromOutline } from '../../shared/track/outline.ts';
-import type { TrackSource } from '../../shared/track/track.ts';
+import { TrackError } from '../../shared/racing/track/check.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
+import { readGeoJson } from '../../shared/racing/track/geojson.ts';
+import { type Outline, sourceFromOutline } from '../../shared/racing/track/outline.ts';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
 import { readTrackCsv } from './track-csv.ts';
 
 /** Sixty times a Grand Prix circuit with a point every 5 m. */

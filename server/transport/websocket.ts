@@ -1,7 +1,7 @@
 // What a room needs of a client's WebSocket, and Colyseus leaves different between the two libraries.
 import { type Client, Protocol } from '@colyseus/core';
 import { decode } from '@colyseus/schema';
-import { PACKET } from '../../shared/protocol/room.ts';
+import { PACKET } from '../../shared/room/messages.ts';
 
 type RawSocket = { bufferedAmount: number; terminate(): void } | { ws: { getBufferedAmount(): number; close(): void } };
 

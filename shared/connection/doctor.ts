@@ -1,10 +1,10 @@
 // Walks the way that a player's connection takes, step by step, for the /doctor page.
 import { decodeHeartbeat, encodeHeartbeat } from '../protocol/heartbeat.ts';
-import { Refusal } from '../protocol/refusal.ts';
-import { PACKET, type UdpAnswer } from '../protocol/room.ts';
+import { PACKET, type UdpAnswer } from '../room/messages.ts';
+import { Refusal } from '../room/refusal.ts';
 import { type Platform, pause, type RoomSocket, tryDial, within } from './platform.ts';
 import { reserveSeat, takeSeat } from './seat.ts';
-import { callServer } from './udp-call.ts';
+import { callServer } from './server-rtc.ts';
 
 export interface PathQuality {
   /** The median. Null if nothing came back. */

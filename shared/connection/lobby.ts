@@ -1,5 +1,5 @@
-import { NONE, type RoomState } from '../protocol/room.ts';
-import { type Member, type Outcome, ROOM_SEATS } from '../race/meeting-view.ts';
+import { NONE, type RoomState } from '../room/messages.ts';
+import { type Member, type Outcome, ROOM_SEATS } from '../room/view.ts';
 
 export interface LobbyMember extends Member {
   /** The round trip to the server. */

@@ -1,9 +1,9 @@
+import { TokenBucket } from '../net/token-bucket.ts';
 import { MAX_DATAGRAM_BYTES } from '../protocol/header.ts';
 import { decodeRelay, encodeRelay } from '../protocol/relay.ts';
-import type { MeshSeat, Signal } from '../protocol/room.ts';
-import { Budget } from './budget.ts';
-import { type Call, type Platform, tryDial } from './platform.ts';
-import { PATIENCE_MS, Pulse } from './pulse.ts';
+import type { MeshSeat, Signal } from '../room/messages.ts';
+import { PATIENCE_MS, PathMonitor } from './path-monitor.ts';
+import { type Platform, type RtcConnection, tryDial } from './platform.ts';
 
 export interface PeerPath {
   /** A driver's slot; those who watch come after `MAX_PEERS`. */
@@ -17,11 +17,11 @@ interface MeshWiring {
   onPacket(from: number, bytes: Uint8Array, nowMs: number): void;
 }
 
-interface Leg {
+interface PeerLink {
   readonly address: number;
-  readonly pulse: Pulse;
-  readonly offers: Budget;
-  call: Call | null;
+  readonly monitor: PathMonitor;
+  readonly offers: TokenBucket;
+  call: RtcConnection | null;
   callNumber: number;
   /** Each step of signalling waits for the one before it. */
   steps: Promise<unknown>;
@@ -45,7 +45,7 @@ export class Mesh {
   readonly #heat: number;
   readonly #seat: MeshSeat;
   readonly #wiring: MeshWiring;
-  readonly #legs = new Map<number, Leg>();
+  readonly #legs = new Map<number, PeerLink>();
   /** Starts from the clock, so that an answer to an earlier mesh's offer matches none of this one's. */
   #lastCallNumber: number;
 
@@ -59,17 +59,20 @@ export class Mesh {
   }
 
   get paths(): PeerPath[] {
-    return [...this.#legs.values()].map(({ address, pulse }) => ({ address, path: pulse.up ? 'direct' : 'relayed' }));
+    return [...this.#legs.values()].map(({ address, monitor }) => ({
+      address,
+      path: monitor.up ? 'direct' : 'relayed',
+    }));
   }
 
   /** Starts afresh with a peer that has arrived or is back. The lower address calls. */
   add(address: number): void {
     this.remove(address);
-    const pulse = new Pulse((bytes) => leg.call?.send(bytes, false));
-    const offers = new Budget(OFFERS.perS, OFFERS.burstS);
-    const leg: Leg = {
+    const monitor = new PathMonitor((bytes) => leg.call?.send(bytes, false));
+    const offers = new TokenBucket(OFFERS.perS, OFFERS.burstS);
+    const leg: PeerLink = {
       address,
-      pulse,
+      monitor,
       offers,
       call: null,
       callNumber: 0,
@@ -92,7 +95,7 @@ export class Mesh {
 
   send(to: number, bytes: Uint8Array, reliable: boolean): void {
     const leg = this.#legs.get(to);
-    if (!leg || (leg.pulse.up && leg.call?.send(bytes, reliable))) return;
+    if (!leg || (leg.monitor.up && leg.call?.send(bytes, reliable))) return;
     this.#wiring.relay(encodeRelay(this.#heat, { peer: to, reliable, payload: bytes }), reliable);
   }
 
@@ -118,23 +121,23 @@ export class Mesh {
 
   check(nowMs: number): void {
     for (const leg of this.#legs.values()) {
-      if (leg.call) leg.pulse.check(nowMs, PATIENCE_MS.racing);
-      if (leg.pulse.up) leg.workedAtMs = nowMs;
+      if (leg.call) leg.monitor.check(nowMs, PATIENCE_MS.racing);
+      if (leg.monitor.up) leg.workedAtMs = nowMs;
       if (this.#seat.address > leg.address || nowMs - leg.workedAtMs <= (leg.call ? REDIAL_MS : leg.retryMs)) continue;
       leg.retryMs = Math.min(2 * leg.retryMs, REDIAL_MS);
       this.#offer(leg);
     }
   }
 
-  #offer(leg: Leg): void {
+  #offer(leg: PeerLink): void {
     const callNumber = ++this.#lastCallNumber;
     this.#dial(leg, callNumber);
     this.#step(leg, async (call) => this.#signal(leg, callNumber, 'offer', await call.offer()));
   }
 
-  #dial(leg: Leg, callNumber: number): void {
+  #dial(leg: PeerLink, callNumber: number): void {
     hangUp(leg);
-    const budget = new Budget(PACKETS.perS, PACKETS.burstS);
+    const budget = new TokenBucket(PACKETS.perS, PACKETS.burstS);
     leg.callNumber = callNumber;
     leg.steps = Promise.resolve();
     leg.workedAtMs = this.#platform.now();
@@ -142,30 +145,30 @@ export class Mesh {
       to: 'peer',
       iceServers: this.#seat.iceServers,
       onCandidate: (line) => this.#step(leg, async () => this.#signal(leg, callNumber, 'candidate', line)),
-      onOpen: () => leg.pulse.ask(this.#platform.now()),
+      onOpen: () => leg.monitor.ask(this.#platform.now()),
       onPacket: (bytes) => {
         const nowMs = this.#platform.now();
         if (bytes.length > MAX_DATAGRAM_BYTES || !budget.spend(1, nowMs)) hangUp(leg);
-        else if (!leg.pulse.receive(bytes, nowMs)) this.#wiring.onPacket(leg.address, bytes, nowMs);
+        else if (!leg.monitor.receive(bytes, nowMs)) this.#wiring.onPacket(leg.address, bytes, nowMs);
       },
       onClose: () => hangUp(leg),
     });
   }
 
   /** A step that fails ends the call, and leaves the pair on the relay. */
-  #step(leg: Leg, run: (call: Call) => Promise<unknown>): void {
+  #step(leg: PeerLink, run: (call: RtcConnection) => Promise<unknown>): void {
     const { call } = leg;
     if (call)
       leg.steps = leg.steps.then(() => leg.call === call && run(call)).catch(() => leg.call === call && hangUp(leg));
   }
 
-  #signal(leg: Leg, call: number, kind: Signal['kind'], text: string): void {
+  #signal(leg: PeerLink, call: number, kind: Signal['kind'], text: string): void {
     if (this.#legs.get(leg.address) === leg) this.#wiring.signal({ peer: leg.address, call, kind, text });
   }
 }
 
-function hangUp(leg: Leg): void {
+function hangUp(leg: PeerLink): void {
   leg.call?.close();
   leg.call = null;
-  leg.pulse.up = false;
+  leg.monitor.up = false;
 }

@@ -1,5 +1,5 @@
 // All that a connection needs from the browser or from Node. The types are structural, so that neither leaks in.
-import type { IceServer, Reservation, SeatRequest } from '../protocol/room.ts';
+import type { IceServer, Reservation, SeatRequest } from '../room/messages.ts';
 
 export interface Platform {
   /** The name or address by which the server was reached. */
@@ -12,7 +12,7 @@ export interface Platform {
   requestSeat(request: SeatRequest): Promise<unknown>;
   openSocket(seat: Reservation): Promise<RoomSocket>;
   /** Null where there is no WebRTC, or it is not wanted. */
-  readonly dial: ((options: CallOptions) => Call) | null;
+  readonly dial: ((options: RtcOptions) => RtcConnection) | null;
 }
 
 /** The part of the Colyseus SDK's `Room` that is used. */
@@ -33,7 +33,7 @@ export interface RoomSocket {
 export const UNRELIABLE_CHANNEL_ID = 0;
 export const RELIABLE_CHANNEL_ID = 1;
 
-export interface CallOptions {
+export interface RtcOptions {
   /** A call to the server has only the unreliable channel; one to a peer has both. */
   to: 'server' | 'peer';
   iceServers: readonly IceServer[];
@@ -45,7 +45,7 @@ export interface CallOptions {
 }
 
 /** One WebRTC connection. */
-export interface Call {
+export interface RtcConnection {
   offer(): Promise<string>;
   answer(offerSdp: string): Promise<string>;
   accept(answerSdp: string): Promise<void>;
@@ -57,7 +57,7 @@ export interface Call {
 }
 
 /** Null if there is no WebRTC, or if a policy or an extension makes it throw. */
-export function tryDial(platform: Platform, options: CallOptions): Call | null {
+export function tryDial(platform: Platform, options: RtcOptions): RtcConnection | null {
   try {
     return platform.dial?.(options) ?? null;
   } catch {

@@ -1,7 +1,7 @@
 // Getting a seat in a room, and getting it back.
 import { PROTOCOL_VERSION } from '../protocol/header.ts';
-import { isRefusalReason, Refusal } from '../protocol/refusal.ts';
-import type { JoinRequest, Reservation, SeatReply } from '../protocol/room.ts';
+import type { JoinRequest, Reservation, SeatReply } from '../room/messages.ts';
+import { isRefusalReason, Refusal } from '../room/refusal.ts';
 import { type Platform, type RoomSocket, within } from './platform.ts';
 
 /** Takes a seat back after a drop or a reload. It is plain JSON, and a secret. */

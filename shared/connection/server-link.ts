@@ -1,7 +1,7 @@
-import { PACKET, type ToRoom, type Transport } from '../protocol/room.ts';
-import { type Call, type Platform, type RoomSocket, tryDial } from './platform.ts';
-import { PATIENCE_MS, Pulse } from './pulse.ts';
-import { addressOf, callServer } from './udp-call.ts';
+import { PACKET, type ToRoom, type Transport } from '../room/messages.ts';
+import { PATIENCE_MS, PathMonitor } from './path-monitor.ts';
+import { type Platform, type RoomSocket, type RtcConnection, tryDial } from './platform.ts';
+import { addressOf, callServer } from './server-rtc.ts';
 
 /** Why packets go by WebSocket. */
 export interface NoUdp {
@@ -23,9 +23,9 @@ export class ServerLink {
   readonly #platform: Platform;
   readonly #socket: RoomSocket;
   readonly #onPacket: (bytes: Uint8Array, nowMs: number) => void;
-  readonly #ws = new Pulse((bytes) => this.send(bytes, true));
-  readonly #udp = new Pulse((bytes) => this.#call?.send(bytes, false));
-  #call: Call | null = null;
+  readonly #ws = new PathMonitor((bytes) => this.send(bytes, true));
+  readonly #udp = new PathMonitor((bytes) => this.#call?.send(bytes, false));
+  #call: RtcConnection | null = null;
   #cause: NoUdp['cause'] = 'connecting';
   #udpAddress: string | null = null;
   #downSinceMs = 0;

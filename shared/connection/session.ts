@@ -1,5 +1,5 @@
-import type { Driver, RaceClient } from '../netcode/race-client.ts';
-import { Refusal, reasonOfClose } from '../protocol/refusal.ts';
+import type { Driver, RaceClient } from '../racing/race-client.ts';
+import { SEAT_KEPT_MS } from '../room/lifecycle.ts';
 import {
   type FromRoom,
   type JoinRequest,
@@ -7,14 +7,14 @@ import {
   type Reservation,
   type RoomState,
   type Transport,
-} from '../protocol/room.ts';
-import { SEAT_KEPT_MS } from '../race/meeting.ts';
-import type { Outcome, Profile, RaceChoice } from '../race/meeting-view.ts';
-import { Entry } from './entry.ts';
+} from '../room/messages.ts';
+import { Refusal, reasonOfClose } from '../room/refusal.ts';
+import type { Outcome, Profile, RaceChoice } from '../room/view.ts';
 import type { AddedTrouble } from './impairment.ts';
 import { type Lobby, lobbyOf } from './lobby.ts';
 import type { PeerPath } from './mesh.ts';
 import { type Platform, pause, type RoomSocket } from './platform.ts';
+import { RaceConnection } from './race-connection.ts';
 import { reserveSeat, seatOfTicket, type Ticket, takeSeat, ticketFor } from './seat.ts';
 import { type NoUdp, ServerLink } from './server-link.ts';
 
@@ -31,7 +31,7 @@ export interface LinkStatus {
 
 type RoomMessage = { [Type in keyof FromRoom]: [Type, FromRoom[Type]] }[keyof FromRoom] | [typeof PACKET, Uint8Array];
 
-/** Half the gap between a pulse's heartbeats. */
+/** Half the gap between a monitor's heartbeats. */
 const CHECK_EVERY_MS = 40;
 const MEASURE_EVERY_MS = 1000;
 const RECONNECT_EVERY_MS = 500;
@@ -63,7 +63,7 @@ export class Session {
   readonly #listeners = new Set<() => void>();
   #socket: RoomSocket | null = null;
   #link: ServerLink | null = null;
-  #entry: Entry | null = null;
+  #raceConnection: RaceConnection | null = null;
   #outcome: Outcome | null = null;
   #raceStopsAtMs = Infinity;
   #measureAtMs = 0;
@@ -77,7 +77,7 @@ export class Session {
 
   /** From the countdown until the results give way to the lobby or to the next race. */
   get race(): RaceClient | null {
-    return this.#entry?.client ?? null;
+    return this.#raceConnection?.client ?? null;
   }
 
   get link(): LinkStatus {
@@ -88,7 +88,7 @@ export class Session {
       transport: link?.transport ?? 'ws',
       noUdp: link?.noUdp ?? null,
       serverRttMs: raceRttMs ?? link?.rttMs ?? null,
-      peers: this.#entry?.paths ?? [],
+      peers: this.#raceConnection?.paths ?? [],
     };
   }
 
@@ -110,7 +110,7 @@ export class Session {
   /** Moves the race on. Call it every few milliseconds and before each frame, but not while the page is hidden. */
   pump(): void {
     const nowMs = this.#platform.now();
-    if (nowMs < this.#raceStopsAtMs) this.#entry?.pump(nowMs);
+    if (nowMs < this.#raceStopsAtMs) this.#raceConnection?.pump(nowMs);
   }
 
   setProfile(profile: Partial<Profile>): void {
@@ -151,7 +151,9 @@ export class Session {
   }
 
   #attach(seat: Reservation, socket: RoomSocket): void {
-    const link = new ServerLink(this.#platform, socket, (bytes, nowMs) => this.#entry?.receiveFromServer(bytes, nowMs));
+    const link = new ServerLink(this.#platform, socket, (bytes, nowMs) =>
+      this.#raceConnection?.receiveFromServer(bytes, nowMs),
+    );
     this.#socket = socket;
     this.#link = link;
     this.ticket = ticketFor(seat, socket);
@@ -169,7 +171,7 @@ export class Session {
     const lobby = lobbyOf(state, this.ticket.seat.sessionId, this.#outcome);
     if (!lobby) return;
     this.lobby = lobby;
-    if (lobby.phase === 'lobby') this.#setEntry(null);
+    if (lobby.phase === 'lobby') this.#setRaceConnection(null);
     if (lobby.phase === 'results')
       this.#raceStopsAtMs = Math.min(this.#raceStopsAtMs, this.#platform.now() + LINGER_MS);
     this.#notify();
@@ -177,8 +179,8 @@ export class Session {
 
   #receive(link: ServerLink, [type, message]: RoomMessage): void {
     if (type === PACKET) link.receiveByWebSocket(message);
-    else if (type === 'signal') this.#entry?.receiveSignal(message);
-    else if (type === 'peer') this.#entry?.peerChanged(message);
+    else if (type === 'signal') this.#raceConnection?.receiveSignal(message);
+    else if (type === 'peer') this.#raceConnection?.peerChanged(message);
     else if (type === 'race') this.#beginRace(message);
     else if (type === 'outcome') {
       this.#outcome = message;
@@ -190,32 +192,32 @@ export class Session {
   #beginRace(race: FromRoom['race']): void {
     // A peer owns its car, so it carries on through a reconnection. A server's client starts afresh, as its link does.
     if (race.mesh && this.race?.setup.heat === race.setup.heat) {
-      this.#entry?.joinMesh(race.mesh);
+      this.#raceConnection?.joinMesh(race.mesh);
       return;
     }
     const wiring = { platform: this.#platform, driver: this.#driver, trouble: this.addedTrouble };
-    const entry = new Entry(race, { ...wiring, link: () => this.#link });
+    const entry = new RaceConnection(race, { ...wiring, link: () => this.#link });
     Object.assign(entry.client.view, this.race?.view);
-    this.#setEntry(entry);
+    this.#setRaceConnection(entry);
     this.#notify();
   }
 
-  #setEntry(entry: Entry | null): void {
-    this.#entry?.close();
-    this.#entry = entry;
+  #setRaceConnection(entry: RaceConnection | null): void {
+    this.#raceConnection?.close();
+    this.#raceConnection = entry;
     this.#raceStopsAtMs = Infinity;
   }
 
   #inServerRace(): boolean {
-    return this.#entry !== null && this.lobby.mode === 'server' && this.lobby.phase !== 'results';
+    return this.#raceConnection !== null && this.lobby.mode === 'server' && this.lobby.phase !== 'results';
   }
 
   #check(): void {
     this.#cancelCheck = this.#platform.after(CHECK_EVERY_MS, () => this.#check());
     const nowMs = this.#platform.now();
-    if (nowMs >= this.#raceStopsAtMs) this.#entry?.close();
-    this.#entry?.check(nowMs);
-    const peers = this.#entry?.paths;
+    if (nowMs >= this.#raceStopsAtMs) this.#raceConnection?.close();
+    this.#raceConnection?.check(nowMs);
+    const peers = this.#raceConnection?.paths;
     const relaying = peers?.some(({ path }) => path === 'relayed') ?? false;
     this.#link?.check(nowMs, relaying || this.#inServerRace());
     if (relaying && nowMs >= this.#measureAtMs) {
@@ -261,7 +263,7 @@ export class Session {
     this.ended = why;
     this.#cancelCheck();
     this.#detach();
-    this.#entry?.close();
+    this.#raceConnection?.close();
     this.#raceStopsAtMs = -Infinity;
     this.#notify();
   }

@@ -1,5 +1,5 @@
-import type { ViewOptions } from '../netcode/race-client.ts';
-import type { Mode } from '../race/setup.ts';
+import type { ViewOptions } from '../racing/race-client.ts';
+import type { Mode } from '../racing/rules/setup.ts';
 
 export interface Arm {
   mode: Mode;

@@ -1,8 +1,8 @@
 import { length } from '../math/scalar.ts';
 import { Peer } from '../netcode/peer.ts';
-import type { Frame, RaceClient } from '../netcode/race-client.ts';
-import type { Pose } from '../sim/pose.ts';
-import { TICK_MS } from '../sim/time.ts';
+import type { Frame, RaceClient } from '../racing/race-client.ts';
+import type { Pose } from '../racing/sim/pose.ts';
+import { TICK_MS } from '../racing/sim/time.ts';
 import { ContactLog } from './contact-log.ts';
 import { count } from './histogram.ts';
 import type { Pilot } from './pilot.ts';

@@ -1,9 +1,9 @@
 import { length } from '../math/scalar.ts';
-import type { Frame, RaceClient } from '../netcode/race-client.ts';
-import { raceDistanceM } from '../race/places.ts';
-import { SECTORS } from '../race/scoreboard.ts';
-import { createPose } from '../sim/pose.ts';
-import { TICK_MS } from '../sim/time.ts';
+import type { Frame, RaceClient } from '../racing/race-client.ts';
+import { raceDistanceM } from '../racing/rules/places.ts';
+import { SECTORS } from '../racing/rules/scoreboard.ts';
+import { createPose } from '../racing/sim/pose.ts';
+import { TICK_MS } from '../racing/sim/time.ts';
 import { ContactLog } from './contact-log.ts';
 import { count } from './histogram.ts';
 import { addRate, poolTallies, type Tally } from './tally.ts';

@@ -1,21 +1,21 @@
 import { Random } from '../math/random.ts';
 import { isOfHeat, Kind, kindOf } from '../protocol/header.ts';
 import { decodeInputs } from '../protocol/inputs.ts';
-import { encodeReplay } from '../protocol/replay.ts';
 import { isSurrender } from '../protocol/surrender.ts';
-import { DroneSpawner } from '../race/arcade/spawner.ts';
-import type { Scoreboard } from '../race/scoreboard.ts';
-import type { RaceSetup } from '../race/setup.ts';
-import type { SimState } from '../sim/state.ts';
-import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
-import { toWire } from '../sim/wire-grid.ts';
+import type { Outgoing } from '../racing/race-client.ts';
+import { encodeReplay } from '../racing/replay/format.ts';
+import { RecordedRace } from '../racing/replay/recorded-race.ts';
+import { DroneSpawner } from '../racing/rules/arcade/spawner.ts';
+import type { Scoreboard } from '../racing/rules/scoreboard.ts';
+import type { RaceSetup } from '../racing/rules/setup.ts';
+import type { SimState } from '../racing/sim/state.ts';
+import { TICK_MS, TICKS_PER_S } from '../racing/sim/time.ts';
+import { toWire } from '../racing/sim/wire-grid.ts';
 import { Attendance } from './authority/attendance.ts';
 import { GridBots } from './authority/grid-bots.ts';
 import { InputQueue } from './authority/input-queue.ts';
 import { Viewer, type World } from './authority/viewer.ts';
 import { Baselines } from './baselines.ts';
-import type { Outgoing } from './race-client.ts';
-import { RecordedRace } from './replay/recorded-race.ts';
 
 /** One call runs no more, so that sockets are read and other rooms run while a stall is made up. */
 const MAX_TICKS_PER_CALL = 8;

@@ -1,8 +1,8 @@
 import { JitterBuffer } from '../net/jitter-buffer.ts';
 import { Smoother } from '../net/smoother.ts';
-import { createPose, type Pose } from '../sim/pose.ts';
-import { GHOST } from '../sim/state.ts';
-import { isRespawn, poseAt } from './motion.ts';
+import { isRespawn, poseAt } from '../racing/motion.ts';
+import { createPose, type Pose } from '../racing/sim/pose.ts';
+import { GHOST } from '../racing/sim/state.ts';
 
 /**
  * When the buffer has been dry for longer, a car stops where it is, as a ghost. One that is drawn in the present is a

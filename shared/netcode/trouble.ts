@@ -1,4 +1,4 @@
-import type { NetStats } from './race-client.ts';
+import type { NetStats } from '../racing/race-client.ts';
 
 export const POOR_LOSS_PCT = 10;
 export const POOR_RTT_MS = 250;

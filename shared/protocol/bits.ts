@@ -47,15 +47,15 @@ export class BitWriter {
     this.bits(value, 32);
   }
 
-  varying(value: number, order: number): void {
+  expGolomb(value: number, order: number): void {
     const code = value + (1 << order);
     const codeBits = 32 - Math.clz32(code);
     this.bits(0, codeBits - order - 1);
     this.bits(code, codeBits);
   }
 
-  signedVarying(value: number, order: number): void {
-    this.varying(value < 0 ? -2 * value - 1 : 2 * value, order);
+  signedExpGolomb(value: number, order: number): void {
+    this.expGolomb(value < 0 ? -2 * value - 1 : 2 * value, order);
   }
 
   /** A copy, so the writer can be rewound and used again. */
@@ -119,20 +119,20 @@ export class BitReader {
     return this.bits(count - 32) * 0x1_0000_0000 + this.bits(32);
   }
 
-  varying(order: number): number {
+  expGolomb(order: number): number {
     let restBits = order;
     while (!this.flag()) if (!this.require(++restBits < MAX_CODE_BITS)) return 0;
     return ((1 << restBits) >>> 0) + this.bits(restBits) - (1 << order);
   }
 
-  signedVarying(order: number): number {
-    const zigzag = this.varying(order);
+  signedExpGolomb(order: number): number {
+    const zigzag = this.expGolomb(order);
     return zigzag % 2 === 1 ? -(zigzag + 1) / 2 : zigzag / 2;
   }
 
   /** A varying number that says how many things follow. Over `limit` it fails, and reads as none. */
   count(limit: number, order = 0): number {
-    const count = this.varying(order);
+    const count = this.expGolomb(order);
     return this.require(count <= limit) ? count : 0;
   }
 

@@ -10,8 +10,8 @@
 //
 // Rates come first, so that what they drive can be guessed by the trapezoid rule. Differences wrap at the field's
 // width. A car is sent whole when that is shorter, so it never takes more than 32 bytes.
-import * as Car from '../sim/state.ts';
-import { TICKS_PER_S } from '../sim/time.ts';
+import * as Car from '../racing/sim/state.ts';
+import { TICKS_PER_S } from '../racing/sim/time.ts';
 import { type BitReader, type BitWriter, signExtend } from './bits.ts';
 import { readInputChange, writeInputChange } from './input-run.ts';
 
@@ -73,12 +73,12 @@ function writeDelta(writer: BitWriter, now: WireState, then: WireState, at: numb
   let changed = false;
   for (let i = at; i < at + Car.STRIDE && !changed; i++) changed = now[i] !== then[i];
   if (!writer.flag(changed)) return;
-  for (const coding of MOTION) writer.signedVarying(error(coding, now, then, at, ticks), coding.order);
+  for (const coding of MOTION) writer.signedExpGolomb(error(coding, now, then, at, ticks), coding.order);
   writeInputChange(writer, then[at + Car.INPUT], now[at + Car.INPUT]);
   let surprising = false;
   for (const coding of RARE) surprising ||= error(coding, now, then, at, ticks) !== 0;
   if (!writer.flag(surprising)) return;
-  for (const coding of RARE) writer.signedVarying(error(coding, now, then, at, ticks), coding.order);
+  for (const coding of RARE) writer.signedExpGolomb(error(coding, now, then, at, ticks), coding.order);
 }
 
 function readDelta(reader: BitReader, now: WireState, then: WireState, at: number, ticks: number): void {
@@ -87,13 +87,13 @@ function readDelta(reader: BitReader, now: WireState, then: WireState, at: numbe
     return;
   }
   for (const coding of MOTION) {
-    const value = guess(coding, now, then, at, ticks) + reader.signedVarying(coding.order);
+    const value = guess(coding, now, then, at, ticks) + reader.signedExpGolomb(coding.order);
     now[at + coding.field] = inRange(coding.field, value);
   }
   now[at + Car.INPUT] = readInputChange(reader, then[at + Car.INPUT]);
   const surprising = reader.flag();
   for (const coding of RARE) {
-    const value = guess(coding, now, then, at, ticks) + (surprising ? reader.signedVarying(coding.order) : 0);
+    const value = guess(coding, now, then, at, ticks) + (surprising ? reader.signedExpGolomb(coding.order) : 0);
     now[at + coding.field] = inRange(coding.field, value);
   }
 }

@@ -8,7 +8,7 @@
 //   4            type: its row in `LAYOUTS`
 //                that row's fields
 import { TAU } from '../math/scalar.ts';
-import { type Happening, type RaceEvent, RETIREMENTS } from '../race/events.ts';
+import { type EventPayload, type RaceEvent, RETIREMENTS } from '../racing/rules/events.ts';
 import type { BitReader, BitWriter } from './bits.ts';
 import { Kind } from './header.ts';
 import { openPacket, startPacket } from './packet.ts';
@@ -31,8 +31,8 @@ const fixed = (bits: number, unit: number): Field<number> => ({
 });
 const slot = whole(4);
 const eventId: Field<number> = {
-  write: (writer, value) => writer.varying(value, 4),
-  read: (reader) => reader.varying(4),
+  write: (writer, value) => writer.expGolomb(value, 4),
+  read: (reader) => reader.expGolomb(4),
 };
 const timeMs: Field<number> = {
   write: (writer, value) => writer.wide(Math.round(value * 1000), 40),
@@ -52,7 +52,7 @@ function oneOf<Value>(values: readonly Value[]): Field<Value> {
 
 type Layout<What> = { [Key in Exclude<keyof What, 'type'>]: Field<What[Key]> };
 
-const LAYOUTS: { [What in Happening as What['type']]: Layout<What> } = {
+const LAYOUTS: { [What in EventPayload as What['type']]: Layout<What> } = {
   countdown: { startTick: whole(32) },
   split: { slot, timeMs },
   lap: { slot, timeMs },
@@ -74,30 +74,30 @@ const LAYOUTS: { [What in Happening as What['type']]: Layout<What> } = {
   hit: { slot, by: oneOf(['rocket', 'drone'] as const), cause: eventId },
 };
 
-const TYPES = Object.keys(LAYOUTS) as Happening['type'][];
+const TYPES = Object.keys(LAYOUTS) as EventPayload['type'][];
 const FIELDS = TYPES.map((type) => Object.entries<Field<unknown>>(LAYOUTS[type]));
 
-export function writeHappening(writer: BitWriter, happening: Happening): void {
-  const row = TYPES.indexOf(happening.type);
+export function writeEventPayload(writer: BitWriter, payload: EventPayload): void {
+  const row = TYPES.indexOf(payload.type);
   writer.bits(row, 4);
-  for (const [key, field] of FIELDS[row]) field.write(writer, happening[key as keyof Happening]);
+  for (const [key, field] of FIELDS[row]) field.write(writer, payload[key as keyof EventPayload]);
 }
 
-export function readHappening(reader: BitReader): Happening {
+export function readEventPayload(reader: BitReader): EventPayload {
   const row = reader.bits(4);
   if (!reader.require(row < TYPES.length)) return { type: 'end' };
   const values = FIELDS[row].map(([key, field]) => [key, field.read(reader)]);
   // The row's layout has exactly the keys of its type.
-  return { type: TYPES[row], ...Object.fromEntries(values) } as Happening;
+  return { type: TYPES[row], ...Object.fromEntries(values) } as EventPayload;
 }
 
 /** The ids must be consecutive. */
 export function writeEventList(writer: BitWriter, events: readonly RaceEvent[]): void {
-  writer.varying(events.length, 0);
+  writer.expGolomb(events.length, 0);
   if (events.length > 0) eventId.write(writer, events[0].id);
   for (const event of events) {
     writer.bits(event.tick, 32);
-    writeHappening(writer, event);
+    writeEventPayload(writer, event);
   }
 }
 
@@ -107,7 +107,7 @@ export function readEventList(reader: BitReader): RaceEvent[] {
   const events: RaceEvent[] = [];
   while (events.length < count) {
     const tick = reader.bits(32);
-    events.push({ ...readHappening(reader), id: firstId + events.length, tick });
+    events.push({ ...readEventPayload(reader), id: firstId + events.length, tick });
   }
   return events;
 }

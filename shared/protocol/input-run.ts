@@ -8,7 +8,7 @@
 //   10         brake and throttle
 //   1        the buttons changed
 //   6          shots, respawn, DRS, nitro
-import type { Input } from '../sim/input.ts';
+import type { Input } from '../racing/sim/input.ts';
 import { type BitReader, type BitWriter, signExtend } from './bits.ts';
 
 const STEER_MASK = 0xff;
@@ -21,7 +21,7 @@ const GROUPS = [
 export function writeInputChange(writer: BitWriter, before: Input, input: Input): void {
   const changed = before ^ input;
   if (!writer.flag(changed !== 0)) return;
-  if (writer.flag((changed & STEER_MASK) !== 0)) writer.signedVarying(signExtend(input - before, 8), STEER_ORDER);
+  if (writer.flag((changed & STEER_MASK) !== 0)) writer.signedExpGolomb(signExtend(input - before, 8), STEER_ORDER);
   for (const { shift, bits, mask } of GROUPS) {
     if (writer.flag((changed & mask) !== 0)) writer.bits(input >> shift, bits);
   }
@@ -30,7 +30,7 @@ export function writeInputChange(writer: BitWriter, before: Input, input: Input)
 export function readInputChange(reader: BitReader, before: Input): Input {
   if (!reader.flag()) return before;
   let input = before;
-  if (reader.flag()) input = (input & ~STEER_MASK) | ((input + reader.signedVarying(STEER_ORDER)) & STEER_MASK);
+  if (reader.flag()) input = (input & ~STEER_MASK) | ((input + reader.signedExpGolomb(STEER_ORDER)) & STEER_MASK);
   for (const { shift, bits, mask } of GROUPS) {
     if (reader.flag()) input = (input & ~mask) | (reader.bits(bits) << shift);
   }
@@ -39,7 +39,7 @@ export function readInputChange(reader: BitReader, before: Input): Input {
 
 /** How many, as a varying number of order 1, and then each change. */
 export function writeInputRun(writer: BitWriter, before: Input, inputs: readonly Input[]): void {
-  writer.varying(inputs.length, 1);
+  writer.expGolomb(inputs.length, 1);
   for (let i = 0; i < inputs.length; i++) writeInputChange(writer, i === 0 ? before : inputs[i - 1], inputs[i]);
 }
 

@@ -8,7 +8,7 @@
 //   varying 4  events applied so far
 //   32         the tick of the first input
 //   run        up to 32 inputs (input-run.ts), from neutral; none from a spectator
-import { type Input, NEUTRAL_INPUT } from '../sim/input.ts';
+import { type Input, NEUTRAL_INPUT } from '../racing/sim/input.ts';
 import { Kind } from './header.ts';
 import { readInputRun, writeInputRun } from './input-run.ts';
 import { openPacket, startPacket } from './packet.ts';
@@ -31,7 +31,7 @@ export function encodeInputs(heat: number, { ack, eventCount, firstTick, inputs 
     writer.bits(ack.sequence, 16);
     writer.bits(Math.min(Math.round(ack.heldMs), MAX_HELD_MS), 8);
   }
-  writer.varying(eventCount, 4);
+  writer.expGolomb(eventCount, 4);
   writer.bits(firstTick, 32);
   writeInputRun(writer, NEUTRAL_INPUT, inputs);
   return writer.finish();
@@ -41,7 +41,7 @@ export function decodeInputs(bytes: Uint8Array): InputPacket | null {
   const reader = openPacket(Kind.input, bytes);
   const packet = {
     ack: reader.flag() ? { sequence: reader.bits(16), heldMs: reader.bits(8) } : null,
-    eventCount: reader.varying(4),
+    eventCount: reader.expGolomb(4),
     firstTick: reader.bits(32),
     inputs: readInputRun(reader, NEUTRAL_INPUT, MAX_INPUTS_PER_PACKET),
   };

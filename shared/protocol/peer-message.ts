@@ -18,10 +18,10 @@
 //   16         the low bits of the checksum of all that is above
 //
 // A server is trusted and a peer is not, so these alone have a checksum: stray bytes must never elect a host.
-import type { Happening, RaceEvent } from '../race/events.ts';
+import type { EventPayload, RaceEvent } from '../racing/rules/events.ts';
 import type { BitReader } from './bits.ts';
 import { checksum } from './checksum.ts';
-import { readEventList, readHappening, writeEventList, writeHappening } from './events.ts';
+import { readEventList, readEventPayload, writeEventList, writeEventPayload } from './events.ts';
 import { Kind } from './header.ts';
 import { openPacket, startPacket } from './packet.ts';
 import { TELEMETRY_BYTES } from './telemetry.ts';
@@ -42,7 +42,7 @@ export interface PeerStatus {
 export type PeerMessage =
   | PeerStatus
   | { type: 'events'; events: readonly RaceEvent[] }
-  | { type: 'claim'; index: number; happening: Happening };
+  | { type: 'claim'; index: number; payload: EventPayload };
 
 export function encodePeerMessage(heat: number, message: PeerMessage): Uint8Array {
   const writer = startPacket(Kind.peerMessage, heat);
@@ -50,15 +50,15 @@ export function encodePeerMessage(heat: number, message: PeerMessage): Uint8Arra
   if (message.type === 'status') {
     writer.bits(message.epoch, 16);
     writer.bits(message.host, 4);
-    writer.varying(message.eventCount, 4);
+    writer.expGolomb(message.eventCount, 4);
     writer.bits(message.digest, 32);
     writer.flag(message.lastSeenM !== null);
-    if (message.lastSeenM !== null) writer.signedVarying(Math.floor(message.lastSeenM), 10);
+    if (message.lastSeenM !== null) writer.signedExpGolomb(Math.floor(message.lastSeenM), 10);
   } else if (message.type === 'events') {
     writeEventList(writer, message.events);
   } else {
-    writer.varying(message.index, 2);
-    writeHappening(writer, message.happening);
+    writer.expGolomb(message.index, 2);
+    writeEventPayload(writer, message.payload);
   }
   writer.bits(0, -writer.bitLength & 7);
   if (writer.bitLength / 8 + CHECKSUM_BYTES === TELEMETRY_BYTES) writer.bits(0, 8);
@@ -69,15 +69,15 @@ export function encodePeerMessage(heat: number, message: PeerMessage): Uint8Arra
 function readMessage(reader: BitReader): PeerMessage | null {
   const type = TYPES.at(reader.bits(2));
   if (type === 'events') return { type, events: readEventList(reader) };
-  if (type === 'claim') return { type, index: reader.varying(2), happening: readHappening(reader) };
+  if (type === 'claim') return { type, index: reader.expGolomb(2), payload: readEventPayload(reader) };
   if (type === undefined) return null;
   return {
     type,
     epoch: reader.bits(16),
     host: reader.bits(4),
-    eventCount: reader.varying(4),
+    eventCount: reader.expGolomb(4),
     digest: reader.bits(32),
-    lastSeenM: reader.flag() ? reader.signedVarying(10) : null,
+    lastSeenM: reader.flag() ? reader.signedExpGolomb(10) : null,
   };
 }
 

@@ -15,10 +15,10 @@
 //   car          its state (car-delta.ts)
 //   run          up to 6 inputs that the server holds for the coming ticks (input-run.ts), from the car's last
 //   list       up to 4 events that the client has not acknowledged (events.ts)
-import type { RaceEvent } from '../race/events.ts';
-import type { Input } from '../sim/input.ts';
-import { INPUT, STRIDE } from '../sim/state.ts';
-import { TICK_MS } from '../sim/time.ts';
+import type { RaceEvent } from '../racing/rules/events.ts';
+import type { Input } from '../racing/sim/input.ts';
+import { INPUT, STRIDE } from '../racing/sim/state.ts';
+import { TICK_MS } from '../racing/sim/time.ts';
 import { type Baseline, readCar, writeCar } from './car-delta.ts';
 import { readEventList, writeEventList } from './events.ts';
 import { Kind } from './header.ts';
@@ -47,13 +47,13 @@ export function encodeSnapshot(heat: number, snapshot: Snapshot, baseline: Basel
   const writer = startPacket(Kind.snapshot, heat);
   writer.bits(snapshot.sequence, 16);
   writer.bits(tick, 32);
-  writer.varying(Math.max(Math.round((snapshot.serverTimeMs - tick * TICK_MS) * CLOCK_UNITS_PER_MS), 0), 3);
-  writer.varying(baseline ? tick - baseline.tick : 0, 3);
+  writer.expGolomb(Math.max(Math.round((snapshot.serverTimeMs - tick * TICK_MS) * CLOCK_UNITS_PER_MS), 0), 3);
+  writer.expGolomb(baseline ? tick - baseline.tick : 0, 3);
   writer.flag(snapshot.overloaded);
   writer.flag(inputAck !== null);
   if (inputAck) {
-    writer.signedVarying(inputAck.tick - tick, 3);
-    writer.signedVarying(Math.floor(inputAck.earlyMs), 6);
+    writer.signedExpGolomb(inputAck.tick - tick, 3);
+    writer.signedExpGolomb(Math.floor(inputAck.earlyMs), 6);
   }
   writer.bits(coming.length - 1, 4);
   for (let slot = 0; slot < coming.length; slot++) {
@@ -69,11 +69,13 @@ export function decodeSnapshot(bytes: Uint8Array, baselineAt: (tick: number) => 
   const reader = openPacket(Kind.snapshot, bytes);
   const sequence = reader.bits(16);
   const tick = reader.bits(32);
-  const serverTimeMs = tick * TICK_MS + reader.varying(3) / CLOCK_UNITS_PER_MS;
-  const ticksBack = reader.varying(3);
+  const serverTimeMs = tick * TICK_MS + reader.expGolomb(3) / CLOCK_UNITS_PER_MS;
+  const ticksBack = reader.expGolomb(3);
   const baseline = ticksBack > 0 ? baselineAt(tick - ticksBack) : null;
   const overloaded = reader.flag();
-  const inputAck = reader.flag() ? { tick: tick + reader.signedVarying(3), earlyMs: reader.signedVarying(6) } : null;
+  const inputAck = reader.flag()
+    ? { tick: tick + reader.signedExpGolomb(3), earlyMs: reader.signedExpGolomb(6) }
+    : null;
   const count = reader.bits(4) + 1;
   if (!reader.require(ticksBack === 0 || baseline?.cars.length === count * STRIDE)) return null;
 

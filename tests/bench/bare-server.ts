@@ -2,16 +2,16 @@
 import { createServer } from 'node:http';
 import { Room, Server } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
-import { UdpDoor } from '../../server/transport/udp-door.ts';
+import { UdpListener } from '../../server/transport/udp-listener.ts';
 import { headerByte, Kind, kindOf } from '../../shared/protocol/header.ts';
 import { decodeHeartbeat, encodeHeartbeat } from '../../shared/protocol/heartbeat.ts';
 import { encodeProbeReply } from '../../shared/protocol/probe.ts';
-import { PACKET } from '../../shared/protocol/room.ts';
+import { PACKET } from '../../shared/room/messages.ts';
 
 const PROBE_REPLY = encodeProbeReply(1, { id: 0, arrivedAtMs: 0, heldMs: 0 });
 
 export async function startBareServer(settings, snapshotBytes) {
-  const door = await UdpDoor.open(settings);
+  const udpListener = await UdpListener.open(settings);
   const snapshot = new Uint8Array(snapshotBytes).fill(headerByte(Kind.snapshot, 1), 0, 1);
 
   class BareRoom extends Room {
@@ -25,9 +25,9 @@ export async function startBareServer(settings, snapshotBytes) {
           if (kindOf(bytes) === Kind.heartbeat)
             call.send(encodeHeartbeat({ ...decodeHeartbeat(bytes), answer: true }), false);
         };
-        const call = door.pickUp({ onPacket, onClose: () => this.calls.delete(call) });
+        const call = udpListener.pickUp({ onPacket, onClose: () => this.calls.delete(call) });
         this.calls.add(call);
-        return door.answer(call, offer, '127.0.0.1');
+        return udpListener.answer(call, offer, '127.0.0.1');
       });
       this.onMessageBytes(PACKET, () => {});
       this.onMessage('*', () => {});

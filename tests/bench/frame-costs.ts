@@ -2,10 +2,10 @@
 import { Baselines } from '../../shared/netcode/baselines.ts';
 import { Playback } from '../../shared/netcode/playback.ts';
 import { Prediction } from '../../shared/netcode/predictor/prediction.ts';
-import { SERVER } from '../../shared/netcode/race-client.ts';
 import { decodeSnapshot } from '../../shared/protocol/snapshot.ts';
-import { createPose, readPose } from '../../shared/sim/pose.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
+import { SERVER } from '../../shared/racing/race-client.ts';
+import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { virtualRace } from '../support/virtual.ts';
 
 const CARS = 16;

@@ -9,10 +9,10 @@ import { SLOW_PROBE_MS } from '../../shared/netcode/probing.ts';
 import { Kind, kindOf } from '../../shared/protocol/header.ts';
 import { encodeInputs } from '../../shared/protocol/inputs.ts';
 import { encodeProbe } from '../../shared/protocol/probe.ts';
-import { PACKET } from '../../shared/protocol/room.ts';
-import { MAX_LAPS } from '../../shared/race/setup.ts';
-import { INPUT, STRIDE } from '../../shared/sim/state.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
+import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
+import { INPUT, STRIDE } from '../../shared/racing/sim/state.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
+import { PACKET } from '../../shared/room/messages.ts';
 import { virtualRace } from '../support/virtual.ts';
 
 const ROOM_PLAYERS = 8;

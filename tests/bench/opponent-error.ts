@@ -2,8 +2,8 @@
 import { SnapshotInterpolation } from '@geckos.io/snapshot-interpolation';
 import { GRID_MS } from '../../shared/lab/screen-meter.ts';
 import { meteredRace } from '../../shared/lab/trial.ts';
-import { createPose } from '../../shared/sim/pose.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
+import { createPose } from '../../shared/racing/sim/pose.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { apartM, LIGHTS_MS, raceOptions } from '../support/virtual.ts';
 
 const CARS = 8;

@@ -68,11 +68,11 @@ async function serve({ given, bareSnapshotBytes }) {
       latenessMs = [];
       gc();
       const { rss, heapUsed } = process.memoryUsage();
-      const { racesFinished, roomsFailed } = server.hall.counters;
+      const { racesFinished, roomsFailed } = server.registry.counters;
       return {
         residentMb: rss / 2 ** 20,
         heapMb: heapUsed / 2 ** 20,
-        rooms: server.hall.rooms().length,
+        rooms: server.registry.rooms().length,
         racesFinished,
         roomsFailed,
       };

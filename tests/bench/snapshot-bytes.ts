@@ -1,8 +1,8 @@
 // The mean snapshot of eight racing cars at 30 Hz and a 100 ms round trip, against the same cars through a schema.
 import { Encoder, schema, t } from '@colyseus/schema';
-import { SERVER } from '../../shared/netcode/race-client.ts';
 import { Kind, kindOf } from '../../shared/protocol/header.ts';
-import { createPose, readPose } from '../../shared/sim/pose.ts';
+import { SERVER } from '../../shared/racing/race-client.ts';
+import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
 import { LIGHTS_MS, virtualRace } from '../support/virtual.ts';
 
 const CARS = 8;

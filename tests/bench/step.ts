@@ -1,18 +1,29 @@
 // One 240 Hz step of eight racing cars: ours, against the same forces in a lasting planck World.
 import { Chain, Polygon, World } from 'planck';
-import { readBody } from '../../shared/sim/bodies.ts';
-import { settleBoosts } from '../../shared/sim/boosts.ts';
-import { CAR } from '../../shared/sim/car.ts';
-import { HULL } from '../../shared/sim/contacts.ts';
-import { applyForces } from '../../shared/sim/forces.ts';
-import type { Input } from '../../shared/sim/input.ts';
-import { createGrid } from '../../shared/sim/placement.ts';
-import { createPose, readPose } from '../../shared/sim/pose.ts';
-import { BOUNCE, CAR_FRICTION, WALL_FRICTION } from '../../shared/sim/solver.ts';
-import { HEADING, INPUT, SEGMENT, type SimState, STRIDE, VX, VY, X, Y, YAW_RATE } from '../../shared/sim/state.ts';
-import { advanceTick } from '../../shared/sim/step.ts';
-import { STEP_S, STEPS_PER_TICK, TICKS_PER_S } from '../../shared/sim/time.ts';
-import { spotAt } from '../../shared/track/place.ts';
+import { readBody } from '../../shared/racing/sim/bodies.ts';
+import { settleBoosts } from '../../shared/racing/sim/boosts.ts';
+import { CAR } from '../../shared/racing/sim/car.ts';
+import { HULL } from '../../shared/racing/sim/contacts.ts';
+import { applyForces } from '../../shared/racing/sim/forces.ts';
+import type { Input } from '../../shared/racing/sim/input.ts';
+import { createGrid } from '../../shared/racing/sim/placement.ts';
+import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
+import { BOUNCE, CAR_FRICTION, WALL_FRICTION } from '../../shared/racing/sim/solver.ts';
+import {
+  HEADING,
+  INPUT,
+  SEGMENT,
+  type SimState,
+  STRIDE,
+  VX,
+  VY,
+  X,
+  Y,
+  YAW_RATE,
+} from '../../shared/racing/sim/state.ts';
+import { advanceTick } from '../../shared/racing/sim/step.ts';
+import { STEP_S, STEPS_PER_TICK, TICKS_PER_S } from '../../shared/racing/sim/time.ts';
+import { spotAt } from '../../shared/racing/track/place.ts';
 import { mixedField, SPRINT } from '../support/driving.ts';
 
 const CARS = 8;

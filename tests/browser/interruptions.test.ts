@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GHOST } from '../../shared/sim/state.ts';
+import { GHOST } from '../../shared/racing/sim/state.ts';
 import { gameFixture } from './support/game.ts';
 import { driveByKeys } from './support/key-driver.ts';
 import { makeRoom, press, raceWhere, sees, socketCutter, speedOf } from './support/player.ts';

@@ -1,8 +1,8 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
-import { SEAT_KEPT_MS } from '../../shared/race/meeting.ts';
-import { MAX_PEERS } from '../../shared/race/setup.ts';
+import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
+import { SEAT_KEPT_MS } from '../../shared/room/lifecycle.ts';
 import { gameFixture } from './support/game.ts';
 import { makeRoom, press, raceWhere, sees, socketCutter, speedOf, startAlone } from './support/player.ts';
 
@@ -73,7 +73,7 @@ test('a password is asked for until it is right, all by keyboard', async () => {
 });
 
 test('a room is joined from the list; a kick, a shutdown and a dead server each get their message', async () => {
-  const { url, hall } = await game.serve({ name: '<i>Club</i>', motd: '<script>alert(1)</script>' });
+  const { url, registry } = await game.serve({ name: '<i>Club</i>', motd: '<script>alert(1)</script>' });
   const [owner, guest] = [await game.player(), await game.player({ name: 'Blue' })];
   await makeRoom(owner, url, { listed: true });
   await guest.goto(url);
@@ -81,7 +81,7 @@ test('a room is joined from the list; a kick, a shutdown and a dead server each 
   await guest.getByRole('button', { name: /^Join room/ }).click();
   await sees(owner, 'Blue');
 
-  hall.kick(hall.rooms()[0].players.find(({ name }) => name === 'Blue').id);
+  registry.kick(registry.rooms()[0].players.find(({ name }) => name === 'Blue').id);
   expect(await notice(guest, 'Removed')).toEqual({ text: 'The host removed you from the room.', ways: ['Menu'] });
   await press(guest, 'Menu');
   expect(guest.url()).toBe(`${url}/`);

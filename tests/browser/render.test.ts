@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { BOOSTING, DRS_OPEN, GHOST, GONE } from '../../shared/sim/state.ts';
+import { BOOSTING, DRS_OPEN, GHOST, GONE } from '../../shared/racing/sim/state.ts';
 import { bundle } from './render/bundle.ts';
 import { launchChromium } from './support/chromium.ts';
 

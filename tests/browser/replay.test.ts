@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { encodeReplay } from '../../shared/protocol/replay.ts';
+import { encodeReplay } from '../../shared/racing/replay/format.ts';
 import { recordedRace } from '../client/replay/recorded.ts';
 import { gameFixture } from './support/game.ts';
 import { press, resultRows, sees } from './support/player.ts';

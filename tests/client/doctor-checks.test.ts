@@ -1,5 +1,5 @@
 import { findings, verdict } from '../../client/doctor/checks.ts';
-import { Refusal } from '../../shared/protocol/refusal.ts';
+import { Refusal } from '../../shared/room/refusal.ts';
 
 const page = { visitor: '198.51.100.1', untrustedProxy: false, port: 2567, udpPort: 2568, redisDown: false };
 const advertised = { hosts: ['203.0.113.7'], port: 4000, configured: true };

@@ -1,6 +1,6 @@
 // What must hold for the walls of any track, worked out by brute force and with none of the builder's reasoning.
-import { nodeAt, segmentsAhead, spotAt } from '../../shared/track/place.ts';
-import type { Track } from '../../shared/track/track.ts';
+import { nodeAt, segmentsAhead, spotAt } from '../../shared/racing/track/place.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
 
 type Point = { x: number; y: number };
 

@@ -1,16 +1,16 @@
 // Tracks, fields and single cars for tests of the simulation and the bots.
 import { length, wrapAngle } from '../../shared/math/scalar.ts';
 import { atan2, cos, sin } from '../../shared/math/trig.ts';
-import { BotDriver } from '../../shared/race/bot/driver.ts';
-import { respawn } from '../../shared/sim/placement.ts';
-import type { Pose } from '../../shared/sim/pose.ts';
-import * as Car from '../../shared/sim/state.ts';
-import { roundToGrid } from '../../shared/sim/wire-grid.ts';
-import { buildTrack } from '../../shared/track/build.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
-import { layOut } from '../../shared/track/layout.ts';
-import { spotAt } from '../../shared/track/place.ts';
-import type { Track, TrackSource } from '../../shared/track/track.ts';
+import { BotDriver } from '../../shared/racing/bots/driver.ts';
+import { respawn } from '../../shared/racing/sim/placement.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
+import * as Car from '../../shared/racing/sim/state.ts';
+import { roundToGrid } from '../../shared/racing/sim/wire-grid.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
+import { layOut } from '../../shared/racing/track/layout.ts';
+import { spotAt } from '../../shared/racing/track/place.ts';
+import type { Track, TrackSource } from '../../shared/racing/track/track.ts';
 
 export const CIRCUITS = BUILT_IN_TRACKS.map(buildTrack);
 export const [SPRINT, SPEEDWAY] = CIRCUITS;

@@ -2,15 +2,15 @@
 import { Random } from '../../shared/math/random.ts';
 import { wrapAngle } from '../../shared/math/scalar.ts';
 import { atan2, exp, log } from '../../shared/math/trig.ts';
-import { Practice } from '../../shared/race/bot/practice.ts';
-import { type Input, NO_INPUT, packInput } from '../../shared/sim/input.ts';
-import type { Pose } from '../../shared/sim/pose.ts';
-import { createState, MAX_CARS } from '../../shared/sim/state.ts';
-import { advanceTick, WALL } from '../../shared/sim/step.ts';
-import { fromWire, toWire } from '../../shared/sim/wire-grid.ts';
-import { buildTrack } from '../../shared/track/build.ts';
-import { spotAt } from '../../shared/track/place.ts';
-import type { Track } from '../../shared/track/track.ts';
+import { Practice } from '../../shared/racing/bots/practice.ts';
+import { type Input, NO_INPUT, packInput } from '../../shared/racing/sim/input.ts';
+import type { Pose } from '../../shared/racing/sim/pose.ts';
+import { createState, MAX_CARS } from '../../shared/racing/sim/state.ts';
+import { advanceTick, WALL } from '../../shared/racing/sim/step.ts';
+import { fromWire, toWire } from '../../shared/racing/sim/wire-grid.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
+import { spotAt } from '../../shared/racing/track/place.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
 import { FIGURE_EIGHT, mixedField, SPRINT } from './driving.ts';
 
 const TICKS = 1800;

@@ -1,5 +1,5 @@
 import type { FinishedRace } from '../../server/store/finished-race.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 
 /** A two-lap race as a room hands it over. `drivers` gives each name's laps, in finishing order; "Bot…" is a bot. */
 export function finishedRace(drivers: Record<string, number[]>, changes = {}): FinishedRace {

@@ -16,10 +16,10 @@ export async function startTestServer({
   try {
     const websocket = process.env.CHICANE_WEBSOCKET;
     const given = fromCode({ websocket, host: '127.0.0.1', port: 0, udpPort: 0, dataDir: scratch, ...options });
-    const { settings, hall, store, ...server } = await openServer(resolveSettings(given), { log, clientFolder });
+    const { settings, registry, store, ...server } = await openServer(resolveSettings(given), { log, clientFolder });
     const { port, udpPort, dataDir } = settings;
     const stop = () => server.stop().finally(() => removeFolder(scratch));
-    return { url: localUrl(settings), port, udpPort, dataDir, hall, store, logged, stop };
+    return { url: localUrl(settings), port, udpPort, dataDir, registry, store, logged, stop };
   } catch (error) {
     removeFolder(scratch);
     throw error;

@@ -3,9 +3,9 @@ import { ARMS } from '../../shared/lab/arms.ts';
 import { impose, uniformScenario } from '../../shared/lab/scenario.ts';
 import { labSetup } from '../../shared/lab/trial.ts';
 import { VirtualRace } from '../../shared/lab/virtual-race.ts';
-import { COUNTDOWN_TICKS } from '../../shared/race/setup.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
+import { COUNTDOWN_TICKS } from '../../shared/racing/rules/setup.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 
 export const LIGHTS_MS = COUNTDOWN_TICKS * TICK_MS;
 

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { loadTrackFolder } from '../../server/store/track-folder.ts';
-import { Practice, timeFlyingLap } from '../../shared/race/bot/practice.ts';
-import { wantsRespawn } from '../../shared/sim/input.ts';
-import { buildTrack } from '../../shared/track/build.ts';
+import { Practice, timeFlyingLap } from '../../shared/racing/bots/practice.ts';
+import { wantsRespawn } from '../../shared/racing/sim/input.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
 import { misplacedWalls } from '../support/circuits.ts';
 import { mixedField } from '../support/driving.ts';
 import { outsideData } from '../support/outside-data.ts';

@@ -10,8 +10,8 @@ import { figureOf, rowOf } from '../../server/compare/report.ts';
 import { written } from '../../server/compare/wording.ts';
 import { impose, uniformScenario } from '../../shared/lab/scenario.ts';
 import { runTrial } from '../../shared/lab/trial.ts';
-import { TICK_MS } from '../../shared/sim/time.ts';
-import { BUILT_IN_TRACKS } from '../../shared/track/circuits.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { forkServer } from '../bench/server-process.ts';
 import { FAR, NEAR } from './delay-line.ts';
 

@@ -1,6 +1,6 @@
 import { clamp, length, TAU } from '../../../shared/math/scalar.ts';
-import type { Pose } from '../../../shared/sim/pose.ts';
-import { DRS_OPEN } from '../../../shared/sim/state.ts';
+import type { Pose } from '../../../shared/racing/sim/pose.ts';
+import { DRS_OPEN } from '../../../shared/racing/sim/state.ts';
 import { ease } from '../easing.ts';
 import { forwardSpeedOf, speedOf } from '../handling.ts';
 import { WHEEL_RADIUS_M } from './model.ts';

@@ -1,8 +1,8 @@
 import type { Vector3 } from 'three';
 import { clamp, length } from '../../../shared/math/scalar.ts';
-import type { Frame } from '../../../shared/netcode/race-client.ts';
-import { lockCurvature, WHEELBASE_M } from '../../../shared/sim/car.ts';
-import type { Pose } from '../../../shared/sim/pose.ts';
+import type { Frame } from '../../../shared/racing/race-client.ts';
+import { lockCurvature, WHEELBASE_M } from '../../../shared/racing/sim/car.ts';
+import type { Pose } from '../../../shared/racing/sim/pose.ts';
 import type { Batch } from '../batch.ts';
 import { ramp } from '../easing.ts';
 import { isGhost, isGone, speedOf } from '../handling.ts';

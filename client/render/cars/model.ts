@@ -1,7 +1,7 @@
 // The shader of everything that moves. A model's vertices say which part they belong to and how they are finished,
 // so that a whole field of cars, with their wheels and flaps, is one draw call.
 import type { BufferGeometry, ShaderMaterial } from 'three';
-import { CAR } from '../../../shared/sim/car.ts';
+import { CAR } from '../../../shared/racing/sim/car.ts';
 import { Batch } from '../batch.ts';
 import { glslFloat, SHADOW, type Stage } from '../stage.ts';
 

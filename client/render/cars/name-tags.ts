@@ -1,7 +1,7 @@
 import { LinearFilter, type PerspectiveCamera, Vector2, Vector3 } from 'three';
 import { lerp } from '../../../shared/math/scalar.ts';
-import type { Entrant } from '../../../shared/race/setup.ts';
-import type { Pose } from '../../../shared/sim/pose.ts';
+import type { Entrant } from '../../../shared/racing/rules/setup.ts';
+import type { Pose } from '../../../shared/racing/sim/pose.ts';
 import { Batch, square } from '../batch.ts';
 import { cssOf, paintOf } from '../colour.ts';
 import { ease, ramp } from '../easing.ts';

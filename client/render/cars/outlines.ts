@@ -1,5 +1,5 @@
-import { CAR } from '../../../shared/sim/car.ts';
-import type { Pose } from '../../../shared/sim/pose.ts';
+import { CAR } from '../../../shared/racing/sim/car.ts';
+import type { Pose } from '../../../shared/racing/sim/pose.ts';
 import { Batch } from '../batch.ts';
 import { mixColours } from '../colour.ts';
 import { isGone } from '../handling.ts';

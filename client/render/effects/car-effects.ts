@@ -1,8 +1,8 @@
 import { length } from '../../../shared/math/scalar.ts';
-import type { Pose } from '../../../shared/sim/pose.ts';
-import { BOOSTING, SLIPSTREAM } from '../../../shared/sim/state.ts';
-import { createPlace, locate } from '../../../shared/track/place.ts';
-import type { Track } from '../../../shared/track/track.ts';
+import type { Pose } from '../../../shared/racing/sim/pose.ts';
+import { BOOSTING, SLIPSTREAM } from '../../../shared/racing/sim/state.ts';
+import { createPlace, locate } from '../../../shared/racing/track/place.ts';
+import type { Track } from '../../../shared/racing/track/track.ts';
 import { REAR_AXLE_X, TAIL_X, WHEEL_Y } from '../cars/model.ts';
 import { mixColours } from '../colour.ts';
 import { ramp } from '../easing.ts';

@@ -1,6 +1,6 @@
 // Each is built in its own axes: x along the road, and y away from it or, for what spans the road, to its left.
 import type { Random } from '../../../shared/math/random.ts';
-import { COLOURS } from '../../../shared/race/setup.ts';
+import { COLOURS } from '../../../shared/racing/rules/setup.ts';
 import { paintOf } from '../colour.ts';
 import { type Patch, type Point, type Shape, SIDES, type Side } from '../shape.ts';
 import { START_LIGHTS } from '../start-lights.ts';

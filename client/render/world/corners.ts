@@ -1,4 +1,4 @@
-import { racingLine } from '../../../shared/race/bot/racing-line.ts';
+import { racingLine } from '../../../shared/racing/bots/racing-line.ts';
 import type { Side } from '../shape.ts';
 import type { Site } from './site.ts';
 

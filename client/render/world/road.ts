@@ -1,9 +1,9 @@
 // The road is two ribbons, tarmac over verge. Lines and kerbs are worked out for each pixel, not built, so that their
 // edges stay smooth with no antialiasing.
 import { BufferGeometry, DoubleSide, Float32BufferAttribute } from 'three';
-import { racingLine } from '../../../shared/race/bot/racing-line.ts';
-import { createGrid } from '../../../shared/sim/placement.ts';
-import { createPose, readPose } from '../../../shared/sim/pose.ts';
+import { racingLine } from '../../../shared/racing/bots/racing-line.ts';
+import { createGrid } from '../../../shared/racing/sim/placement.ts';
+import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
 import { ramp } from '../easing.ts';
 import { type Point, Shape, SIDES, type Side } from '../shape.ts';
 import { glslColour, PLAIN, type Stage } from '../stage.ts';

@@ -1,6 +1,6 @@
 // One picture holds every sign, so that all that is built is one draw call for each plot of land.
 import { Random } from '../../../shared/math/random.ts';
-import { COLOURS } from '../../../shared/race/setup.ts';
+import { COLOURS } from '../../../shared/racing/rules/setup.ts';
 import type { Patch } from '../shape.ts';
 
 export const SIGNS_SIZE = 1024;

@@ -1,6 +1,6 @@
 import { length } from '../../../shared/math/scalar.ts';
-import { nodeAt, segmentsAhead } from '../../../shared/track/place.ts';
-import type { Track } from '../../../shared/track/track.ts';
+import { nodeAt, segmentsAhead } from '../../../shared/racing/track/place.ts';
+import type { Track } from '../../../shared/racing/track/track.ts';
 import type { Point, Side } from '../shape.ts';
 
 const CELL_M = 48;

@@ -1,5 +1,5 @@
-import { isWrongWay, liveOrder } from '../../../shared/race/places.ts';
-import type { Status } from '../../../shared/race/scoreboard.ts';
+import { isWrongWay, liveOrder } from '../../../shared/racing/rules/places.ts';
+import type { Status } from '../../../shared/racing/rules/scoreboard.ts';
 import { formatPlace } from '../format.ts';
 import type { HudProps } from './shown-race.ts';
 import { lapStartMs } from './timing.ts';

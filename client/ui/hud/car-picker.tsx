@@ -1,5 +1,5 @@
-import { liveOrder } from '../../../shared/race/places.ts';
-import { GONE } from '../../../shared/sim/state.ts';
+import { liveOrder } from '../../../shared/racing/rules/places.ts';
+import { GONE } from '../../../shared/racing/sim/state.ts';
 import { useShortcuts } from '../shortcuts.ts';
 import { Swatch } from '../swatch.tsx';
 import type { HudProps } from './shown-race.ts';

@@ -1,5 +1,5 @@
-import { liveOrder } from '../../../shared/race/places.ts';
-import { SECTORS } from '../../../shared/race/scoreboard.ts';
+import { liveOrder } from '../../../shared/racing/rules/places.ts';
+import { SECTORS } from '../../../shared/racing/rules/scoreboard.ts';
 import { formatGap, formatTime } from '../format.ts';
 import type { HudProps } from './shown-race.ts';
 import { lapStartMs, latestSplit } from './timing.ts';

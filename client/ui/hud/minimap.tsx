@@ -1,5 +1,5 @@
-import { COLOURS } from '../../../shared/race/setup.ts';
-import { GONE } from '../../../shared/sim/state.ts';
+import { COLOURS } from '../../../shared/racing/rules/setup.ts';
+import { GONE } from '../../../shared/racing/sim/state.ts';
 import { TrackMap } from '../track-map.tsx';
 import type { HudProps } from './shown-race.ts';
 import './parts.css';

@@ -1,5 +1,5 @@
-import { ROCKET_RELOAD_TICKS } from '../../../shared/race/arcade/rocket.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
+import { ROCKET_RELOAD_TICKS } from '../../../shared/racing/rules/arcade/rocket.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 import type { HudProps } from './shown-race.ts';
 import { Gauge } from './speedometer.tsx';
 import './parts.css';

@@ -1,4 +1,4 @@
-import type { Frame, RaceClient } from '../../../shared/netcode/race-client.ts';
+import type { Frame, RaceClient } from '../../../shared/racing/race-client.ts';
 
 /** All that the HUD's parts need of a race, be it live, replayed or simulated. */
 type ShownRace = Pick<RaceClient, 'setup' | 'track' | 'board'>;

@@ -1,5 +1,5 @@
-import type { Pose } from '../../../shared/sim/pose.ts';
-import { BOOSTING, DRS_OPEN, SLIPSTREAM } from '../../../shared/sim/state.ts';
+import type { Pose } from '../../../shared/racing/sim/pose.ts';
+import { BOOSTING, DRS_OPEN, SLIPSTREAM } from '../../../shared/racing/sim/state.ts';
 import { formatSpeed, type SpeedUnit } from '../format.ts';
 import './parts.css';
 

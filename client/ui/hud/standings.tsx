@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { raceDistanceM } from '../../../shared/race/places.ts';
+import { raceDistanceM } from '../../../shared/racing/rules/places.ts';
 import { formatCount, formatGap } from '../format.ts';
 import { Swatch } from '../swatch.tsx';
 import type { HudProps } from './shown-race.ts';

@@ -1,6 +1,6 @@
 // The timing screen's arithmetic: gaps to the front, and splits against the best.
 import { lerp } from '../../../shared/math/scalar.ts';
-import { type Scoreboard, SECTORS } from '../../../shared/race/scoreboard.ts';
+import { type Scoreboard, SECTORS } from '../../../shared/racing/rules/scoreboard.ts';
 
 const MARK_SPACING_M = 10;
 /** Time that moves by more than this was skipped, by a seek or a hidden tab, and the front was not seen meanwhile. */

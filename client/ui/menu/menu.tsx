@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { MAX_NAME_LENGTH } from '../../../shared/race/meeting-view.ts';
+import { MAX_NAME_LENGTH } from '../../../shared/room/view.ts';
 import { useGame } from '../game.ts';
 import { SettingsButton } from '../settings.tsx';
 import { ScreenTitle } from '../widgets/screen-title.tsx';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { ServerInfo } from '../../../shared/protocol/http-api.ts';
-import { MAX_PEERS, type Mode } from '../../../shared/race/setup.ts';
+import { MAX_PEERS, type Mode } from '../../../shared/racing/rules/setup.ts';
+import type { ServerInfo } from '../../../shared/room/http-api.ts';
 import { useGame } from '../game.ts';
 import { RaceChoiceFields } from '../room/race-choice.tsx';
 import { Dialog } from '../widgets/dialog.tsx';

@@ -1,6 +1,6 @@
 // What stands between a player and a room. Each notice says what happened and offers a way on.
 import { useState } from 'preact/hooks';
-import type { Refusal, RefusalReason } from '../../../shared/protocol/refusal.ts';
+import type { Refusal, RefusalReason } from '../../../shared/room/refusal.ts';
 import { useGame } from '../game.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 

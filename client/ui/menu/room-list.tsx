@@ -1,4 +1,4 @@
-import type { RoomListing } from '../../../shared/protocol/room.ts';
+import type { RoomListing } from '../../../shared/room/messages.ts';
 import { formatCount } from '../format.ts';
 import { useGame } from '../game.ts';
 import { RoomTags } from '../room/race-choice.tsx';

@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import { isWrongWay, raceDistanceM } from '../../../shared/race/places.ts';
+import { isWrongWay, raceDistanceM } from '../../../shared/racing/rules/places.ts';
 import type { Device } from '../../input/devices.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { useGame } from '../game.ts';

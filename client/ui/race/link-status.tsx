@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
-import type { RaceClient } from '../../../shared/netcode/race-client.ts';
+import type { RaceClient } from '../../../shared/racing/race-client.ts';
 import { describePath, describeTrouble, formatPing } from './link-words.ts';
 import './race.css';
 

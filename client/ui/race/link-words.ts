@@ -1,7 +1,7 @@
 // A link's state, in a player's words.
 import type { LinkStatus } from '../../../shared/connection/session.ts';
-import type { NetStats } from '../../../shared/netcode/race-client.ts';
-import type { Entrant } from '../../../shared/race/setup.ts';
+import type { NetStats } from '../../../shared/racing/race-client.ts';
+import type { Entrant } from '../../../shared/racing/rules/setup.ts';
 
 export function formatPing(rttMs: number | null): string {
   return `${rttMs === null ? '–' : Math.round(rttMs)} ms`;

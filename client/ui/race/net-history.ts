@@ -1,4 +1,4 @@
-import type { NetStats } from '../../../shared/netcode/race-client.ts';
+import type { NetStats } from '../../../shared/racing/race-client.ts';
 
 export const SAMPLE_MS = 200;
 export const SPAN_S = 30;

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useReducer } from 'preact/hooks';
-import type { ViewOptions } from '../../../shared/netcode/race-client.ts';
-import { COLOURS } from '../../../shared/race/setup.ts';
+import type { ViewOptions } from '../../../shared/racing/race-client.ts';
+import { COLOURS } from '../../../shared/racing/rules/setup.ts';
 import { Chart } from '../chart.tsx';
 import { Swatch } from '../swatch.tsx';
 import { Slider, Switch } from '../widgets/fields.tsx';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
-import type { Rules } from '../../../shared/race/setup.ts';
+import type { Rules } from '../../../shared/racing/rules/setup.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { useGame } from '../game.ts';
 import { SettingsDialog } from '../settings.tsx';

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
-import type { RaceClient } from '../../../shared/netcode/race-client.ts';
-import { GONE } from '../../../shared/sim/state.ts';
+import type { RaceClient } from '../../../shared/racing/race-client.ts';
+import { GONE } from '../../../shared/racing/sim/state.ts';
 import type { MenuCommand } from '../../input/gamepad.ts';
 import { useGame } from '../game.ts';
 import { carBehind } from '../hud/car-picker.tsx';

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import type { Rules } from '../../../shared/race/setup.ts';
+import type { Rules } from '../../../shared/racing/rules/setup.ts';
 import type { ControlTimeline } from '../../input/controls.ts';
 import { listenToTouch } from '../../input/touch.ts';
 import './touch-pad.css';

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { LobbyMember } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
-import { MAX_NAME_LENGTH } from '../../../shared/race/meeting-view.ts';
-import { COLOURS } from '../../../shared/race/setup.ts';
+import { COLOURS } from '../../../shared/racing/rules/setup.ts';
+import { MAX_NAME_LENGTH } from '../../../shared/room/view.ts';
 import { formatCount } from '../format.ts';
 import { useGame } from '../game.ts';
 import { Swatch } from '../swatch.tsx';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
-import type { TrackSource } from '../../../shared/track/track.ts';
+import type { TrackSource } from '../../../shared/racing/track/track.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { formatCount, formatLength } from '../format.ts';
 import { useGame } from '../game.ts';

@@ -1,5 +1,5 @@
-import { GRID_PLACES, type RaceChoice } from '../../../shared/race/meeting-view.ts';
-import type { Mode, Rules } from '../../../shared/race/setup.ts';
+import type { Mode, Rules } from '../../../shared/racing/rules/setup.ts';
+import { GRID_PLACES, type RaceChoice } from '../../../shared/room/view.ts';
 import { formatLength } from '../format.ts';
 import { useGame } from '../game.ts';
 import { Choice, Select } from '../widgets/fields.tsx';

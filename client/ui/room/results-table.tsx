@@ -1,4 +1,4 @@
-import type { Result } from '../../../shared/race/scoreboard.ts';
+import type { Result } from '../../../shared/racing/rules/scoreboard.ts';
 import { formatGap, formatTime } from '../format.ts';
 import { RETIREMENT_WORDS } from '../hud/banner.tsx';
 import { Swatch } from '../swatch.tsx';

@@ -1,6 +1,6 @@
 import type { Session } from '../../../shared/connection/session.ts';
-import type { RaceClient } from '../../../shared/netcode/race-client.ts';
-import type { Outcome } from '../../../shared/race/meeting-view.ts';
+import type { RaceClient } from '../../../shared/racing/race-client.ts';
+import type { Outcome } from '../../../shared/room/view.ts';
 import { formatCount, formatPlace } from '../format.ts';
 import { useGame } from '../game.ts';
 import { ScreenTitle } from '../widgets/screen-title.tsx';

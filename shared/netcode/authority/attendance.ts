@@ -1,5 +1,5 @@
-import { DROP_GRACE_TICKS } from '../../race/deadline.ts';
-import type { Race } from '../../race/race.ts';
+import { DROP_GRACE_TICKS } from '../../racing/rules/deadline.ts';
+import type { Race } from '../../racing/rules/race.ts';
 import type { Viewer } from './viewer.ts';
 
 /** A hidden tab or a dead link. Shorter gaps are ridden out on the last input. */

@@ -1,10 +1,10 @@
 import type { Random } from '../../math/random.ts';
 import { clamp } from '../../math/scalar.ts';
-import { BotDriver } from '../../race/bot/driver.ts';
-import { Gunner } from '../../race/bot/gunner.ts';
-import type { Race } from '../../race/race.ts';
-import { withShots } from '../../sim/input.ts';
-import { createPose, type Pose, readPose } from '../../sim/pose.ts';
+import { BotDriver } from '../../racing/bots/driver.ts';
+import { Gunner } from '../../racing/bots/gunner.ts';
+import type { Race } from '../../racing/rules/race.ts';
+import { withShots } from '../../racing/sim/input.ts';
+import { createPose, type Pose, readPose } from '../../racing/sim/pose.ts';
 import type { InputQueue } from './input-queue.ts';
 
 /** Bots decide this far ahead, as a player's inputs arrive early, so that snapshots can tell of their next moves. */

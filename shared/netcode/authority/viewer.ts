@@ -3,8 +3,8 @@ import { SentLog } from '../../net/sent-log.ts';
 import { encodeEvents, eventListsFrom } from '../../protocol/events.ts';
 import type { InputPacket } from '../../protocol/inputs.ts';
 import { encodeSnapshot, MAX_RIDING_EVENTS, type Snapshot } from '../../protocol/snapshot.ts';
-import type { RaceEvent } from '../../race/events.ts';
-import { TICKS_PER_S } from '../../sim/time.ts';
+import type { RaceEvent } from '../../racing/rules/events.ts';
+import { TICKS_PER_S } from '../../racing/sim/time.ts';
 import type { Baselines } from '../baselines.ts';
 import { Responder } from '../probing.ts';
 

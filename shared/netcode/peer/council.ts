@@ -2,13 +2,13 @@ import { ClockSync } from '../../net/clock-sync.ts';
 import { eventListsFrom } from '../../protocol/events.ts';
 import { Kind, kindOf } from '../../protocol/header.ts';
 import { decodePeerMessage, encodePeerMessage, type PeerMessage } from '../../protocol/peer-message.ts';
-import type { Happening } from '../../race/events.ts';
-import type { RaceSetup } from '../../race/setup.ts';
-import { TICK_MS } from '../../sim/time.ts';
-import type { Track } from '../../track/track.ts';
+import type { Outgoing } from '../../racing/race-client.ts';
+import type { EventPayload } from '../../racing/rules/events.ts';
+import type { RaceSetup } from '../../racing/rules/setup.ts';
+import { TICK_MS } from '../../racing/sim/time.ts';
+import type { Track } from '../../racing/track/track.ts';
 import { eventFits } from '../plausible.ts';
 import { FAST_PROBE_MS, SLOW_PROBE_MS } from '../probing.ts';
-import type { Outgoing } from '../race-client.ts';
 import type { Contact } from './contact.ts';
 import { Ledger } from './ledger.ts';
 import { type Claim, RaceControl } from './race-control.ts';
@@ -76,8 +76,8 @@ export class Council {
   }
 
   /** Asks the host to record something that the own car did after `index` gates. */
-  readonly claim = (index: number, happening: Happening): void => {
-    this.#claims.push({ index, happening, sentAtMs: Number.NEGATIVE_INFINITY });
+  readonly claim = (index: number, payload: EventPayload): void => {
+    this.#claims.push({ index, payload, sentAtMs: Number.NEGATIVE_INFINITY });
   };
 
   /** Returns false if it is malformed. */
@@ -165,7 +165,7 @@ export class Council {
       if (this.isHost && !this.#gathering) this.#control.judge(address, claim, this.#tick(nowMs));
       if (!host || nowMs - claim.sentAtMs < RESEND_MS + (host.prober.clock.rttMs ?? 0)) continue;
       claim.sentAtMs = nowMs;
-      this.#send(host, { type: 'claim', index: claim.index, happening: claim.happening });
+      this.#send(host, { type: 'claim', index: claim.index, payload: claim.payload });
     }
   }
 

@@ -1,8 +1,8 @@
 import { checksum } from '../../protocol/checksum.ts';
 import { encodeEvents } from '../../protocol/events.ts';
-import type { Happening, RaceEvent } from '../../race/events.ts';
-import { Scoreboard } from '../../race/scoreboard.ts';
-import type { RaceSetup } from '../../race/setup.ts';
+import type { EventPayload, RaceEvent } from '../../racing/rules/events.ts';
+import { Scoreboard } from '../../racing/rules/scoreboard.ts';
+import type { RaceSetup } from '../../racing/rules/setup.ts';
 
 /** No honest race has more, so a faulty host cannot fill a peer's memory. */
 const MAX_EVENTS = 10_000;
@@ -38,8 +38,8 @@ export class Ledger {
     return this.#digests[eventCount] === digest;
   }
 
-  append(happening: Happening, tick: number): void {
-    this.#add({ ...happening, id: this.#board.log.length, tick });
+  append(payload: EventPayload, tick: number): void {
+    this.#add({ ...payload, id: this.#board.log.length, tick });
   }
 
   /**

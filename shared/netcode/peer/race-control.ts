@@ -1,11 +1,11 @@
 // The host's duties. They need nothing but the ledger and what any peer hears, so any peer can take them over.
-import { DROP_GRACE_TICKS, deadlineTick } from '../../race/deadline.ts';
-import type { Happening, Retirement } from '../../race/events.ts';
-import { SECTORS } from '../../race/scoreboard.ts';
-import type { RaceSetup } from '../../race/setup.ts';
-import { IDLE_TICKS } from '../../race/steward.ts';
-import { TICK_MS } from '../../sim/time.ts';
-import type { Track } from '../../track/track.ts';
+import { DROP_GRACE_TICKS, deadlineTick } from '../../racing/rules/deadline.ts';
+import type { EventPayload, Retirement } from '../../racing/rules/events.ts';
+import { SECTORS } from '../../racing/rules/scoreboard.ts';
+import type { RaceSetup } from '../../racing/rules/setup.ts';
+import { IDLE_TICKS } from '../../racing/rules/steward.ts';
+import { TICK_MS } from '../../racing/sim/time.ts';
+import type { Track } from '../../racing/track/track.ts';
 import type { Contact } from './contact.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -16,7 +16,7 @@ const MAX_AHEAD_MS = 2000;
 export interface Claim {
   /** How many gates the car had passed before. */
   index: number;
-  happening: Happening;
+  payload: EventPayload;
 }
 
 export class RaceControl {
@@ -33,21 +33,21 @@ export class RaceControl {
   }
 
   /** Records what a driver says of their own car, if it is the next thing that can happen to it. */
-  judge(slot: number, { index, happening }: Claim, tick: number): void {
+  judge(slot: number, { index, payload }: Claim, tick: number): void {
     const score = this.#ledger.board.scores.at(slot);
     if (score?.status !== 'racing' || index !== score.splitsMs.length) return;
-    if (!('slot' in happening) || happening.slot !== slot) return;
+    if (!('slot' in payload) || payload.slot !== slot) return;
     const gates = index + 1;
     const gateM = (gates * this.#track.lengthM) / SECTORS;
-    if (happening.type === 'retire') {
-      this.#ledger.append({ ...happening, distanceM: Math.min(happening.distanceM, Math.floor(gateM)) }, tick);
+    if (payload.type === 'retire') {
+      this.#ledger.append({ ...payload, distanceM: Math.min(payload.distanceM, Math.floor(gateM)) }, tick);
       return;
     }
     const expected = gates === this.#setup.laps * SECTORS ? 'finish' : gates % SECTORS === 0 ? 'lap' : 'split';
-    if (happening.type !== expected) return;
+    if (payload.type !== expected) return;
     const earliestMs = Math.max(score.splitsMs.at(-1) ?? 0, (1000 * gateM) / MAX_MEAN_SPEED_MPS);
     const latestMs = (tick - this.#setup.startTick) * TICK_MS + MAX_AHEAD_MS;
-    if (happening.timeMs > earliestMs && happening.timeMs < latestMs) this.#ledger.append(happening, tick);
+    if (payload.timeMs > earliestMs && payload.timeMs < latestMs) this.#ledger.append(payload, tick);
   }
 
   /** Starts the race, notes who is gone, and ends it. */

@@ -1,5 +1,5 @@
 import type { PeerStatus } from '../../protocol/peer-message.ts';
-import { MAX_PEERS } from '../../race/setup.ts';
+import { MAX_PEERS } from '../../racing/rules/setup.ts';
 import { type Contact, STALL_MS } from './contact.ts';
 
 const UNKNOWN_EPOCH = 0;

@@ -1,9 +1,9 @@
-import { ROCKET_RELOAD_TICKS } from '../../race/arcade/rocket.ts';
-import { type Input, shotsOf, withShots } from '../../sim/input.ts';
-import { createPose, type Pose } from '../../sim/pose.ts';
-import { HOLD, INPUT, STRIDE } from '../../sim/state.ts';
-import type { ArcadeView } from '../arcade-view.ts';
-import type { Driver, RaceClient } from '../race-client.ts';
+import type { ArcadeView } from '../../racing/arcade-view.ts';
+import type { Driver, RaceClient } from '../../racing/race-client.ts';
+import { ROCKET_RELOAD_TICKS } from '../../racing/rules/arcade/rocket.ts';
+import { type Input, shotsOf, withShots } from '../../racing/sim/input.ts';
+import { createPose, type Pose } from '../../racing/sim/pose.ts';
+import { HOLD, INPUT, STRIDE } from '../../racing/sim/state.ts';
 import type { InputStream } from './input-stream.ts';
 import type { Picture } from './picture.ts';
 

@@ -2,8 +2,8 @@ import { Lead, RESYNC_MS } from '../../net/lead.ts';
 import { Recent } from '../../net/recent.ts';
 import { MAX_INPUTS_PER_PACKET } from '../../protocol/inputs.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
-import { type Input, NO_INPUT } from '../../sim/input.ts';
-import { TICK_MS } from '../../sim/time.ts';
+import { type Input, NO_INPUT } from '../../racing/sim/input.ts';
+import { TICK_MS } from '../../racing/sim/time.ts';
 import { INPUT_WINDOW_TICKS } from '../authority/input-queue.ts';
 
 /** Over four seconds: more than is ever replayed or resent. */

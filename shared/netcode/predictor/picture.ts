@@ -1,14 +1,14 @@
 import { length } from '../../math/scalar.ts';
 import { Smoother } from '../../net/smoother.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
-import type { RaceSetup } from '../../race/setup.ts';
-import { copyPose, createPose, type Pose, readPose } from '../../sim/pose.ts';
-import { HOLD, STRIDE } from '../../sim/state.ts';
-import { TICK_MS } from '../../sim/time.ts';
-import type { Track } from '../../track/track.ts';
+import type { Impact, ViewOptions } from '../../racing/race-client.ts';
+import type { RaceSetup } from '../../racing/rules/setup.ts';
+import { copyPose, createPose, type Pose, readPose } from '../../racing/sim/pose.ts';
+import { HOLD, STRIDE } from '../../racing/sim/state.ts';
+import { TICK_MS } from '../../racing/sim/time.ts';
+import { impactOf, Touches } from '../../racing/touches.ts';
+import type { Track } from '../../racing/track/track.ts';
 import { Playback } from '../playback.ts';
-import type { Impact, ViewOptions } from '../race-client.ts';
-import { impactOf, Touches } from '../touches.ts';
 import type { InputStream } from './input-stream.ts';
 import { Prediction } from './prediction.ts';
 

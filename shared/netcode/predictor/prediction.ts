@@ -1,12 +1,12 @@
 import { clamp } from '../../math/scalar.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
-import { type Input, NO_INPUT } from '../../sim/input.ts';
-import { type Pose, readPoseBetween } from '../../sim/pose.ts';
-import * as Car from '../../sim/state.ts';
-import { advanceTick, type SimObserver } from '../../sim/step.ts';
-import { TICK_MS } from '../../sim/time.ts';
-import { fromWire } from '../../sim/wire-grid.ts';
-import type { Track } from '../../track/track.ts';
+import { type Input, NO_INPUT } from '../../racing/sim/input.ts';
+import { type Pose, readPoseBetween } from '../../racing/sim/pose.ts';
+import * as Car from '../../racing/sim/state.ts';
+import { advanceTick, type SimObserver } from '../../racing/sim/step.ts';
+import { TICK_MS } from '../../racing/sim/time.ts';
+import { fromWire } from '../../racing/sim/wire-grid.ts';
+import type { Track } from '../../racing/track/track.ts';
 
 /** Covers a round trip of a second with room to spare. With no news for longer, the picture stops. */
 const MAX_REPLAY_TICKS = 96;

@@ -1,14 +1,14 @@
 // Runs in the page: a field of bots on a circuit, with a view and a sound to point at them.
 import { RaceView } from '../../../client/render/race-view.ts';
 import { RaceSound } from '../../../client/sound/race-sound.ts';
-import { BotDriver } from '../../../shared/race/bot/driver.ts';
-import { createGrid } from '../../../shared/sim/placement.ts';
-import { createPose, readPose } from '../../../shared/sim/pose.ts';
-import { advanceTick } from '../../../shared/sim/step.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
-import { buildTrack } from '../../../shared/track/build.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
-import { spotAt } from '../../../shared/track/place.ts';
+import { BotDriver } from '../../../shared/racing/bots/driver.ts';
+import { createGrid } from '../../../shared/racing/sim/placement.ts';
+import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
+import { advanceTick } from '../../../shared/racing/sim/step.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
+import { buildTrack } from '../../../shared/racing/track/build.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
+import { spotAt } from '../../../shared/racing/track/place.ts';
 
 export class Rig {
   nowMs = 0;

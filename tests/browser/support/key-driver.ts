@@ -1,9 +1,9 @@
 // Drives a page's car by pressing keys, as a careful beginner would. It only reads the page's state.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { wrapAngle } from '../../../shared/math/scalar.ts';
-import { racingLine } from '../../../shared/race/bot/racing-line.ts';
-import { buildTrack } from '../../../shared/track/build.ts';
-import { createPlace, locate, spotAt, valueAt } from '../../../shared/track/place.ts';
+import { racingLine } from '../../../shared/racing/bots/racing-line.ts';
+import { buildTrack } from '../../../shared/racing/track/build.ts';
+import { createPlace, locate, spotAt, valueAt } from '../../../shared/racing/track/place.ts';
 
 /** Slow enough to stay on the road when a loaded machine answers only a few times a second. */
 const PACE = 0.7;

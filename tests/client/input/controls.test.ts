@@ -1,5 +1,5 @@
 import { ControlTimeline } from '../../../client/input/controls.ts';
-import { NEUTRAL_INPUT, shotsOf, steerOf, throttleOf, wantsRespawn } from '../../../shared/sim/input.ts';
+import { NEUTRAL_INPUT, shotsOf, steerOf, throttleOf, wantsRespawn } from '../../../shared/racing/sim/input.ts';
 
 const read = (controls, atMs) => controls.driver(atMs, [], 0);
 

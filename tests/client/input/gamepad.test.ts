@@ -1,6 +1,6 @@
 import { ControlTimeline } from '../../../client/input/controls.ts';
 import { GamepadReader } from '../../../client/input/gamepad.ts';
-import { NEUTRAL_INPUT, steerOf, throttleOf } from '../../../shared/sim/input.ts';
+import { NEUTRAL_INPUT, steerOf, throttleOf } from '../../../shared/racing/sim/input.ts';
 
 const [A, RIGHT_TRIGGER] = [0, 7];
 

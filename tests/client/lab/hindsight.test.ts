@@ -1,5 +1,5 @@
 import { Hindsight, HOLD_BACK_MS } from '../../../client/lab/hindsight.ts';
-import { createPose } from '../../../shared/sim/pose.ts';
+import { createPose } from '../../../shared/racing/sim/pose.ts';
 
 /** One car that drives east at 50 m/s and is really 3 m further on. That is known `truthLagMs` after each picture. */
 function startScreen(truthLagMs) {

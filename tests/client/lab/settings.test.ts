@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { DEFAULT_SETTINGS, DIALS, dialsOf, fromQuery, NETWORK_NAMES, toQuery } from '../../../client/lab/settings.ts';
 import { ARM_NAMES } from '../../../shared/lab/arms.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 
 const arm = fc.constantFrom(...ARM_NAMES);
 const dials = fc.record(

@@ -6,7 +6,7 @@ import { greenOf, redOf } from '../../../client/render/colour.ts';
 import { adviceColour } from '../../../client/render/line-aid.ts';
 import { lightsOn } from '../../../client/render/start-lights.ts';
 import { Random } from '../../../shared/math/random.ts';
-import { createPose } from '../../../shared/sim/pose.ts';
+import { createPose } from '../../../shared/racing/sim/pose.ts';
 
 /** A car in a steady left turn of 100 m radius, at 55 m/s. */
 function circling(timeS) {

@@ -4,9 +4,9 @@ import { slowCorners } from '../../../client/render/world/corners.ts';
 import { buildScenery } from '../../../client/render/world/scenery.ts';
 import { Site } from '../../../client/render/world/site.ts';
 import { Random } from '../../../shared/math/random.ts';
-import { buildTrack } from '../../../shared/track/build.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
-import { createPlace, locate, spotAt, valueAt } from '../../../shared/track/place.ts';
+import { buildTrack } from '../../../shared/racing/track/build.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
+import { createPlace, locate, spotAt, valueAt } from '../../../shared/racing/track/place.ts';
 
 const eight = {
   name: 'eight',

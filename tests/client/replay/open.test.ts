@@ -1,6 +1,6 @@
 import { incidentsOf } from '../../../client/replay/incidents.ts';
 import { openFile, openStored } from '../../../client/replay/open.ts';
-import { encodeReplay } from '../../../shared/protocol/replay.ts';
+import { encodeReplay } from '../../../shared/racing/replay/format.ts';
 import { finishedRace } from '../../support/races.ts';
 import { startTestServer } from '../../support/server.ts';
 import { recordedRace } from './recorded.ts';

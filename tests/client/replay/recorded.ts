@@ -1,9 +1,9 @@
 import { ARMS } from '../../../shared/lab/arms.ts';
 import { uniformScenario } from '../../../shared/lab/scenario.ts';
 import { VirtualRace } from '../../../shared/lab/virtual-race.ts';
-import { decodeReplay } from '../../../shared/protocol/replay-reader.ts';
-import { packInput } from '../../../shared/sim/input.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { decodeReplay } from '../../../shared/racing/replay/reader.ts';
+import { packInput } from '../../../shared/racing/sim/input.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 
 const GIVE_UP_MS = 300_000;
 

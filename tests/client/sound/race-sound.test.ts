@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Gearbox } from '../../../client/sound/gearbox.ts';
 import { RaceSound } from '../../../client/sound/race-sound.ts';
-import { createPose } from '../../../shared/sim/pose.ts';
+import { createPose } from '../../../shared/racing/sim/pose.ts';
 
 test('with no Web Audio, sound is harmless and still remembers mute', () => {
   const sound = new RaceSound();

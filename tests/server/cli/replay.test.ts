@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeReplay } from '../../../shared/protocol/replay.ts';
-import { decodeReplay } from '../../../shared/protocol/replay-reader.ts';
+import { encodeReplay } from '../../../shared/racing/replay/format.ts';
+import { decodeReplay } from '../../../shared/racing/replay/reader.ts';
 import { CHICANE, lastingFolder, run } from '../../support/processes.ts';
 import { virtualRace } from '../../support/virtual.ts';
 

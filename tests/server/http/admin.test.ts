@@ -1,4 +1,4 @@
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { eventually, lastingFolder } from '../../support/processes.ts';
 import { startTestServer } from '../../support/server.ts';
 import {

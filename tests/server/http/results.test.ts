@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { finishedRace } from '../../support/races.ts';
 import { startTestServer } from '../../support/server.ts';
 import { getJson } from '../../support/visitors.ts';

@@ -2,7 +2,7 @@ import { matchMaker } from '@colyseus/core';
 import { reserveSeat } from '../../../shared/connection/seat.ts';
 import { Session } from '../../../shared/connection/session.ts';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/header.ts';
-import { ROOM_SEATS } from '../../../shared/race/meeting-view.ts';
+import { ROOM_SEATS } from '../../../shared/room/view.ts';
 import { join, platformOf, refusalOf, startRooms, tcpHop, udpMapping, waitFor } from './support.ts';
 
 let server;
@@ -66,7 +66,7 @@ test('each refusal has its reason and its status', async () => {
   const forged = { ...ticket, seat: { ...ticket.seat, reconnectionToken: 'guess' } };
   for (const ticket of [forged, null, { version }])
     expect(await refusalOf(join(server.url, { ticket }))).toBe('expired');
-  expect(server.hall.counters.refusals.get('unknown-code')).toBe(3);
+  expect(server.registry.counters.refusals.get('unknown-code')).toBe(3);
 
   await server.stop();
   expect(await refusalOf(join(server.url, { to: 'quick' }))).toBe('unreachable');
@@ -87,28 +87,28 @@ test('a password is asked for, and guesses at it or at codes run out, for that a
 
 test('the host kicks, bans, changes the track and ends the race', async () => {
   server = await startRooms();
-  const { hall } = server;
+  const { registry } = server;
   const owner = await join(server.url, { to: 'new' });
   const toRoom = { to: 'code', code: owner.lobby.code };
   const [kicked, banned, housemate] = await Promise.all(
     ['192.0.2.1', '2001:db8::1', '2001:db8::2'].map((from) => join(server.url, toRoom, { from })),
   );
-  expect([hall.kick(kicked.lobby.me.id), hall.kick('nobody')]).toEqual([true, false]);
-  expect(hall.ban(banned.lobby.me.id)).toBe('2001:db8:0:0::/64');
+  expect([registry.kick(kicked.lobby.me.id), registry.kick('nobody')]).toEqual([true, false]);
+  expect(registry.ban(banned.lobby.me.id)).toBe('2001:db8:0:0::/64');
   await waitFor(() => kicked.ended && banned.ended && housemate.ended && names(owner).length === 1);
   expect([kicked, banned, housemate].map(({ ended }) => ended.reason)).toEqual(['kicked', 'banned', 'banned']);
   expect(await refusalOf(join(server.url, { ticket: kicked.ticket }))).toBe('expired');
   expect(await refusalOf(join(server.url, toRoom, { from: '2001:db8::ffff' }))).toBe('banned');
 
-  expect([hall.endRace(toRoom.code), hall.nextTrack(toRoom.code, 'nowhere'), hall.nextTrack(toRoom.code)]).toEqual([
-    false,
-    false,
-    true,
-  ]);
+  expect([
+    registry.endRace(toRoom.code),
+    registry.nextTrack(toRoom.code, 'nowhere'),
+    registry.nextTrack(toRoom.code),
+  ]).toEqual([false, false, true]);
   owner.start();
   await waitFor(() => owner.race);
   expect(owner.race.setup.track.name).not.toBe('sprint');
-  expect(hall.endRace(toRoom.code)).toBe(true);
+  expect(registry.endRace(toRoom.code)).toBe(true);
   await waitFor(() => owner.lobby.phase === 'results' && owner.race.board.ended);
   expect(owner.lobby.outcome.results).toMatchObject([{ status: 'timeout' }]);
 });
@@ -120,7 +120,7 @@ test('a seat is kept for one who has dropped, until the host takes it away', asy
   const dropped = await join(hop.url, { to: 'code', code: owner.lobby.code });
   hop.close();
   await waitFor(() => dropped.link.reconnecting && owner.lobby.members[1]?.connected === false);
-  server.hall.kick(dropped.lobby.me.id);
+  server.registry.kick(dropped.lobby.me.id);
   await waitFor(() => names(owner).length === 1, 20_000);
   dropped.leave();
 });
@@ -137,11 +137,11 @@ test('a room that throws is closed alone', async () => {
   const [failing, other] = await Promise.all([0, 1].map(() => join(server.url, { to: 'new' })));
   for (const session of [failing, other]) session.start();
   await waitFor(() => failing.race && other.race);
-  for (const line of matchMaker.getLocalRoomById(failing.lobby.code).lines.values()) {
+  for (const line of matchMaker.getLocalRoomById(failing.lobby.code).connections.values()) {
     line.send = () => JSON.parse('not JSON');
   }
-  await waitFor(() => failing.ended && server.hall.rooms().length === 1);
-  expect([failing.ended.reason, server.hall.counters.roomsFailed]).toEqual(['room-failed', 1]);
+  await waitFor(() => failing.ended && server.registry.rooms().length === 1);
+  expect([failing.ended.reason, server.registry.counters.roomsFailed]).toEqual(['room-failed', 1]);
   const fromMs = other.race.frame(performance.now())?.raceTimeMs ?? -5000;
   await waitFor(() => other.race.frame(performance.now())?.raceTimeMs > fromMs + 500);
   expect(other.ended).toBeNull();
@@ -162,7 +162,7 @@ test('a player reaches a mapped UDP port', async () => {
   const mapping = await udpMapping(() => server.udpPort);
   server = await startRooms({ publicHost: 'localhost', publicUdpPort: mapping.port });
   const session = await join(server.url, { to: 'new' }, { udp: true });
-  await waitFor(() => session.link.transport === 'udp' && server.hall.rooms()[0].players[0].transport === 'udp');
+  await waitFor(() => session.link.transport === 'udp' && server.registry.rooms()[0].players[0].transport === 'udp');
   expect(mapping.forwarded).toBeGreaterThan(0);
   mapping.close();
 });
@@ -172,6 +172,6 @@ test('a seat that was never taken does not keep a room open past the shutdown, i
   const { lobby } = await join(server.url, { to: 'new' });
   await reserveSeat(platformOf(server.url), { to: 'code', code: lobby.code });
   await server.stop();
-  expect(server.hall.rooms()).toEqual([]);
+  expect(server.registry.rooms()).toEqual([]);
   expect(matchMaker.state).toBe(matchMaker.MatchMakerState.SHUTTING_DOWN);
 });

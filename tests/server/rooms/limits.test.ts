@@ -4,17 +4,17 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { matchMaker } from '@colyseus/core';
 import { reserveSeat } from '../../../shared/connection/seat.ts';
-import { callServer } from '../../../shared/connection/udp-call.ts';
-import { closeCodeOf } from '../../../shared/protocol/refusal.ts';
+import { callServer } from '../../../shared/connection/server-rtc.ts';
 import { encodeRelay } from '../../../shared/protocol/relay.ts';
-import { PACKET } from '../../../shared/protocol/room.ts';
+import { PACKET } from '../../../shared/room/messages.ts';
+import { closeCodeOf } from '../../../shared/room/refusal.ts';
 import { bareClient, join, platformOf, refusalOf, startRooms, tcpHop, waitFor } from './support.ts';
 
 let server;
 afterEach(() => server.stop());
 
 const ask = (request, from) => refusalOf(join(server.url, request, { from }));
-const drops = (cause) => server.hall.counters.drops.get(cause) ?? 0;
+const drops = (cause) => server.registry.counters.drops.get(cause) ?? 0;
 const dial = ({ platform }) =>
   platform.dial({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
 
@@ -49,12 +49,12 @@ test('rooms and seats are limited by address and in all, and come free again', a
   const last = await join(server.url, { to: 'new' }, { from: '192.0.2.2' });
   expect(await ask({ to: 'new' }, '192.0.2.3')).toBe('server-full');
 
-  const toRoom = { to: 'code', code: server.hall.rooms()[0].code };
+  const toRoom = { to: 'code', code: server.registry.rooms()[0].code };
   const answers = [];
   for (const host of [1, 1, 3, 4]) answers.push(await ask(toRoom, `192.0.2.${host}`));
   expect(answers).toEqual(['seated', 'too-many-seats', 'seated', 'server-full']);
   last.leave();
-  await waitFor(() => server.hall.rooms().length === 2);
+  await waitFor(() => server.registry.rooms().length === 2);
   expect(await ask({ to: 'new' }, '192.0.2.4')).toBe('seated');
 });
 
@@ -123,7 +123,7 @@ test('a client that stops reading is cut off, and its sender is not', async () =
   hop.freeze();
   await waitFor(() => {
     relay(200);
-    return !server.hall.rooms()[0].players[1].connected;
+    return !server.registry.rooms()[0].players[1].connected;
   });
   hop.close();
   expect([drops('backlog'), sender.closeCode]).toEqual([1, null]);
@@ -151,11 +151,11 @@ test('200 connections close, some mid-handshake, and the seats that they never u
   };
   for (let first = 0; first < 200; first += 20)
     await Promise.all(Array.from({ length: 20 }, (_, i) => abandon(first + i)));
-  expect(server.hall.rooms().length).toBeGreaterThan(0);
-  await waitFor(() => server.hall.rooms().length === 0);
+  expect(server.registry.rooms().length).toBeGreaterThan(0);
+  await waitFor(() => server.registry.rooms().length === 0);
   const session = await join(server.url, { to: 'new' }, { udp: true });
   await waitFor(() => session.link.transport === 'udp');
-  expect(server.hall.counters.roomsFailed).toBe(0);
+  expect(server.registry.counters.roomsFailed).toBe(0);
 });
 
 test('500 rooms come and go, and leave no room, timer, listener or heap behind', async () => {

@@ -2,8 +2,8 @@
 import { raceFleet } from '../../../server/bots/fleet.ts';
 import { Random } from '../../../shared/math/random.ts';
 import { encodeRelay } from '../../../shared/protocol/relay.ts';
-import { PACKET } from '../../../shared/protocol/room.ts';
-import { SEAT_KEPT_MS } from '../../../shared/race/meeting.ts';
+import { SEAT_KEPT_MS } from '../../../shared/room/lifecycle.ts';
+import { PACKET } from '../../../shared/room/messages.ts';
 import { bareClient, join, pastSplit, startRooms, tcpHop, waitFor } from './support.ts';
 
 let server;

@@ -1,6 +1,6 @@
 import { jest } from '@jest/globals';
 import { Scheduler } from '../../../server/rooms/scheduler.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 
 beforeEach(() => jest.useFakeTimers());
 afterEach(() => jest.useRealTimers());

@@ -1,9 +1,9 @@
 // Whole races on real sockets. They run side by side, each in its own room.
 import { raceFleet } from '../../../server/bots/fleet.ts';
 import { diagnose } from '../../../shared/connection/doctor.ts';
-import { callServer } from '../../../shared/connection/udp-call.ts';
+import { callServer } from '../../../shared/connection/server-rtc.ts';
 import { Random } from '../../../shared/math/random.ts';
-import { PACKET } from '../../../shared/protocol/room.ts';
+import { PACKET } from '../../../shared/room/messages.ts';
 import {
   bareClient,
   join,
@@ -121,9 +121,9 @@ test.concurrent('garbage from one driver, on both channels, harms no other', asy
   await socket.leave();
   await waitFor(() => honest.lobby.outcome);
   expect(honest.lobby.outcome.results[0]).toMatchObject({ name: 'Red', status: 'finished' });
-  expect(server.hall.counters.drops.get('malformed')).toBeGreaterThan(sentByUdp);
-  expect(server.hall.counters.drops.get('oversized')).toBe(4);
-  expect(server.hall.counters.roomsFailed).toBe(0);
+  expect(server.registry.counters.drops.get('malformed')).toBeGreaterThan(sentByUdp);
+  expect(server.registry.counters.drops.get('oversized')).toBe(4);
+  expect(server.registry.counters.roomsFailed).toBe(0);
   honest.leave();
 });
 

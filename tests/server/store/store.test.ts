@@ -6,7 +6,7 @@ import { openDatabase } from '../../../server/store/database.ts';
 import { MIGRATIONS } from '../../../server/store/migrations.ts';
 import { PacedReader } from '../../../server/store/paced-reader.ts';
 import { Store } from '../../../server/store/store.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { keptLog } from '../../support/kept-log.ts';
 import { finishedRace } from '../../support/races.ts';
 import { useScratchFolder } from '../../support/scratch.ts';

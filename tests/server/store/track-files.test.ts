@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadTrackFolder, readTrackBytes } from '../../../server/store/track-folder.ts';
 import { Random } from '../../../shared/math/random.ts';
-import { buildTrack } from '../../../shared/track/build.ts';
-import { checkTrackSource, TrackError } from '../../../shared/track/check.ts';
+import { buildTrack } from '../../../shared/racing/track/build.ts';
+import { checkTrackSource, TrackError } from '../../../shared/racing/track/check.ts';
 import { misplacedWalls, OVAL, OVAL_CSV, OVAL_LINE } from '../../support/circuits.ts';
 
 const csv = (content) => readTrackBytes('Oval.csv', Buffer.from(content));

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { decodeHeartbeat, encodeHeartbeat } from '../../../shared/protocol/heartbeat.ts';
-import { closeCodeOf, Refusal, reasonOfClose } from '../../../shared/protocol/refusal.ts';
 import { decodeRelay, encodeRelay } from '../../../shared/protocol/relay.ts';
+import { closeCodeOf, Refusal, reasonOfClose } from '../../../shared/room/refusal.ts';
 
 test('a heartbeat round-trips', () => {
   const heartbeats = fc.record({

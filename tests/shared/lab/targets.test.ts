@@ -6,7 +6,7 @@ import { ScreenMeter } from '../../../shared/lab/screen-meter.ts';
 import { metricsOf, poolTallies } from '../../../shared/lab/tally.ts';
 import { meteredRace, runTrial } from '../../../shared/lab/trial.ts';
 import { Truth } from '../../../shared/lab/truth.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { LIGHTS_MS, raceOptions, virtualRace } from '../../support/virtual.ts';
 
 const trial = (arm, seed, players = 8) => ({

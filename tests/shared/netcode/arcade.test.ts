@@ -1,8 +1,8 @@
-import { SERVER } from '../../../shared/netcode/race-client.ts';
-import { RocketPath } from '../../../shared/race/arcade/rocket.ts';
-import { isInSight } from '../../../shared/race/arcade/spawner.ts';
-import { packInput, withShots } from '../../../shared/sim/input.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
+import { SERVER } from '../../../shared/racing/race-client.ts';
+import { RocketPath } from '../../../shared/racing/rules/arcade/rocket.ts';
+import { isInSight } from '../../../shared/racing/rules/arcade/spawner.ts';
+import { packInput, withShots } from '../../../shared/racing/sim/input.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 import { apartM, LIGHTS_MS, virtualRace } from '../../support/virtual.ts';
 
 const LOSSY = { rttMs: 150, jitterMs: 10, lossPct: 10 };

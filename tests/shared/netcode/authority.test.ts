@@ -1,11 +1,11 @@
 import { Random } from '../../../shared/math/random.ts';
 import { Authority } from '../../../shared/netcode/authority.ts';
-import { SERVER } from '../../../shared/netcode/race-client.ts';
 import { headerByte } from '../../../shared/protocol/header.ts';
 import { encodeInputs } from '../../../shared/protocol/inputs.ts';
-import { packInput } from '../../../shared/sim/input.ts';
-import * as Car from '../../../shared/sim/state.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
+import { SERVER } from '../../../shared/racing/race-client.ts';
+import { packInput } from '../../../shared/racing/sim/input.ts';
+import * as Car from '../../../shared/racing/sim/state.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 import { LIGHTS_MS, setupOf, statusesOf, virtualRace } from '../../support/virtual.ts';
 
 const FLAT_OUT = packInput({ throttle: 1 });

@@ -1,8 +1,8 @@
 import { Random } from '../../../shared/math/random.ts';
 import { Kind, kindOf } from '../../../shared/protocol/header.ts';
 import { encodePeerMessage } from '../../../shared/protocol/peer-message.ts';
-import { raceDistanceM } from '../../../shared/race/places.ts';
-import { GHOST, GONE } from '../../../shared/sim/state.ts';
+import { raceDistanceM } from '../../../shared/racing/rules/places.ts';
+import { GHOST, GONE } from '../../../shared/racing/sim/state.ts';
 import { apartM, LIGHTS_MS, statusesOf, virtualRace } from '../../support/virtual.ts';
 
 const mesh = (how) =>
@@ -150,9 +150,9 @@ test('one peer’s garbage harms no other', () => {
       encodePeerMessage(1, {
         type: 'claim',
         index: 0,
-        happening: { type: 'retire', slot: 1, reason: 'idle', distanceM: 0 },
+        payload: { type: 'retire', slot: 1, reason: 'idle', distanceM: 0 },
       }),
-      encodePeerMessage(1, { type: 'claim', index: 0, happening: { type: 'finish', slot: 3, timeMs: 1 } }),
+      encodePeerMessage(1, { type: 'claim', index: 0, payload: { type: 'finish', slot: 3, timeMs: 1 } }),
       encodePeerMessage(1, {
         type: 'events',
         events: [{ type: 'end', id: race.clientOf(to).board.log.length, tick: 0 }],

@@ -1,11 +1,11 @@
 import { metricsOf } from '../../../shared/lab/tally.ts';
 import { meteredRace } from '../../../shared/lab/trial.ts';
-import { SERVER } from '../../../shared/netcode/race-client.ts';
 import { Kind, kindOf } from '../../../shared/protocol/header.ts';
-import { packInput } from '../../../shared/sim/input.ts';
-import { createPose, readPose } from '../../../shared/sim/pose.ts';
-import * as Car from '../../../shared/sim/state.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
+import { SERVER } from '../../../shared/racing/race-client.ts';
+import { packInput } from '../../../shared/racing/sim/input.ts';
+import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
+import * as Car from '../../../shared/racing/sim/state.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 import { apartM, LIGHTS_MS, raceOptions, statusesOf, virtualRace } from '../../support/virtual.ts';
 
 /** Keeps every true state, by tick. */

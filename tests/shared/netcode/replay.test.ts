@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { verifyReplay } from '../../../shared/netcode/replay/replay-check.ts';
-import { ReplayPlayer } from '../../../shared/netcode/replay/replay-player.ts';
-import { encodeReplay } from '../../../shared/protocol/replay.ts';
-import { decodeReplay } from '../../../shared/protocol/replay-reader.ts';
-import { createPose, readPose } from '../../../shared/sim/pose.ts';
-import { PHYSICS_VERSION } from '../../../shared/sim/step.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
+import { encodeReplay } from '../../../shared/racing/replay/format.ts';
+import { decodeReplay } from '../../../shared/racing/replay/reader.ts';
+import { verifyReplay } from '../../../shared/racing/replay/replay-check.ts';
+import { ReplayPlayer } from '../../../shared/racing/replay/replay-player.ts';
+import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
+import { PHYSICS_VERSION } from '../../../shared/racing/sim/step.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 import { apartM, LIGHTS_MS, virtualRace } from '../../support/virtual.ts';
 
 // Arcade rules, lost inputs, a ghost, a reconnection and a surrender: every kind of intervention.

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { TAU } from '../../../shared/math/scalar.ts';
-import { RETIREMENTS } from '../../../shared/race/events.ts';
-import { STRIDE, WIRE_FIELDS } from '../../../shared/sim/state.ts';
-import { TICK_MS } from '../../../shared/sim/time.ts';
+import { RETIREMENTS } from '../../../shared/racing/rules/events.ts';
+import { STRIDE, WIRE_FIELDS } from '../../../shared/racing/sim/state.ts';
+import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 
 export const bits = (count) => fc.integer({ min: 0, max: 2 ** count - 1 });
 export const signed = (count) => fc.integer({ min: -(2 ** (count - 1)), max: 2 ** (count - 1) - 1 });
@@ -14,7 +14,7 @@ const id = bits(20);
 const distanceM = signed(32).map((units) => units / 16);
 const coordinate = signed(24).map((units) => units / 1024);
 
-const happening = fc.oneof(
+const payload = fc.oneof(
   record({ type: type('countdown'), startTick: bits(32) }),
   record({ type: type('split', 'lap', 'finish'), slot, timeMs: bits(40).map((us) => us / 1000) }),
   record({ type: type('retire'), slot, reason: type(...RETIREMENTS), distanceM }),
@@ -36,7 +36,7 @@ const happening = fc.oneof(
 
 export const eventList = (maxLength) =>
   fc
-    .tuple(id, fc.array(fc.tuple(happening, bits(32)), { maxLength, size: 'max' }))
+    .tuple(id, fc.array(fc.tuple(payload, bits(32)), { maxLength, size: 'max' }))
     .map(([firstId, items]) => items.map(([what, tick], i) => ({ ...what, id: firstId + i, tick })));
 
 const inputs = (maxLength) => fc.array(fc.oneof(bits(24), bits(3)), { maxLength, size: 'max' });
@@ -94,7 +94,7 @@ export const peerMessage = fc.oneof(
   }),
   record({ type: type('events'), events: eventList(40) }),
   record({ type: type('events'), events: eventList(4) }),
-  record({ type: type('claim'), index: bits(9), happening }),
+  record({ type: type('claim'), index: bits(9), payload }),
 );
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });

@@ -103,8 +103,8 @@ test('a peer message is never as long as telemetry, and any changed byte spoils 
 test('varying numbers of every order round-trip', () =>
   check(fc.array(fc.tuple(some.signed(28), some.bits(4))), (items) => {
     const writer = new BitWriter();
-    for (const [value, order] of items) writer.signedVarying(value, order);
+    for (const [value, order] of items) writer.signedExpGolomb(value, order);
     const reader = new BitReader(writer.finish());
-    expect(items.map(([, order]) => [reader.signedVarying(order), order])).toEqual(items);
+    expect(items.map(([, order]) => [reader.signedExpGolomb(order), order])).toEqual(items);
     expect(reader.finished()).toBe(true);
   }));

@@ -1,0 +1,111 @@
+import { ARMS, type ArmName } from '../../shared/lab/arms.ts';
+import { Pilot } from '../../shared/lab/pilot.ts';
+import type { RaceMeter } from '../../shared/lab/race-meter.ts';
+import type { Scenario } from '../../shared/lab/scenario.ts';
+import { addRate, type Tally } from '../../shared/lab/tally.ts';
+import { meteredRace } from '../../shared/lab/trial.ts';
+import type { VirtualRace } from '../../shared/lab/virtual-race.ts';
+import type { Driver, Impact } from '../../shared/racing/race-client.ts';
+import type { RaceEvent } from '../../shared/racing/rules/events.ts';
+import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
+import type { Input } from '../../shared/racing/sim/input.ts';
+import { createPose } from '../../shared/racing/sim/pose.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
+import { Hindsight, type Outlined } from './hindsight.ts';
+import { OWN_SLOT } from './settings.ts';
+
+/** The rest of the countdown is run unseen: the clocks need it, and a visitor doesn't. */
+const SHOWN_COUNTDOWN_MS = 2000;
+
+export interface PaneView extends Outlined {
+  log: readonly RaceEvent[];
+}
+
+/** A race under one arm, seen from the screen of one player, whose car a visitor and a bot take turns to drive. */
+export class ArmRunner {
+  readonly #race: VirtualRace;
+  readonly #meter: RaceMeter;
+  readonly #pilot: Pilot;
+  readonly #hindsight = new Hindsight();
+  /** The visitor's controls, or null while the bot drives. */
+  #held: Input | null = null;
+  #impacts: Impact[] = [];
+  #drainedAtMs = 0;
+
+  constructor(setup: RaceSetup, arm: ArmName, scenario: Scenario, seed: number) {
+    const pilot = new Pilot(setup, OWN_SLOT, seed);
+    const drivers: (Driver | undefined)[] = [];
+    drivers[OWN_SLOT] = (...sight) => this.#held ?? pilot.driver(...sight);
+    const { race, meter } = meteredRace({ setup, arm: ARMS[arm], scenario, seed, drivers });
+    this.#race = race;
+    this.#meter = meter;
+    this.#pilot = pilot;
+
+    const own = race.screens[OWN_SLOT];
+    const measure = race.onFrame;
+    meter.watch(own.client, pilot, own.clock);
+    race.onFrame = (screen, frame) => {
+      measure(screen, frame);
+      if (screen !== own) return;
+      this.#impacts.push(...frame.impacts);
+      if (this.#held === null) pilot.see(frame, own.clock.localMs(race.time.nowMs));
+    };
+    race.time.runUntil(setup.startTick * TICK_MS - SHOWN_COUNTDOWN_MS);
+    this.drain();
+  }
+
+  /** Whether the own car has finished or retired. */
+  get isOver(): boolean {
+    return this.#race.screens[OWN_SLOT].client.board.scores[OWN_SLOT].status !== 'racing';
+  }
+
+  /** Runs on with the visitor's controls held as `input`, or with the bot driving, and takes a picture. */
+  run(forMs: number, input: Input | null): void {
+    const { time, screens } = this.#race;
+    const { client, clock } = screens[OWN_SLOT];
+    // The meter times a visitor's moves just as it does the pilot's.
+    if (input !== null && input !== this.#held) this.#pilot.onMove(clock.localMs(time.nowMs));
+    this.#held = input;
+    time.runUntil(time.nowMs + forMs);
+
+    // The screen's own frames fall between the display's, and showing the nearest would judder.
+    const frame = this.#race.look(OWN_SLOT);
+    if (!frame) return;
+    const ownMs = frame.raceTimeMs + client.setup.startTick * TICK_MS;
+    const skewsMs = this.#skewsMs();
+    this.#hindsight.add({
+      atMs: time.nowMs,
+      frame: { ...frame, cars: frame.cars.map((car) => ({ ...car })), impacts: [...this.#impacts, ...frame.impacts] },
+      truthOf: (slot) => (slot === OWN_SLOT ? null : this.#meter.truePose(slot, ownMs + skewsMs[slot], createPose())),
+    });
+    this.#impacts = [];
+  }
+
+  /** Null until the screen has something to show. */
+  view(live: boolean): PaneView | null {
+    const outlined = this.#hindsight.show(live);
+    return outlined && { ...outlined, log: this.#race.screens[OWN_SLOT].client.board.log };
+  }
+
+  /** What the own screen and its link have been through since the last call. */
+  drain(): Tally {
+    const { time, network, screens } = this.#race;
+    // Every screen's meter must be emptied, or it would keep each frame of the race.
+    const tally = screens.map((_, slot) => this.#meter.drain(slot))[OWN_SLOT];
+    const traffic = network.traffic[OWN_SLOT];
+    const elapsedS = (time.nowMs - this.#drainedAtMs) / 1000;
+    addRate(tally, 'upBytesPerS', traffic.upBytes, elapsedS);
+    addRate(tally, 'downBytesPerS', traffic.downBytes, elapsedS);
+    Object.assign(traffic, { upBytes: 0, downBytes: 0 });
+    this.#drainedAtMs = time.nowMs;
+    return tally;
+  }
+
+  /** By slot: how far ahead of the own screen's clock is the one that the car's truth goes by. */
+  #skewsMs(): number[] {
+    const { authority, screens, time } = this.#race;
+    const clocksMs = screens.map(({ client, clock }) => client.clockMs(clock.localMs(time.nowMs)));
+    const ownMs = clocksMs[OWN_SLOT];
+    return clocksMs.map((ownerMs) => (authority || ownerMs === null || ownMs === null ? 0 : ownerMs - ownMs));
+  }
+}

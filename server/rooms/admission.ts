@@ -1,0 +1,159 @@
+import { randomInt } from 'node:crypto';
+import { matchMaker } from '@colyseus/core';
+import { within } from '../../shared/connection/platform.ts';
+import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
+import type { JoinRequest, RoomListing, SeatReply } from '../../shared/room/messages.ts';
+import type { RefusalReason } from '../../shared/room/refusal.ts';
+import { GRID_PLACES, type RaceChoice } from '../../shared/room/view.ts';
+import { NODE_TIMERS } from '../transport/node-timers.ts';
+import { DoctorRoom } from './doctor-room.ts';
+import type { GuardedRoom, Guest, RoomSetup } from './guarded-room.ts';
+import { GuessLimit, secretsMatch } from './guess-limit.ts';
+import { seatRequest } from './messages.ts';
+import { RaceRoom, type RoomPlan } from './race-room.ts';
+import type { ServerContext } from './server-context.ts';
+
+/** No vowels, so no words; and nothing that is mistaken for another character when read aloud or off a screen. */
+const CODE_LETTERS = 'BCDFGHJKMNPQRSTVWXZ23456789';
+const CODE_LENGTH = 5;
+const CODE_SHAPE = new RegExp(`^[${CODE_LETTERS}]{${CODE_LENGTH}}$`);
+/** The check needs no password, so strangers must not be able to fill the server with it. */
+const MAX_DOCTORS = 16;
+/** While Redis is down its commands hang. */
+const ANSWER_LIMIT_MS = 4000;
+
+/** Answers requests for a seat: checks who asks, then finds or makes the room. */
+export class Admission {
+  readonly #setup: RoomSetup;
+  readonly #context: ServerContext;
+  readonly #passwordGuesses: GuessLimit;
+  readonly #codeGuesses: GuessLimit;
+  /** Quick players are seated one after another, so that two who click together meet. */
+  #quickQueue: Promise<unknown> = Promise.resolve();
+
+  constructor(setup: RoomSetup) {
+    this.#setup = setup;
+    this.#context = setup.context;
+    this.#passwordGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
+    this.#codeGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
+    matchMaker.defineRoomType('race', RaceRoom);
+    matchMaker.defineRoomType('doctor', DoctorRoom);
+  }
+
+  /** Of every server that shares this one's Redis. */
+  async publicRooms(): Promise<RoomListing[]> {
+    const rooms = await inTime(matchMaker.query({ name: 'race', private: false }));
+    return rooms.map(({ metadata }) => metadata as RoomListing);
+  }
+
+  async seat(body: unknown, address: string): Promise<SeatReply> {
+    // First, as a request of another version may have any shape.
+    const { version } = Object(body);
+    if (typeof version === 'number' && version !== PROTOCOL_VERSION) return { refused: 'old-version' };
+    const request = seatRequest.safeParse(body).data;
+    if (!request) return { refused: 'bad-request' };
+    if (this.#context.occupancy.isBanned(address)) return { refused: 'banned' };
+    if (request.to === 'doctor') return inTime(this.#inNewRoom({ address }));
+
+    const refused = this.#passwordRefusal(request.password, address);
+    if (refused) return { refused };
+    const guest = { address, name: request.name, colour: request.colour, spectating: request.spectating };
+    if (request.to === 'code') return inTime(this.#byCode(guest, request.code));
+    if (request.to === 'new') return inTime(this.#asOwner(guest, request));
+    const turn = inTime(this.#quickQueue.then(() => this.#quickly(guest)));
+    this.#quickQueue = Promise.allSettled([turn]);
+    return turn;
+  }
+
+  #passwordRefusal(given: string | undefined, address: string): RefusalReason | null {
+    const { password } = this.#context.settings;
+    if (password === null) return null;
+    if (!given) return 'password-needed';
+    if (this.#passwordGuesses.isBlocked(address)) return 'too-many-guesses';
+    if (secretsMatch(given, password)) return null;
+    this.#passwordGuesses.miss(address);
+    return 'wrong-password';
+  }
+
+  async #byCode(guest: Guest, typed: string): Promise<SeatReply> {
+    if (this.#codeGuesses.isBlocked(guest.address)) return { refused: 'too-many-guesses' };
+    const code = typed.replace(/[\s-]/g, '').toUpperCase();
+    if (CODE_SHAPE.test(code) && (await this.#exists(code))) return this.#admit(code, guest);
+    this.#codeGuesses.miss(guest.address);
+    return { refused: 'unknown-code' };
+  }
+
+  async #asOwner(guest: Guest, request: JoinRequest & { to: 'new' }): Promise<SeatReply> {
+    const { settings, tracks, rotation } = this.#context;
+    const { track = rotation[0], laps = settings.laps, rules = settings.rules, bots = settings.bots } = request;
+    if (!tracks.some(({ name }) => name === track)) return { refused: 'unknown-track' };
+    const choice: RaceChoice = { track, laps, rules, bots };
+    return this.#inNewRoom(guest, {
+      mode: request.mode ?? 'server',
+      quick: false,
+      private: request.private ?? true,
+      choice,
+    });
+  }
+
+  /** The fullest quick room that is between races, or else a new one: nobody waits out a race. */
+  async #quickly(guest: Guest): Promise<SeatReply> {
+    const waiting = (await this.publicRooms())
+      .filter(
+        ({ quick, phase, players }) =>
+          quick && players < GRID_PLACES.server && (phase === 'lobby' || phase === 'results'),
+      )
+      .sort((a, b) => b.players - a.players);
+    for (const { code } of waiting) {
+      const reply = await this.#admit(code, guest, GRID_PLACES.server);
+      if ('seat' in reply) return reply;
+    }
+    const { laps, rules, bots } = this.#context.settings;
+    const choice = { track: this.#context.rotation[0], laps, rules, bots };
+    return this.#inNewRoom(guest, { mode: 'server', quick: true, private: false, choice });
+  }
+
+  /** With no plan, the room is a doctor's. Rooms are made on the server that was asked. */
+  async #inNewRoom(guest: Guest, plan?: RoomPlan): Promise<SeatReply> {
+    const { occupancy } = this.#context;
+    let code = randomCode();
+    while (await this.#exists(code)) code = randomCode();
+    // No one can join a doctor's room by its code.
+    if (!plan) code = `doctor-${code}`;
+    const doctors = [...this.#setup.register.values()].filter((room) => room instanceof DoctorRoom).length;
+    const refused = !plan && doctors >= MAX_DOCTORS ? 'server-full' : occupancy.roomRefusal(guest.address);
+    if (refused) return { refused };
+    occupancy.openRoom(code, guest.address);
+    try {
+      await matchMaker.handleCreateRoom(plan ? 'race' : 'doctor', { ...this.#setup, plan }, undefined, code);
+    } catch (error) {
+      occupancy.closeRoom(code);
+      throw error;
+    }
+    return this.#admit(code, guest);
+  }
+
+  async #exists(code: string): Promise<boolean> {
+    return this.#setup.register.has(code) || matchMaker.driver.has(code);
+  }
+
+  async #admit(code: string, guest: Guest, fewerThan?: number): Promise<SeatReply> {
+    try {
+      return await matchMaker.remoteRoomCall<GuardedRoom>(code, 'admit', fewerThan ? [guest, fewerThan] : [guest]);
+    } catch (error) {
+      if (this.#setup.register.has(code)) throw error;
+      // Its server may have died, and left its rooms listed. The check removes them if so.
+      const listing = await matchMaker.driver.findOne({ roomId: code });
+      if (listing) void matchMaker.healthCheckProcessId(listing.processId);
+      return { refused: 'unknown-code' };
+    }
+  }
+}
+
+function randomCode(): string {
+  return Array.from({ length: CODE_LENGTH }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join('');
+}
+
+function inTime<Value>(work: Promise<Value>): Promise<Value> {
+  return within(NODE_TIMERS, ANSWER_LIMIT_MS, work);
+}

@@ -1,0 +1,34 @@
+import type { Result } from '../../shared/racing/rules/scoreboard.ts';
+import type { Member } from '../../shared/room/view.ts';
+import type { ClientConnection } from '../transport/client-connection.ts';
+import type { ServerContext } from './server-context.ts';
+
+/** What a race may ask of its room. */
+export interface MatchRoom {
+  readonly context: ServerContext;
+  readonly connections: ReadonlyMap<string, ClientConnection>;
+  /** Called once. It stores the results, so it comes before any packet that tells of the end. */
+  finish(results: Result[], replay: Uint8Array | null): void;
+  fail(error: unknown): void;
+}
+
+/** One race of a room: simulated by the server, or only carried between peers. */
+export interface Match {
+  /** Those who are in the room as the grid forms. */
+  begin(members: readonly Member[]): void;
+  /** Someone arrives or is back, and is sent the race. */
+  connect(member: Member): void;
+  disconnect(id: string): void;
+  /** They have left for good. */
+  remove(id: string): void;
+  receive(id: string, bytes: Uint8Array, nowMs: number): void;
+  /** Once a second. */
+  sweep(nowMs: number): void;
+  /** Slots from first place to last. */
+  standings(): number[];
+  /** Null unless the race itself measures it. */
+  rttMs(id: string): number | null;
+  /** Finishes now, with the results so far. */
+  end(): void;
+  dispose(): void;
+}

@@ -1,0 +1,166 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RoomListing, SeatReply } from '../../shared/room/messages.ts';
+import type { RefusalReason } from '../../shared/room/refusal.ts';
+import { UdpListener } from '../transport/udp-listener.ts';
+import { Admission } from './admission.ts';
+import type { GuardedRoom } from './guarded-room.ts';
+import { networkOf } from './guess-limit.ts';
+import { startMatchmaker, stopMatchmaker } from './matchmaker.ts';
+import { Occupancy } from './occupancy.ts';
+import { RaceRoom, type RoomReport } from './race-room.ts';
+import { Scheduler } from './scheduler.ts';
+import { Counters, type RegistryOptions, type ServerContext } from './server-context.ts';
+
+/** A socket that is cut while its player still sends is reset, and the reason for the close is lost with it. */
+const FAREWELL_MS = 300;
+
+const HTTP_STATUS = {
+  'password-needed': 401,
+  'wrong-password': 401,
+  banned: 403,
+  'unknown-code': 404,
+  full: 409,
+  'too-many-guesses': 429,
+  'too-many-rooms': 429,
+  'too-many-seats': 429,
+  'server-full': 503,
+  'shut-down': 503,
+  unavailable: 503,
+} as const satisfies Partial<Record<RefusalReason, number>>;
+
+type RefusalStatus = (typeof HTTP_STATUS)[keyof typeof HTTP_STATUS];
+
+export function statusOfReply(reply: SeatReply): 200 | 400 | RefusalStatus {
+  const statuses: Partial<Record<RefusalReason, RefusalStatus>> = HTTP_STATUS;
+  return 'seat' in reply ? 200 : (statuses[reply.refused] ?? 400);
+}
+
+/** All the rooms of one server, with their scheduler and their UDP port. Colyseus allows one in a process at a time. */
+export class RoomRegistry {
+  static #isOpen = false;
+
+  /** Rejects with the error of `bind` if the UDP port can't be had. */
+  static async open(options: RegistryOptions): Promise<RoomRegistry> {
+    if (RoomRegistry.#isOpen)
+      throw new Error('A server is already running in this process. Stop it, or start another process.');
+    RoomRegistry.#isOpen = true;
+    try {
+      const udpListener = await UdpListener.open(options.settings);
+      await startMatchmaker(options).catch(async (error) => {
+        await udpListener.close();
+        throw error;
+      });
+      return new RoomRegistry(options, udpListener);
+    } catch (error) {
+      RoomRegistry.#isOpen = false;
+      throw error;
+    }
+  }
+
+  readonly counters = new Counters();
+  readonly #context: ServerContext;
+  readonly #register = new Map<string, GuardedRoom>();
+  readonly #admission: Admission;
+  #closed = false;
+
+  private constructor(options: RegistryOptions, udpListener: UdpListener) {
+    const { settings, tracks, observer } = options;
+    this.#context = {
+      ...options,
+      rotation: settings.tracks.length > 0 ? settings.tracks : tracks.map(({ name }) => name),
+      udpListener,
+      scheduler: new Scheduler((latenessMs) => observer?.tickRan?.(latenessMs)),
+      occupancy: new Occupancy(settings),
+      counters: this.counters,
+    };
+    this.#admission = new Admission({ context: this.#context, register: this.#register });
+  }
+
+  get udpPort(): number {
+    return this.#context.udpListener.port;
+  }
+
+  /** Addresses and IPv6 networks. Whoever is added is sent away within a second. */
+  get bans(): Set<string> {
+    return this.#context.occupancy.bans;
+  }
+
+  /** Answers `POST api/seats`. `address` is the player's own, not a proxy's. Never rejects. */
+  async reserve(body: unknown, address: string): Promise<SeatReply> {
+    const seating = this.#closed
+      ? Promise.resolve<SeatReply>({ refused: 'shut-down' })
+      : this.#admission.seat(body, address);
+    const reply = await seating.catch((err): SeatReply => {
+      this.#context.log.error({ err }, 'a seat could not be reserved');
+      return { refused: 'unavailable' };
+    });
+    if ('refused' in reply) this.counters.refuse(reply.refused);
+    return reply;
+  }
+
+  /** Those of every server on the same Redis; of this one alone while Redis does not answer. */
+  publicRooms(): Promise<RoomListing[]> {
+    return this.#admission.publicRooms().catch((err) => {
+      this.#context.log.warn({ err }, "the other servers' rooms could not be listed");
+      return this.#raceRooms().flatMap((room) => (room.state.private ? [] : [room.metadata as RoomListing]));
+    });
+  }
+
+  /** This server's own, private ones included. */
+  rooms(): RoomReport[] {
+    return this.#raceRooms().map((room) => room.report());
+  }
+
+  /** False if there is no such player. */
+  kick(playerId: string): boolean {
+    const [found] = this.#players().filter(({ id }) => id === playerId);
+    found?.room.expel(playerId, 'kicked');
+    return found !== undefined;
+  }
+
+  /** Sends away everyone at the player's address. Returns what was added to `bans`, or null for no such player. */
+  ban(playerId: string): string | null {
+    const players = this.#players();
+    const address = players.find(({ id }) => id === playerId)?.address;
+    if (address === undefined) return null;
+    this.bans.add(networkOf(address));
+    for (const player of players)
+      if (this.#context.occupancy.isBanned(player.address)) player.room.expel(player.id, 'banned');
+    return networkOf(address);
+  }
+
+  /** Sets a room's next track, by default to the next of the rotation. False for no such room or track. */
+  nextTrack(code: string, track?: string): boolean {
+    return this.#raceRoom(code)?.nextTrack(track) ?? false;
+  }
+
+  /** Ends a race with the results so far. False if the room has none on. */
+  endRace(code: string): boolean {
+    return this.#raceRoom(code)?.endRace() ?? false;
+  }
+
+  /** Ends and stores the races that are on, tells every player, and frees the UDP port. */
+  async close(): Promise<void> {
+    if (this.#closed) return;
+    this.#closed = true;
+    const farewell = this.#players().length > 0 && sleep(FAREWELL_MS);
+    await stopMatchmaker(
+      this.#context,
+      [...this.#register.values()].map((room) => room.close('shut-down')),
+    );
+    await Promise.all([this.#context.udpListener.close(), farewell]);
+    RoomRegistry.#isOpen = false;
+  }
+
+  #raceRooms(): RaceRoom[] {
+    return [...this.#register.values()].filter((room) => room instanceof RaceRoom);
+  }
+
+  #raceRoom(code: string): RaceRoom | undefined {
+    return this.#raceRooms().find((room) => room.roomId === code);
+  }
+
+  #players() {
+    return this.#raceRooms().flatMap((room) => room.report().players.map((player) => ({ ...player, room })));
+  }
+}

@@ -1,0 +1,54 @@
+import type { MatchMakerDriver, Presence } from '@colyseus/core';
+import type { TrackSource } from '../../shared/racing/track/track.ts';
+import type { RefusalReason } from '../../shared/room/refusal.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Log } from '../log.ts';
+import type { SaveRace } from '../store/finished-race.ts';
+import type { DropCause } from '../transport/client-connection.ts';
+import type { UdpListener } from '../transport/udp-listener.ts';
+import type { Occupancy } from './occupancy.ts';
+import type { Scheduler } from './scheduler.ts';
+
+/** Totals since the server started. */
+export class Counters {
+  racesFinished = 0;
+  roomsFailed = 0;
+  readonly refusals = new Map<RefusalReason, number>();
+  readonly drops = new Map<DropCause, number>();
+
+  refuse(reason: RefusalReason): void {
+    this.refusals.set(reason, (this.refusals.get(reason) ?? 0) + 1);
+  }
+
+  drop(cause: DropCause, count = 1): void {
+    this.drops.set(cause, (this.drops.get(cause) ?? 0) + count);
+  }
+}
+
+/** For histograms. */
+interface RegistryObserver {
+  /** For each tick of each race. */
+  tickRan?(latenessMs: number): void;
+  /** For each player, once a second. */
+  roundTrip?(rttMs: number): void;
+}
+
+export interface RegistryOptions {
+  settings: Settings;
+  log: Log;
+  tracks: readonly TrackSource[];
+  saveRace: SaveRace;
+  observer?: RegistryObserver;
+  /** Shares the list of rooms with other servers. `publicAddress` is this one's, as `host:port/prefix`. */
+  cluster?: { presence: Presence; driver: MatchMakerDriver; publicAddress: string };
+}
+
+/** What all the rooms of one server share. */
+export interface ServerContext extends RegistryOptions {
+  /** The names of quick play's tracks, in order. */
+  rotation: readonly string[];
+  udpListener: UdpListener;
+  scheduler: Scheduler;
+  occupancy: Occupancy;
+  counters: Counters;
+}

@@ -1,0 +1,100 @@
+// A WebRTC call in Node, for both ends: the server's UDP port and the headless players.
+import { type DataChannel, PeerConnection, type RtcConfig } from 'node-datachannel';
+import {
+  RELIABLE_CHANNEL_ID,
+  type RtcConnection,
+  type RtcOptions,
+  UNRELIABLE_CHANNEL_ID,
+} from '../../shared/connection/platform.ts';
+import type { IceServer } from '../../shared/room/messages.ts';
+
+export type NativeConfig = Omit<RtcConfig, 'iceServers'>;
+
+/** The handlers in `options` are called from native code, where a throw aborts the process. */
+export class NativeRtcConnection implements RtcConnection {
+  readonly #connection: PeerConnection;
+  readonly #channels: DataChannel[] = [];
+  #mid = '0';
+  /** Null once closed. The library now and then keeps a closed channel's callback, which must not keep a whole room. */
+  #handlers: RtcOptions | null;
+
+  constructor(options: RtcOptions, config: NativeConfig) {
+    const { to, iceServers } = options;
+    this.#handlers = options;
+    const connection = new PeerConnection('', {
+      ...config,
+      iceServers: iceServers.map(urlOf),
+      disableAutoNegotiation: true,
+    });
+    const unreliable = { negotiated: true, id: UNRELIABLE_CHANNEL_ID, unordered: true, maxRetransmits: 0 };
+    this.#connection = connection;
+    this.#channels.push(connection.createDataChannel('unreliable', unreliable));
+    if (to === 'peer')
+      this.#channels.push(connection.createDataChannel('reliable', { negotiated: true, id: RELIABLE_CHANNEL_ID }));
+
+    const ended = () => this.#handlers?.onClose();
+    for (const channel of this.#channels) {
+      channel.onMessage((message) => Buffer.isBuffer(message) && this.#handlers?.onPacket(message));
+      channel.onClosed(ended);
+    }
+    this.#channels[0].onOpen(() => this.#handlers?.onOpen());
+    if (options.onCandidate)
+      connection.onLocalCandidate((line) => this.#handlers?.onCandidate?.(line.replace(/^a=/, '')));
+    connection.onStateChange((state) => (state === 'failed' || state === 'closed') && ended());
+    // Nobody would read a channel that the other end adds, and its messages would pile up.
+    connection.onDataChannel((extra) => {
+      // The library frees a channel only once it has told someone of the close.
+      extra.onClosed(ended);
+      extra.close();
+      ended();
+    });
+  }
+
+  async offer(): Promise<string> {
+    return this.#describe('offer');
+  }
+
+  async answer(offerSdp: string): Promise<string> {
+    this.#mid = /^a=mid:(\S+)/m.exec(offerSdp)?.[1] ?? this.#mid;
+    this.#connection.setRemoteDescription(offerSdp, 'offer');
+    return this.#describe('answer');
+  }
+
+  async accept(answerSdp: string): Promise<void> {
+    this.#connection.setRemoteDescription(answerSdp, 'answer');
+  }
+
+  async addCandidate(line: string): Promise<void> {
+    this.#connection.addRemoteCandidate(line, this.#mid);
+  }
+
+  send(bytes: Uint8Array, reliable: boolean): boolean {
+    if (!this.#handlers) return false;
+    try {
+      this.#channels[reliable ? RELIABLE_CHANNEL_ID : UNRELIABLE_CHANNEL_ID].sendMessageBinary(bytes);
+      return true;
+    } catch {
+      // It is not open. Asking first would not do: another thread closes it.
+      return false;
+    }
+  }
+
+  close(): void {
+    if (!this.#handlers) return;
+    this.#handlers = null;
+    // In this order, or the channels leak.
+    for (const channel of this.#channels) channel.close();
+    this.#connection.close();
+  }
+
+  #describe(type: 'offer' | 'answer'): string {
+    this.#connection.setLocalDescription(type);
+    return this.#connection.localDescription()?.sdp ?? '';
+  }
+}
+
+function urlOf({ urls, username, credential = '' }: IceServer): string {
+  return username
+    ? urls.replace(':', () => `:${encodeURIComponent(username)}:${encodeURIComponent(credential)}@`)
+    : urls;
+}

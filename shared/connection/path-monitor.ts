@@ -1,0 +1,72 @@
+import { lerp } from '../math/scalar.ts';
+import { decodeHeartbeat, encodeHeartbeat } from '../protocol/heartbeat.ts';
+
+/** How long a silence goes unquestioned. In a race it is a little over the gap between the slowest snapshots. */
+export const PATIENCE_MS = { racing: 150, resting: 1000 };
+
+/** A path is down when this many heartbeats in a row, and the round trip of the last, have gone unanswered. */
+const MISSES = 4;
+const ASK_AGAIN_MS = 80;
+/** A path that is down is tried this often. */
+const RETRY_MS = 250;
+/** The weight of a new round trip in the average. */
+const RTT_GAIN = 0.3;
+
+const stampOf = (nowMs: number) => (nowMs * 1000) >>> 0;
+
+/**
+ * Tells whether a path works both ways. Traffic that arrives is proof enough, so a busy path carries no heartbeats.
+ * It counts questions and not only time, so a stall of this very process never condemns a path.
+ */
+export class PathMonitor {
+  up = false;
+  rttMs: number | null = null;
+  readonly #send: (bytes: Uint8Array) => void;
+  #heardAtMs = -Infinity;
+  #askedAtMs = -Infinity;
+  #misses = 0;
+  #dueAtMs = Infinity;
+
+  constructor(send: (bytes: Uint8Array) => void) {
+    this.#send = send;
+  }
+
+  /** Takes every packet from the path. Returns whether it was a heartbeat, and so is dealt with. */
+  receive(bytes: Uint8Array, nowMs: number): boolean {
+    const heartbeat = decodeHeartbeat(bytes);
+    if (heartbeat && !heartbeat.answer) {
+      // The other end asks because it hears nothing: that is no sign of health.
+      this.#send(encodeHeartbeat({ ...heartbeat, answer: true }));
+      return true;
+    }
+    if (heartbeat) {
+      const sampleMs = Math.max((stampOf(nowMs) - heartbeat.stampUs) | 0, 0) / 1000;
+      this.rttMs = lerp(this.rttMs ?? sampleMs, sampleMs, RTT_GAIN);
+      this.up = true;
+    }
+    if (this.up) {
+      this.#heardAtMs = nowMs;
+      this.#misses = 0;
+      this.#dueAtMs = Infinity;
+    }
+    return heartbeat !== null;
+  }
+
+  check(nowMs: number, patienceMs: number): void {
+    if (nowMs >= this.#dueAtMs) this.up = false;
+    if (this.up && nowMs - this.#heardAtMs < patienceMs) return;
+    if (nowMs - this.#askedAtMs < (this.up ? ASK_AGAIN_MS : RETRY_MS)) return;
+    this.ask(nowMs);
+    if (++this.#misses === MISSES) this.#dueAtMs = nowMs + ASK_AGAIN_MS + (this.rttMs ?? 0);
+  }
+
+  ask(nowMs: number): void {
+    this.#askedAtMs = nowMs;
+    this.#send(encodeHeartbeat({ answer: false, stampUs: stampOf(nowMs), rttMs: this.rttMs }));
+  }
+
+  /** Heartbeats in a row with nothing heard since. */
+  get misses(): number {
+    return this.#misses;
+  }
+}

@@ -1,0 +1,24 @@
+import type { UdpAnswer, UdpOffer } from '../room/messages.ts';
+import type { RoomSocket, RtcConnection } from './platform.ts';
+
+/** That of a host candidate (RFC 8445, 5.1.2). */
+const TOP_PRIORITY = 2_130_706_431;
+
+/** Offers a call to the server, and aims it at the address that the server names. */
+export async function callServer(call: RtcConnection, socket: RoomSocket, host: string): Promise<UdpAnswer> {
+  const offer: UdpOffer = { sdp: await call.offer(), host };
+  const answer = (await socket.request('offer', offer)) as UdpAnswer | null;
+  if (!answer) throw new Error('The server refused the call');
+  await call.accept(answer.sdp);
+  const lines = answer.hosts.map(
+    (address, index) => `candidate:${index + 1} 1 UDP ${TOP_PRIORITY - index} ${address} ${answer.port} typ host`,
+  );
+  // A browser may refuse a name and take the address beside it.
+  await Promise.allSettled(lines.map((line) => call.addCandidate(line)));
+  return answer;
+}
+
+/** As a host would type it: `203.0.113.7:2568`. */
+export function addressOf({ hosts: [host], port }: Pick<UdpAnswer, 'hosts' | 'port'>): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}

@@ -1,0 +1,100 @@
+// A driver's sense of where the car will be by the time a new decision reaches it. What the screen shows may be old,
+// and hands are slow: the delay is learnt by watching how long the wheels take to follow the steering.
+import { length } from '../../math/scalar.ts';
+import { cos, sin } from '../../math/trig.ts';
+import { CAR, DRAG, lockCurvature, turnRack, WHEELBASE_M } from '../sim/car.ts';
+import { brakeOf, type Input, steerOf, throttleOf } from '../sim/input.ts';
+import type { Pose } from '../sim/pose.ts';
+import { TICKS_PER_S } from '../sim/time.ts';
+import { brakingMps2 } from './racing-line.ts';
+
+const TICK_S = 1 / TICKS_PER_S;
+/** The longest delay that can be learnt: about a second. A power of two. */
+const MEMORY_TICKS = 64;
+/** The delay is judged on every few ticks, and each judgement fades by this much: it adapts within two seconds. */
+const JUDGE_EVERY_TICKS = 6;
+const FADE = 0.95;
+/** The path lags the front wheels by about this, while the tyres take up their slip. */
+const TYRE_LAG_S = 0.05;
+/** Slower than this, a car goes where it points. */
+const ROLLING_MPS = 5;
+
+export class Foresight {
+  x = 0;
+  y = 0;
+  /** The unit vector along which the car will be moving. */
+  courseX = 1;
+  courseY = 0;
+  speedMps = 0;
+  /** The steering rack, as a share of full lock, once every decision so far has reached it. */
+  rack = 0;
+  /** How far past the pose on the screen all this lies. */
+  aheadS = 0;
+
+  #tick = 0;
+  #delayTicks: number;
+  readonly #racks = new Float64Array(MEMORY_TICKS);
+  readonly #inputs = new Int32Array(MEMORY_TICKS);
+  /** For each possible delay, how badly it has explained the wheels. */
+  readonly #misfit = new Float64Array(MEMORY_TICKS);
+
+  constructor(expectedDelayTicks: number) {
+    this.#delayTicks = Math.min(expectedDelayTicks, MEMORY_TICKS - 1);
+  }
+
+  remember(input: Input): void {
+    this.rack = turnRack(this.rack, steerOf(input), TICK_S);
+    this.#tick++;
+    this.#racks[this.#ago(0)] = this.rack;
+    this.#inputs[this.#ago(0)] = input;
+  }
+
+  /** Carries the pose forward through the decisions that it does not show yet. */
+  look(pose: Pose): void {
+    let speedMps = length(pose.vx, pose.vy);
+    if (this.#tick % JUDGE_EVERY_TICKS === 0) this.#judgeDelay(pose.steerRad / WHEELBASE_M / lockCurvature(speedMps));
+    const rolling = speedMps > ROLLING_MPS;
+    let courseX = rolling ? pose.vx / speedMps : cos(pose.headingRad);
+    let courseY = rolling ? pose.vy / speedMps : sin(pose.headingRad);
+    let { x, y } = pose;
+    for (let ago = this.#delayTicks - 1; ago >= -1; ago--) {
+      const at = this.#ago(Math.max(ago, 0));
+      const elapsedS = ago < 0 ? TYRE_LAG_S : TICK_S;
+      const turn = this.#racks[at] * lockCurvature(speedMps) * speedMps * elapsedS;
+      const shrink = 1 / Math.sqrt(1 + turn * turn);
+      x += (courseX - (courseY * turn) / 2) * speedMps * elapsedS;
+      y += (courseY + (courseX * turn) / 2) * speedMps * elapsedS;
+      const turnedX = (courseX - courseY * turn) * shrink;
+      courseY = (courseY + courseX * turn) * shrink;
+      courseX = turnedX;
+      if (ago >= 0) speedMps = Math.max(speedMps + accelerationMps2(this.#inputs[at], speedMps) * TICK_S, 0);
+    }
+    this.x = x;
+    this.y = y;
+    this.courseX = courseX;
+    this.courseY = courseY;
+    this.speedMps = speedMps;
+    this.aheadS = this.#delayTicks * TICK_S + TYRE_LAG_S;
+  }
+
+  #ago(ticks: number): number {
+    return (this.#tick - ticks) & (MEMORY_TICKS - 1);
+  }
+
+  #judgeDelay(seenRack: number): void {
+    const misfit = this.#misfit;
+    let best = this.#delayTicks;
+    for (let delay = 0; delay < MEMORY_TICKS; delay++) {
+      misfit[delay] = misfit[delay] * FADE + Math.abs(this.#racks[this.#ago(delay)] - seenRack);
+    }
+    for (let delay = 0; delay < MEMORY_TICKS; delay++) if (misfit[delay] < misfit[best]) best = delay;
+    this.#delayTicks = best;
+  }
+}
+
+function accelerationMps2(input: Input, speedMps: number): number {
+  const brake = brakeOf(input);
+  if (brake > 0) return -Math.min((brake * CAR.maxBrakeN) / CAR.massKg, brakingMps2(speedMps));
+  const driveN = throttleOf(input) * Math.min(CAR.maxDriveN, CAR.powerW / (speedMps + 1));
+  return (driveN - DRAG * speedMps * speedMps) / CAR.massKg;
+}

@@ -1,0 +1,110 @@
+// The fast way round: a path that spreads each corner over the whole road, and the speed that it can be taken at.
+import { clamp, length } from '../../math/scalar.ts';
+import { CAR, DRAG, gripMps2, lockCurvature } from '../sim/car.ts';
+import { curvatureThrough } from '../track/centre-line.ts';
+import { nodeAt } from '../track/place.ts';
+import type { Track } from '../track/track.ts';
+
+/** One value for each of the track's nodes. */
+export interface RacingLine {
+  /** To the left of the centre line. */
+  readonly offsetM: Float64Array;
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+  /** The most at which the car still makes this corner and those after it. It may be more than the engine reaches. */
+  readonly speedMps: Float64Array;
+  /** The offsets between which a car is safely on the road. */
+  readonly leftmostM: Float64Array;
+  readonly rightmostM: Float64Array;
+}
+
+/** From the car's middle to the tarmac's edge, and to a wall, which forgives less. */
+const EDGE_MARGIN_M = 1.7;
+const WALL_MARGIN_M = 2.8;
+/** The line is shaped coarsely first, between nodes this far apart, because a change spreads one stride a sweep. */
+const STRIDES = [12, 6, 3, 2, 1];
+const SWEEPS = 40;
+
+const TOP_SPEED_MPS = 140;
+/** What is planned for, of full lock and full braking. The rest is kept for corrections. */
+const LOCK_SHARE = 0.88;
+const BRAKE_SHARE = 0.8;
+
+const lines = new WeakMap<Track, RacingLine>();
+
+export function racingLine(track: Track): RacingLine {
+  const line = lines.get(track) ?? plan(track);
+  lines.set(track, line);
+  return line;
+}
+
+/** What full braking in a straight line achieves, in m/s². */
+export function brakingMps2(speedMps: number): number {
+  return Math.min(0.9 * gripMps2(speedMps), CAR.maxBrakeN / CAR.massKg) + (DRAG * speedMps * speedMps) / CAR.massKg;
+}
+
+function plan(track: Track): RacingLine {
+  const roomM = (roadM: Float64Array, wallM: Float64Array) =>
+    roadM.map((edgeM, node) => Math.max(Math.min(edgeM - EDGE_MARGIN_M, wallM[node] - WALL_MARGIN_M), 0));
+  const line = {
+    offsetM: new Float64Array(track.segments),
+    x: track.x.slice(),
+    y: track.y.slice(),
+    speedMps: new Float64Array(track.segments),
+    leftmostM: roomM(track.leftM, track.leftWallM),
+    rightmostM: roomM(track.rightM, track.rightWallM).map((metres) => -metres),
+  };
+  for (const stride of STRIDES) for (let sweep = 0; sweep < SWEEPS; sweep++) evenOutCurvature(track, line, stride);
+  planSpeeds(track, line);
+  return line;
+}
+
+function curvatureAt(track: Track, { x, y }: RacingLine, node: number, stride: number): number {
+  const before = nodeAt(track, node - stride);
+  const after = nodeAt(track, node + stride);
+  return curvatureThrough(x[before], y[before], x[node], y[node], x[after], y[after]);
+}
+
+/** Moves each node across the road, towards where the line bends there as much as it does on either side. */
+function evenOutCurvature(track: Track, line: RacingLine, stride: number): void {
+  const { x, y, offsetM } = line;
+  for (let node = 0; node < track.segments; node++) {
+    const before = nodeAt(track, node - stride);
+    const after = nodeAt(track, node + stride);
+    const beforeM = length(x[node] - x[before], y[node] - y[before]);
+    const afterM = length(x[after] - x[node], y[after] - y[node]);
+    const wanted =
+      (curvatureAt(track, line, before, stride) * afterM + curvatureAt(track, line, after, stride) * beforeM) /
+      (beforeM + afterM);
+    // A node that moves 1 m to the left takes 2 / (beforeM * afterM) off its curvature, and adds to its neighbours'.
+    const moveM = 0.4 * (curvatureAt(track, line, node, stride) - wanted) * beforeM * afterM;
+    offsetM[node] = clamp(offsetM[node] + moveM, line.rightmostM[node], line.leftmostM[node]);
+    x[node] = track.x[node] - track.tangentY[node] * offsetM[node];
+    y[node] = track.y[node] + track.tangentX[node] * offsetM[node];
+  }
+}
+
+/** By bisection: the steering's reach only falls as speed rises. */
+function cornerSpeedMps(curvature: number): number {
+  let speedMps = TOP_SPEED_MPS / 2;
+  for (let stepMps = speedMps / 2; stepMps > 0.01; stepMps /= 2) {
+    speedMps += LOCK_SHARE * lockCurvature(speedMps) > curvature ? stepMps : -stepMps;
+  }
+  return Math.max(speedMps, 8);
+}
+
+function planSpeeds(track: Track, line: RacingLine): void {
+  const { x, y, speedMps } = line;
+  const curvature = speedMps.map((_, node) => Math.abs(curvatureAt(track, line, node, 2)));
+  speedMps.set(curvature.map(cornerSpeedMps));
+  // Backwards and twice round, so that braking for the first corner reaches back across the start line.
+  for (let index = 2 * track.segments; index > 0; index--) {
+    const node = nodeAt(track, index - 1);
+    const next = nodeAt(track, index);
+    const exitMps = speedMps[next];
+    const cornering = Math.min((curvature[next] * exitMps * exitMps) / gripMps2(exitMps), 0.95);
+    const slowingMps2 = BRAKE_SHARE * brakingMps2(exitMps) * (1 - cornering * cornering);
+    const spanM = length(x[next] - x[node], y[next] - y[node]);
+    speedMps[node] = Math.min(speedMps[node], Math.sqrt(exitMps * exitMps + 2 * slowingMps2 * spanM));
+  }
+}

@@ -1,0 +1,94 @@
+import { checksum } from '../../protocol/checksum.ts';
+import { type Intervention, Race } from '../rules/race.ts';
+import type { RaceSetup } from '../rules/setup.ts';
+import type { Input } from '../sim/input.ts';
+import { createPose, readPose } from '../sim/pose.ts';
+import { PHYSICS_VERSION } from '../sim/step.ts';
+import { toWire } from '../sim/wire-grid.ts';
+import { Touches } from '../touches.ts';
+import {
+  type Contact,
+  INPUT_COLUMNS,
+  inputToColumns,
+  POSE_COLUMNS,
+  POSE_TICKS,
+  poseToColumns,
+  type Replay,
+  TableWriter,
+} from './format.ts';
+
+/** A contact is as hard as all its touches in this long. What follows is leaning, however long it lasts. */
+const BLOW_TICKS = 6;
+
+const pose = createPose();
+const toDecimetre = (metres: number) => Math.round(metres * 10) / 10;
+
+/** A race that writes down all that is done to it, up to its end. */
+export class RecordedRace extends Race {
+  readonly #inputs: TableWriter;
+  readonly #poses: TableWriter;
+  readonly #interventions: Replay['interventions'] = [];
+  readonly #contacts: Contact[] = [];
+  readonly #touches = new Touches();
+  readonly #wire: Int32Array;
+  #ticks = 0;
+
+  constructor(setup: RaceSetup) {
+    super(setup);
+    const orders = POSE_COLUMNS.map(({ order }) => order);
+    this.#inputs = new TableWriter(setup.entrants.length, INPUT_COLUMNS);
+    this.#poses = new TableWriter(setup.entrants.length, orders);
+    this.#wire = new Int32Array(this.state.length);
+    this.touched = (...touch) => this.board.ended || this.#noteTouch(...touch);
+    this.#notePoses();
+  }
+
+  override advance(inputs: ArrayLike<Input>): void {
+    const over = this.board.ended;
+    super.advance(inputs);
+    if (over) return;
+    this.#ticks++;
+    for (let slot = 0; slot < inputs.length; slot++) this.#inputs.add(slot, inputToColumns(inputs[slot]));
+    if (this.tick % POSE_TICKS === 0) this.#notePoses();
+    if (this.board.ended) toWire(this.state, this.#wire);
+  }
+
+  override intervene(intervention: Intervention): void {
+    if (this.board.ended) return;
+    this.#interventions.push({ tick: this.tick, intervention });
+    super.intervene(intervention);
+    toWire(this.state, this.#wire);
+  }
+
+  /** Whole once the race has ended. */
+  replay(): Replay {
+    const bigEndian = new DataView(new ArrayBuffer(this.#wire.byteLength));
+    for (const [i, value] of this.#wire.entries()) bigEndian.setInt32(4 * i, value);
+    return {
+      physicsVersion: PHYSICS_VERSION,
+      setup: this.setup,
+      ticks: this.#ticks,
+      interventions: this.#interventions,
+      events: this.board.log,
+      contacts: this.#contacts,
+      results: this.board.results(),
+      stateDigest: checksum(new Uint8Array(bigEndian.buffer)),
+      inputs: this.#inputs.finish(),
+      poses: this.#poses.finish(),
+    };
+  }
+
+  #noteTouch(slot: number, other: number, x: number, y: number, impulseNs: number): void {
+    const { tick } = this;
+    if (this.#touches.begins(slot, other, tick)) {
+      this.#contacts.push({ tick, slot, other, x: toDecimetre(x), y: toDecimetre(y), impulseNs: 0 });
+    }
+    const contact = this.#contacts.findLast((known) => known.slot === slot && known.other === other);
+    if (contact && tick - contact.tick < BLOW_TICKS) contact.impulseNs += Math.round(impulseNs);
+  }
+
+  #notePoses(): void {
+    for (const slot of this.setup.entrants.keys())
+      this.#poses.add(slot, poseToColumns(readPose(this.state, slot, pose)));
+  }
+}

@@ -1,0 +1,119 @@
+import { released, wantsRespawn } from '../sim/input.ts';
+import { respawn } from '../sim/placement.ts';
+import * as Car from '../sim/state.ts';
+import { STEPS_PER_TICK, TICK_MS, TICKS_PER_S } from '../sim/time.ts';
+import type { Track } from '../track/track.ts';
+import type { EventPayload, Retirement } from './events.ts';
+import { Progress } from './progress.ts';
+import { SECTORS } from './scoreboard.ts';
+import type { RaceSetup } from './setup.ts';
+
+/** Longer than a tab may be hidden, or a connection down, without losing the car. */
+export const IDLE_TICKS = 45 * TICKS_PER_S;
+/** A respawn goes backwards, so that it can never pass a car or a gate. */
+const RESPAWN_BACK_M = 4;
+/** The car stands for this long, which is also how a client tells a respawn from a correction. */
+const RESPAWN_HOLD_TICKS = TICKS_PER_S / 2;
+/** Then it gathers speed as a ghost, and cannot respawn again. */
+const RESPAWN_GHOST_TICKS = 3 * TICKS_PER_S;
+/** More than a car covers in a tick. This near a gate it is followed at every step, for an exact time. */
+const NEAR_GATE_M = 5;
+
+export interface StewardPost {
+  setup: RaceSetup;
+  track: Track;
+  state: Car.SimState;
+  announce(payload: EventPayload): void;
+  /** Whether the car overlaps no other. */
+  isClear(slot: number): boolean;
+}
+
+/** Applies the rules to one car. The server has a steward for every car, and a peer for its own. */
+export class Steward {
+  readonly progress: Progress;
+  /** Its driver cannot react, so the car is a ghost. */
+  away = false;
+  readonly #post: StewardPost;
+  readonly #slot: number;
+  #racing = true;
+  #offCourse = false;
+  #ghostUntilTick = 0;
+  #activeTick: number;
+
+  constructor(post: StewardPost, slot: number) {
+    this.#post = post;
+    this.#slot = slot;
+    this.#activeTick = post.setup.startTick;
+    this.progress = new Progress(post.track, post.state, slot);
+  }
+
+  get racing(): boolean {
+    return this.#racing;
+  }
+
+  /** Call it after each step of the tick that began at `tick`. */
+  afterStep(tick: number, step: number): void {
+    const { progress } = this;
+    if (step < STEPS_PER_TICK - 1 && progress.nextGateM - progress.distanceM > NEAR_GATE_M) return;
+    const { setup, state, announce } = this.#post;
+    if (Car.hasFlag(state, this.#slot, Car.GONE)) return;
+    const timeMs = progress.follow((tick + (step + 1) / STEPS_PER_TICK - setup.startTick) * TICK_MS);
+    if (timeMs === 'skipped') this.#offCourse = true;
+    if (typeof timeMs !== 'number' || !this.#racing) return;
+    const laps = progress.gatesPassed / SECTORS;
+    this.#racing = laps < setup.laps;
+    announce({ type: !this.#racing ? 'finish' : Number.isInteger(laps) ? 'lap' : 'split', slot: this.#slot, timeMs });
+  }
+
+  /** Call it when the state has reached `tick`. */
+  afterTick(tick: number): void {
+    const { setup, state, isClear } = this.#post;
+    const slot = this.#slot;
+    if (Car.hasFlag(state, slot, Car.GONE)) return;
+    const input = state[slot * Car.STRIDE + Car.INPUT];
+    const mayRespawn = tick > setup.startTick && tick >= this.#ghostUntilTick;
+    if (this.#offCourse || (mayRespawn && wantsRespawn(input))) this.putBack(tick);
+
+    const ghost = this.away || !this.#racing || tick < this.#ghostUntilTick;
+    if (ghost !== Car.hasFlag(state, slot, Car.GHOST) && (ghost || isClear(slot))) {
+      Car.setFlag(state, slot, Car.GHOST, ghost);
+    }
+
+    if (input !== released(input)) this.#activeTick = Math.max(this.#activeTick, tick);
+    if (tick - this.#activeTick >= IDLE_TICKS) this.retire('idle');
+  }
+
+  /** Takes over a race that another steward began. The car cannot be past a gate that is not on record. */
+  resume(gatesPassed: number, lastSeenM: number | null, tick: number): void {
+    const { progress } = this;
+    if (gatesPassed > 0) progress.distanceM = (gatesPassed * this.#post.track.lengthM) / SECTORS;
+    progress.gatesPassed = gatesPassed;
+    progress.distanceM = Math.min(lastSeenM ?? progress.distanceM, progress.nextGateM);
+    this.#activeTick = tick;
+  }
+
+  /** Stands the car on the road, a little behind where it had come to. */
+  putBack(tick: number): void {
+    const { track, state } = this.#post;
+    this.progress.distanceM -= RESPAWN_BACK_M;
+    respawn(state, track, this.#slot, this.progress.distanceM);
+    state[this.#slot * Car.STRIDE + Car.HOLD] = RESPAWN_HOLD_TICKS;
+    Car.setFlag(state, this.#slot, Car.GHOST, true);
+    this.#ghostUntilTick = tick + RESPAWN_GHOST_TICKS;
+    this.#activeTick = Math.max(this.#activeTick, tick);
+    this.#offCourse = false;
+  }
+
+  /** Does nothing to a car that has finished or retired already. */
+  retire(reason: Retirement): void {
+    if (!this.#racing) return;
+    this.withdraw();
+    this.#post.announce({ type: 'retire', slot: this.#slot, reason, distanceM: Math.floor(this.progress.distanceM) });
+  }
+
+  /** Takes the car off the track, with no announcement. */
+  withdraw(): void {
+    this.#racing = false;
+    Car.setFlag(this.#post.state, this.#slot, Car.GONE, true);
+  }
+}

@@ -1,0 +1,86 @@
+// The whole simulation is one flat array: `STRIDE` numbers for each car, in SI units, read as
+// `state[slot * STRIDE + X]`. Saving it is one copy. The ground is the x-y plane, and angles run counter-clockwise.
+import { TAU } from '../../math/scalar.ts';
+import { INPUT_BITS } from './input.ts';
+
+export type SimState = Float64Array;
+
+export const MAX_CARS = 16;
+
+export const X = 0;
+export const Y = 1;
+export const VX = 2;
+export const VY = 3;
+export const HEADING = 4;
+export const YAW_RATE = 5;
+/** The front wheels' angle. */
+export const STEER = 6;
+/** The input that the last tick ran on. */
+export const INPUT = 7;
+/** Ticks since an input last arrived. */
+export const INPUT_AGE = 8;
+/** The track segment that the car is on. */
+export const SEGMENT = 9;
+/** How full the nitro tank is, from 0 to 1. */
+export const NITRO = 10;
+export const FLAGS = 11;
+/** Ticks until a car that was hit has power again. */
+export const STUN = 12;
+/** Ticks until the grid lets the car go. */
+export const HOLD = 13;
+export const STRIDE = 14;
+
+/** The car has left the race: it neither moves nor touches, and is not drawn. */
+export const GONE = 1;
+/** The car passes through other cars. */
+export const GHOST = 2;
+export const DRS_OPEN = 4;
+export const BOOSTING = 8;
+export const SLIPSTREAM = 16;
+/** The car is moved by someone else: it is not stepped and touches nothing, but it gives a slipstream. */
+export const PHANTOM = 32;
+
+/** How a field is held between ticks and sent: as a whole number of `unit`s in `bits` bits. */
+export interface WireField {
+  unit: number;
+  bits: number;
+  signed: boolean;
+}
+
+const measure = (unit: number, bits: number): WireField => ({ unit, bits, signed: true });
+const count = (bits: number, unit = 1): WireField => ({ unit, bits, signed: false });
+
+/** The wire grid, by field offset. Velocity is this fine because a coasting car must still slow down on it. */
+export const WIRE_FIELDS: readonly WireField[] = [
+  measure(1 / 1024, 24), // X
+  measure(1 / 1024, 24), // Y
+  measure(1 / 32768, 24), // VX
+  measure(1 / 32768, 24), // VY
+  measure(TAU / 65536, 16), // HEADING
+  measure(1 / 1024, 16), // YAW_RATE
+  measure(1 / 32768, 16), // STEER
+  count(INPUT_BITS), // INPUT
+  count(5), // INPUT_AGE
+  count(14), // SEGMENT
+  count(11, 1 / 2047), // NITRO
+  count(6), // FLAGS
+  count(7), // STUN
+  count(10), // HOLD
+];
+
+export function createState(cars: number): SimState {
+  return new Float64Array(cars * STRIDE);
+}
+
+export function carCount(state: SimState): number {
+  return state.length / STRIDE;
+}
+
+export function hasFlag(state: SimState, slot: number, flag: number): boolean {
+  return (state[slot * STRIDE + FLAGS] & flag) !== 0;
+}
+
+export function setFlag(state: SimState, slot: number, flag: number, on: boolean): void {
+  const at = slot * STRIDE + FLAGS;
+  state[at] = on ? state[at] | flag : state[at] & ~flag;
+}

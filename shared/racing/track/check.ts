@@ -1,0 +1,128 @@
+// What makes a list of points a circuit that can be raced. Every track from outside passes through here.
+import { length } from '../../math/scalar.ts';
+import { buildTrack } from './build.ts';
+import { around, between, distinctPoints, loopLengthM, spanM } from './centre-line.ts';
+import type { CentrePoint, TrackSource } from './track.ts';
+
+/** A circuit is refused. The message says where and why, for the person who made the file. */
+export class TrackError extends Error {}
+
+/** Names a point as its file does: "line 12". */
+export type Where = (index: number) => string;
+
+export const MAX_POINTS = 5000;
+export const MAX_NAME_LENGTH = 60;
+/** A full grid takes 115 m of the lap; the longest has room to spare in the state's 14 bits of segment. */
+const MIN_LAP_M = 300;
+const MAX_LAP_M = 30_000;
+/** The wire grid reaches 8,192 m from the origin, and the walls must be on it too. */
+const MAX_REACH_M = 8000;
+/** To each side of the centre line. The least lets two cars pass. */
+const MIN_SIDE_M = 2.2;
+const MAX_SIDE_M = 25;
+/** A turn of over 150° (the cosine) at a single point is a slip of the hand, and not a hairpin. */
+const DOUBLING_BACK = -0.866;
+/** No circuit packs more road than this into a square of this size. It bounds the work of building one. */
+const CROWDED_SQUARE_M = 20;
+const CROWDED_ROAD_M = 160;
+const SAMPLE_M = 5;
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u;
+const CONTROL = /\p{Cc}/u;
+
+/** Takes JSON from anywhere, and returns a source that is safe to build and race, or throws a `TrackError`. */
+export function checkTrackSource(value: unknown, where: Where = (index) => `point ${index + 1}`): TrackSource {
+  const { name, title, points }: Partial<Record<keyof TrackSource, unknown>> = Object(value);
+  if (typeof name !== 'string' || name.length > MAX_NAME_LENGTH || !NAME.test(name)) {
+    throw new TrackError(`a track's name must be 1 to ${MAX_NAME_LENGTH} letters, digits, hyphens or underscores`);
+  }
+  if (typeof title !== 'string' || title.trim() === '' || title.length > MAX_NAME_LENGTH || CONTROL.test(title)) {
+    throw new TrackError(`a track's title must be one line of 1 to ${MAX_NAME_LENGTH} characters`);
+  }
+  if (!Array.isArray(points) || points.length < 3 || points.length > MAX_POINTS) {
+    throw new TrackError(`a track must have a list of 3 to ${MAX_POINTS} points`);
+  }
+  const source = { name, title, points: Array.from(points, (point, index) => checkPoint(point, where(index))) };
+  checkLapLength(loopLengthM(source.points));
+  checkTurns(source.points, where);
+  checkCrowding(source.points, where);
+  checkRoom(source, where);
+  return source;
+}
+
+export function checkLapLength(lapM: number): void {
+  if (lapM < MIN_LAP_M) {
+    throw new TrackError(
+      `the lap is too short: ${lapM.toPrecision(3)} m, and the least is ${MIN_LAP_M} m. Are its units right?`,
+    );
+  }
+  if (!(lapM <= MAX_LAP_M)) {
+    const km = (lapM / 1000).toPrecision(3);
+    throw new TrackError(`the lap is too long: ${km} km, and the most is ${MAX_LAP_M / 1000} km. Are its units right?`);
+  }
+}
+
+export function checkWidths([, , rightM, leftM]: CentrePoint, place: string): void {
+  for (const [side, widthM] of Object.entries({ right: rightM, left: leftM })) {
+    if (widthM >= MIN_SIDE_M && widthM <= MAX_SIDE_M) continue;
+    throw new TrackError(
+      `${place}: the width to the ${side} is ${widthM} m, and must be ${MIN_SIDE_M} to ${MAX_SIDE_M} m`,
+    );
+  }
+}
+
+function checkPoint(value: unknown, place: string): CentrePoint {
+  if (!Array.isArray(value) || value.length !== 4 || !Array.from(value).every(Number.isFinite)) {
+    throw new TrackError(`${place}: a point must be four numbers: x, y, right width and left width`);
+  }
+  const point: CentrePoint = [value[0], value[1], value[2], value[3]];
+  if (Math.max(Math.abs(point[0]), Math.abs(point[1])) > MAX_REACH_M) {
+    throw new TrackError(`${place}: the circuit is too large: it must fit in a square of ${MAX_REACH_M / 500} km`);
+  }
+  checkWidths(point, place);
+  return point;
+}
+
+function checkTurns(points: readonly CentrePoint[], where: Where): void {
+  const indexes = distinctPoints(points);
+  indexes.forEach((index, position) => {
+    const [before, point, after] = [-1, 0, 1].map((step) => points[around(indexes, position + step)]);
+    const along = (point[0] - before[0]) * (after[0] - point[0]) + (point[1] - before[1]) * (after[1] - point[1]);
+    if (along > DOUBLING_BACK * spanM(before, point) * spanM(point, after)) return;
+    throw new TrackError(`${where(index)}: the road doubles back on itself. Is a point mistyped or out of order?`);
+  });
+}
+
+function checkCrowding(points: readonly CentrePoint[], where: Where): void {
+  const roadM = new Map<string, number>();
+  points.forEach((from, index) => {
+    const to = around(points, index + 1);
+    const samples = Math.ceil(spanM(from, to) / SAMPLE_M);
+    for (let sample = 0; sample < samples; sample++) {
+      const [x, y] = between(from, to, sample / samples);
+      const square = `${Math.floor(x / CROWDED_SQUARE_M)},${Math.floor(y / CROWDED_SQUARE_M)}`;
+      const totalM = (roadM.get(square) ?? 0) + spanM(from, to) / samples;
+      if (totalM > CROWDED_ROAD_M) throw overlap(where(index));
+      roadM.set(square, totalM);
+    }
+  });
+}
+
+/** The builder narrows a road to keep it off its neighbours. This refuses one that it had to narrow too far. */
+function checkRoom(source: TrackSource, where: Where): void {
+  const track = buildTrack(source);
+  checkLapLength(track.lengthM);
+  const sideM = track.leftM.map((leftM, node) => Math.min(leftM, track.rightM[node]));
+  const narrowestM = Math.min(...sideM);
+  if (narrowestM > MIN_SIDE_M - 0.01) return;
+  const node = Math.max(sideM.indexOf(narrowestM), 0);
+  const distancesM = source.points.map(([x, y]) => length(x - track.x[node], y - track.y[node]));
+  throw overlap(where(Math.max(distancesM.indexOf(Math.min(...distancesM)), 0)));
+}
+
+function overlap(place: string): TrackError {
+  return new TrackError(
+    `${place}: the road runs into another part of itself. Give one lap only, keep its stretches 7 m apart, ` +
+      'and let them cross at 15° or more',
+  );
+}

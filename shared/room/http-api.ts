@@ -1,0 +1,89 @@
+// The JSON of the server's HTTP routes, as docs/api.md describes it.
+
+import type { Result } from '../racing/rules/scoreboard.ts';
+import type { Mode, Rules } from '../racing/rules/setup.ts';
+import type { Transport } from './messages.ts';
+import type { Phase, RaceChoice } from './view.ts';
+
+export interface ServerInfo {
+  name: string;
+  motd: string;
+  needsPassword: boolean;
+  protocolVersion: number;
+  tracks: { name: string; title: string; lengthM: number }[];
+  /** What a new room starts with. */
+  defaults: RaceChoice;
+}
+
+/** What only the server can tell the /doctor page. */
+export interface DoctorFacts {
+  /** The address by which the server limits and bans this visitor. */
+  visitor: string;
+  /** The request was forwarded by a proxy that the server does not trust. `visitor` is then that proxy. */
+  untrustedProxy: boolean;
+  /** The ports that the server listens on, before any mapping. */
+  port: number;
+  udpPort: number;
+  redisDown: boolean;
+}
+
+export interface AdminPlayer {
+  id: string;
+  name: string;
+  colour: number;
+  spectating: boolean;
+  address: string;
+  /** Null while a seat is kept for someone who has dropped. */
+  transport: Transport | null;
+  rttMs: number | null;
+}
+
+export interface AdminRoom extends RaceChoice {
+  code: string;
+  mode: Mode;
+  quick: boolean;
+  private: boolean;
+  phase: Phase;
+  seats: number;
+  players: AdminPlayer[];
+}
+
+export type RaceEntry = Omit<Result, 'slot'>;
+
+export interface RaceRecord {
+  id: string;
+  /** ISO 8601, in UTC. */
+  finishedAt: string;
+  mode: Mode;
+  /** The server did not simulate this race, and has only the players' word for it. */
+  selfReported: boolean;
+  rules: Rules;
+  track: string;
+  trackTitle: string;
+  laps: number;
+  /** From first place to last. */
+  entries: RaceEntry[];
+}
+
+export interface ListedRace extends RaceRecord {
+  hasReplay: boolean;
+}
+
+export interface ResultsPage {
+  results: ListedRace[];
+  /** The `before` that gives the next page, or null on the last. */
+  next: string | null;
+}
+
+export interface BestLap {
+  name: string;
+  timeMs: number;
+  raceId: string;
+  finishedAt: string;
+}
+
+export interface Leaderboard {
+  track: string;
+  rules: Rules;
+  bestLaps: BestLap[];
+}

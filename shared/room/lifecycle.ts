@@ -1,0 +1,197 @@
+import type { Result } from '../racing/rules/scoreboard.ts';
+import { COUNTDOWN_TICKS, type Mode, type RaceSetup } from '../racing/rules/setup.ts';
+import { TICK_MS } from '../racing/sim/time.ts';
+import type { TrackSource } from '../racing/track/track.ts';
+import { formGrid, freeColour, freeName } from './grid.ts';
+import { GRID_PLACES, type Member, type Phase, type Profile, type RaceChoice } from './view.ts';
+
+/** How long one who has dropped may take to come back. */
+export const SEAT_KEPT_MS = 30_000;
+
+/** How long the grid waits for those who are not ready. */
+export const WAIT_MS = {
+  /** Lets friends who click together race together, and is too short to bore. */
+  quickLobby: 6000,
+  /** Time to read the results. */
+  quickResults: 15_000,
+  halfReady: 15_000,
+  /** One impatient guest gives the others a minute, yet no idle crowd holds the room for ever. */
+  oneReady: 60_000,
+};
+
+/** Results give way to the lobby after this. */
+export const RESULTS_SHOWN_MS = 30_000;
+
+export interface LifecycleOptions {
+  mode: Mode;
+  /** Quick play has no owner, starts by itself, and moves to the next track after each race. */
+  quick: boolean;
+  choice: RaceChoice;
+  tracks: readonly TrackSource[];
+  /** Names from `tracks`. */
+  rotation: readonly string[];
+}
+
+/** A room's people and phases, from lobby to race to results and round again. It is handed the time. */
+export class RoomLifecycle {
+  readonly mode: Mode;
+  readonly quick: boolean;
+  /** In order of arrival. */
+  readonly members = new Map<string, Member>();
+  choice: RaceChoice;
+  phase: Phase = 'lobby';
+  /** When the grid forms, unless all are ready sooner. */
+  startsAtMs: number | null = null;
+  readonly #options: LifecycleOptions;
+  /** The heat that each member last drove in. */
+  readonly #lastHeat = new WeakMap<Member, number>();
+  #heat = 0;
+  #phaseEndsAtMs = Infinity;
+  #startOrdered = false;
+
+  constructor(options: LifecycleOptions) {
+    this.#options = options;
+    this.mode = options.mode;
+    this.quick = options.quick;
+    this.choice = this.#allowed(options.choice);
+  }
+
+  /** Whoever has been here longest. */
+  get ownerId(): string | null {
+    return this.quick ? null : (this.members.keys().next().value ?? null);
+  }
+
+  get raceIsOn(): boolean {
+    return this.phase === 'countdown' || this.phase === 'racing';
+  }
+
+  join(id: string, { name = '', colour = 0, spectating = false }: Partial<Profile>): void {
+    this.members.set(id, { id, name: '', colour, spectating, ready: false, connected: true, slot: null });
+    this.setProfile(id, { name, colour });
+  }
+
+  leave(id: string): void {
+    this.members.delete(id);
+  }
+
+  setConnected(id: string, connected: boolean): void {
+    const member = this.members.get(id);
+    if (member) member.connected = connected;
+  }
+
+  setProfile(id: string, { name, colour, spectating }: Partial<Profile>): void {
+    const member = this.members.get(id);
+    if (!member) return;
+    const others = [...this.members.values()].filter((other) => other !== member);
+    if (name !== undefined)
+      member.name = freeName(
+        name,
+        others.map((other) => other.name),
+      );
+    if (colour !== undefined)
+      member.colour = freeColour(
+        colour,
+        others.map((other) => other.colour),
+      );
+    if (spectating !== undefined) member.spectating = spectating;
+    if (spectating) member.ready = false;
+  }
+
+  setReady(id: string, ready: boolean): void {
+    const member = this.members.get(id);
+    if (!member || this.raceIsOn) return;
+    member.ready = ready;
+    if (ready) member.spectating = false;
+  }
+
+  configure(id: string, change: Partial<RaceChoice>): void {
+    if (id !== this.ownerId || this.raceIsOn) return;
+    if (change.track === undefined || this.#track(change.track))
+      this.choice = this.#allowed({ ...this.choice, ...change });
+  }
+
+  start(id: string): void {
+    if (this.raceIsOn) return;
+    // An owner who watches can start the others' race; with nobody else to race, the owner means to.
+    if (id !== this.ownerId || this.#candidates().length === 0) this.setReady(id, true);
+    this.#startOrdered ||= id === this.ownerId;
+  }
+
+  /** Sets the next race's track, by default to the next of the rotation. False if there is no such track. */
+  nextTrack(name?: string): boolean {
+    const { rotation } = this.#options;
+    const track = name ?? rotation[(rotation.indexOf(this.choice.track) + 1) % rotation.length];
+    if (!this.#track(track)) return false;
+    this.choice = { ...this.choice, track };
+    return true;
+  }
+
+  /** Call it after every change, and about once a second. Returns a race's setup at the moment its grid forms. */
+  advance(nowMs: number): RaceSetup | null {
+    if (nowMs >= this.#phaseEndsAtMs) this.#enter(this.phase === 'countdown' ? 'racing' : 'lobby', Infinity);
+    if (this.raceIsOn) return null;
+    const candidates = this.#candidates();
+    const waitMs = this.#waitMs(candidates);
+    this.#startOrdered = false;
+    this.startsAtMs = waitMs === null ? null : Math.min(this.startsAtMs ?? Infinity, nowMs + waitMs);
+    return this.startsAtMs !== null && nowMs >= this.startsAtMs ? this.#formRace(candidates, nowMs) : null;
+  }
+
+  /** Ends the race that is on. Whoever sat idle in it is moved off the grid. */
+  finish(results: readonly Result[], nowMs: number): void {
+    for (const member of this.members.values()) {
+      if (results.some(({ slot, status }) => slot === member.slot && status === 'idle')) member.spectating = true;
+    }
+    this.#enter('results', nowMs + RESULTS_SHOWN_MS);
+  }
+
+  #candidates(): Member[] {
+    return [...this.members.values()].filter((member) => member.connected && !member.spectating);
+  }
+
+  #waitMs(candidates: readonly Member[]): number | null {
+    if (candidates.length === 0) return null;
+    const ready = candidates.filter((member) => member.ready).length;
+    // A page that is reloading is waited for like anyone who is not ready.
+    const expected = [...this.members.values()].filter((member) => !member.spectating).length;
+    if (this.#startOrdered || ready === expected) return 0;
+    if (this.quick) return this.phase === 'lobby' ? WAIT_MS.quickLobby : WAIT_MS.quickResults;
+    if (ready === 0) return null;
+    return 2 * ready >= candidates.length ? WAIT_MS.halfReady : WAIT_MS.oneReady;
+  }
+
+  #formRace(candidates: Member[], nowMs: number): RaceSetup {
+    const { track: name, laps, rules, bots } = this.choice;
+    const track = this.#track(name);
+    if (!track) throw new Error(`The room's track, ${name}, is not among the server's`);
+    // When the grid is too small for all, those who have sat out longest go first.
+    const lastHeat = (member: Member) => this.#lastHeat.get(member) ?? 0;
+    const drivers = candidates.sort((a, b) => lastHeat(a) - lastHeat(b)).slice(0, GRID_PLACES[this.mode]);
+    const entrants = formGrid(drivers, bots);
+    const heat = ++this.#heat;
+    this.#enter('countdown', nowMs + COUNTDOWN_TICKS * TICK_MS);
+    this.startsAtMs = null;
+    for (const member of this.members.values()) Object.assign(member, { ready: false, slot: null });
+    for (const [index, driver] of drivers.entries()) {
+      driver.slot = entrants.length - drivers.length + index;
+      this.#lastHeat.set(driver, heat);
+    }
+    if (this.quick) this.nextTrack();
+    return { heat, track, laps, rules, entrants, startTick: COUNTDOWN_TICKS };
+  }
+
+  #enter(phase: Phase, endsAtMs: number): void {
+    this.phase = phase;
+    this.#phaseEndsAtMs = endsAtMs;
+    if (phase === 'lobby') for (const member of this.members.values()) member.slot = null;
+  }
+
+  #track(name: string): TrackSource | undefined {
+    return this.#options.tracks.find((track) => track.name === name);
+  }
+
+  /** Bots, rockets and drones need a server that simulates. */
+  #allowed(choice: RaceChoice): RaceChoice {
+    return this.mode === 'p2p' ? { ...choice, rules: 'classic', bots: 0 } : choice;
+  }
+}

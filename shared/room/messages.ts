@@ -1,0 +1,128 @@
+// What a player and a room say to each other, besides the race's own packets.
+//
+//   POST api/seats   SeatRequest -> SeatReply, as JSON
+//   WebSocket        RoomState, by @colyseus/schema
+//                    ToRoom and FromRoom, by name, as MessagePack
+//                    packets, as raw bytes of message type PACKET
+//   data channel     packets
+
+import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
+import type { RefusalReason } from './refusal.ts';
+import type { Account } from './reports.ts';
+import type { Member, Outcome, Phase, Profile, RaceChoice } from './view.ts';
+
+/** The Colyseus message type of every binary packet. */
+export const PACKET = 0;
+
+export type Transport = 'udp' | 'ws';
+
+export type Destination =
+  | { to: 'quick' }
+  | ({ to: 'new'; mode?: Mode; private?: boolean } & Partial<RaceChoice>)
+  | { to: 'code'; code: string };
+
+export type JoinRequest = Destination & Partial<Profile> & { password?: string };
+
+export type SeatRequest = (JoinRequest | { to: 'doctor' }) & { version: number };
+
+/** Colyseus's seat reservation. With a token it takes back a seat that is being kept. */
+export interface Reservation {
+  name: string;
+  roomId: string;
+  processId: string;
+  sessionId: string;
+  publicAddress?: string;
+  reconnectionToken?: string;
+}
+
+export type SeatReply = { seat: Reservation } | { refused: RefusalReason };
+
+/** A line of the public list of rooms. */
+export interface RoomListing extends RaceChoice {
+  code: string;
+  mode: Mode;
+  quick: boolean;
+  phase: Phase;
+  players: number;
+  seats: number;
+}
+
+/** A schema has no null: a number that is unknown or absent is `NONE`. */
+export const NONE = -1;
+
+export interface RoomState extends RaceChoice {
+  code: string;
+  mode: Mode;
+  quick: boolean;
+  private: boolean;
+  phase: Phase;
+  /** Empty in quick play. */
+  ownerId: string;
+  startsInS: number;
+  /** By id, in order of arrival. */
+  members: Record<string, Omit<Member, 'id' | 'slot'> & { slot: number; pingMs: number }>;
+  /** Slots, from first place to last. */
+  standings: number[];
+}
+
+export interface IceServer {
+  urls: string;
+  username?: string;
+  credential?: string;
+}
+
+/** One step of setting up a direct path. `call` names the attempt, so that a late step of an old one is ignored. */
+export interface Signal {
+  peer: number;
+  call: number;
+  kind: 'offer' | 'answer' | 'candidate';
+  text: string;
+}
+
+/** The request that opens the UDP path. `host` is where the player reached the server. */
+export interface UdpOffer {
+  sdp: string;
+  host: string;
+}
+
+export interface UdpAnswer {
+  sdp: string;
+  /** Where the server says it is. Only a player on the server's own machine or network gets a second. */
+  hosts: string[];
+  port: number;
+  /** Whether the host came from the server's settings, and not from the offer. */
+  configured: boolean;
+}
+
+export interface ToRoom {
+  profile: Partial<Profile>;
+  ready: boolean;
+  configure: Partial<RaceChoice>;
+  start: true;
+  /** The channel on which the player wants unreliable packets. */
+  transport: Transport;
+  /** `peer` is the receiver. */
+  signal: Signal;
+  report: Account & { heat: number };
+}
+
+export interface MeshSeat {
+  address: number;
+  /** The others who are here now. */
+  peers: number[];
+  /** Drivers who have dropped and may return, and those who have left for good. */
+  dropped: number[];
+  removed: number[];
+  /** Whether the race began before this connection did. */
+  rejoining: boolean;
+  iceServers: IceServer[];
+}
+
+export interface FromRoom {
+  /** Sent as the grid forms, and to whoever joins or returns during the race. */
+  race: { setup: RaceSetup; slot: number | null; mesh: MeshSeat | null };
+  outcome: Outcome;
+  peer: { address: number; change: 'join' | 'drop' | 'remove' };
+  /** `peer` is the sender. */
+  signal: Signal;
+}

@@ -1,0 +1,54 @@
+// A room as its members see it. All of it is plain data.
+
+import type { Result } from '../racing/rules/scoreboard.ts';
+import { MAX_PEERS, type Mode, type Rules } from '../racing/rules/setup.ts';
+import { MAX_CARS } from '../racing/sim/state.ts';
+
+export type Phase = 'lobby' | 'countdown' | 'racing' | 'results';
+
+/** In characters as a reader counts them, near enough: code points. */
+export const MAX_NAME_LENGTH = 16;
+
+export const GRID_PLACES: Record<Mode, number> = { server: MAX_CARS, p2p: MAX_PEERS };
+
+/** A watching peer costs every driver as much upload as an opponent, so a mesh has no extra seats. */
+export const ROOM_SEATS: Record<Mode, number> = { server: MAX_CARS + 8, p2p: MAX_PEERS };
+
+/** What a room's owner may change between races. A peer-to-peer room has classic rules and no bots. */
+export interface RaceChoice {
+  /** A track's name. */
+  track: string;
+  laps: number;
+  rules: Rules;
+  /** Bots fill the grid up to this many cars. */
+  bots: number;
+}
+
+/** What players choose about themselves. */
+export interface Profile {
+  name: string;
+  /** An index into `COLOURS`. A colour that is taken gives way to a free one. */
+  colour: number;
+  /** Stays off the grid. Set for whoever was idle in a race, and cleared by getting ready. */
+  spectating: boolean;
+}
+
+export interface Member extends Profile {
+  id: string;
+  ready: boolean;
+  /** False while a seat is kept for someone who has dropped. */
+  connected: boolean;
+  /** In the race that is on, or whose results are up. Null for one who watches. */
+  slot: number | null;
+}
+
+/** How a race ended. */
+export interface Outcome {
+  heat: number;
+  /** Names the stored race and its replay. Null if the server could not store it. */
+  raceId: string | null;
+  trackTitle: string;
+  /** Told by the peers; the server did not see the race. */
+  selfReported: boolean;
+  results: Result[];
+}

@@ -1,0 +1,16 @@
+import { PHYSICS_VERSION } from '../../../../shared/racing/sim/step.ts';
+import { brawl } from '../../../support/fingerprint.ts';
+
+const race = brawl();
+
+test('a race with heavy contact, rolled back and replayed on every tick, is bit-identical', () => {
+  expect(race.carContacts).toBeGreaterThan(1000);
+  expect(race.wallContacts).toBeGreaterThan(1000);
+  expect(race).toMatchObject({ replays: 1800, mismatches: 0 });
+});
+
+// If this fails, stored replays no longer verify: raise PHYSICS_VERSION and PROTOCOL_VERSION, and add the new hash.
+test('the physics changes only with its version', () => {
+  const hashByVersion = { 1: '23b1b8ea' };
+  expect(race.hash).toBe(hashByVersion[PHYSICS_VERSION]);
+});
