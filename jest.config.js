@@ -15,7 +15,7 @@ export default {
   forceExit: true,
   projects: [
     // Needs nothing but `npm ci`.
-    suite('core', 'shared', 'server', 'client', 'project'),
+    suite('core', 'shared', 'server', 'client', 'project', 'released'),
     // Needs Chromium.
     suite('browser', 'browser'),
     // Needs root, Redis, nginx, other JavaScript engines, or data from outside the project.
