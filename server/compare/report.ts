@@ -49,7 +49,7 @@ export const FIGURES = [
 export type Figure = (typeof FIGURES)[number];
 
 export function figureOf(metrics: Metrics, figure: Figure): number | null {
-  const [metric, rank] = figure.split('.') as [keyof Metrics, 'p50' | 'p95' | 'p99'];
+  const [metric, rank] = figure.split('.') as [Exclude<keyof Metrics, 'contacts'>, 'p50' | 'p95' | 'p99'];
   const value = metrics[metric];
   return typeof value === 'number' || value === null ? value : value[rank];
 }

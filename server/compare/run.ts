@@ -55,7 +55,7 @@ async function simulatedRows({ arms, seeds, scenarios }: Plan, flags: Flags): Pr
   return cells.map(({ arm, scenario }) => {
     const runs = tallies
       .splice(0, seeds.length)
-      .map((tally) => ({ tally, rttMs: nominalRttMs(scenario), paths: [simulatedPath(arm)] }));
+      .map(({ tally }) => ({ tally, rttMs: nominalRttMs(scenario), paths: [simulatedPath(arm)] }));
     return rowOf(arm, runs);
   });
 }

@@ -2,30 +2,29 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { Tally } from '../../shared/lab/tally.ts';
-import type { Trial } from '../../shared/lab/trial.ts';
+import type { Trial, TrialResult } from '../../shared/lab/trial.ts';
 
 /** A checkout runs the source, and a package the compiled copy. */
 const WORKER = new URL(`./trial-worker${extname(import.meta.filename)}`, import.meta.url);
 /** Each worker compiles the simulation afresh, so more than this gain little. */
 const MAX_WORKERS = 8;
 
-/** Runs trials on every core. Each is seeded, so the tallies do not depend on which ran where. */
-export async function simulate(trials: readonly Trial[], onDone: () => void): Promise<Tally[]> {
-  const tallies: Tally[] = [];
+/** Runs trials on every core. Each is seeded, so the results do not depend on which ran where. */
+export async function simulate(trials: readonly Trial[], onDone: () => void): Promise<TrialResult[]> {
+  const results: TrialResult[] = [];
   const queue = trials.entries();
   const count = Math.min(availableParallelism(), MAX_WORKERS, trials.length);
   const workers = Array.from({ length: count }, () => new Worker(WORKER));
   const work = async (worker: Worker) => {
     for (const [index, trial] of queue) {
       worker.postMessage(trial);
-      [tallies[index]] = await once(worker, 'message');
+      [results[index]] = await once(worker, 'message');
       onDone();
     }
   };
   try {
     await Promise.all(workers.map(work));
-    return tallies;
+    return results;
   } finally {
     await Promise.all(workers.map((worker) => worker.terminate()));
   }

@@ -13,6 +13,8 @@ export type Transport = keyof typeof HEADER_BYTES;
 export class Network {
   /** By player, with headers and retransmissions. */
   readonly traffic: { upBytes: number; downBytes: number }[];
+  /** All that the server has sent, counted in the same way. */
+  serverBytes = 0;
   readonly #time: VirtualTime;
   readonly #routes = new Map<number, { links: Link[]; streams: Partial<Record<Transport, Stream>> }>();
 
@@ -57,7 +59,8 @@ export class Network {
   #carry(from: number, to: number, bytes: number, counted: boolean, arrive: () => void): void {
     const time = this.#time;
     const { links } = this.#route(from, to);
-    if (counted && from !== SERVER) this.traffic[from].upBytes += bytes;
+    if (counted && from === SERVER) this.serverBytes += bytes;
+    else if (counted) this.traffic[from].upBytes += bytes;
     const hop = (index: number, atMs: number) => {
       if (index === links.length) {
         if (counted && to !== SERVER) this.traffic[to].downBytes += bytes;

@@ -96,6 +96,20 @@ export class RaceMeter {
     return tally;
   }
 
+  /** One driver's screen, and the contacts that the driver was party to. Call it when the race is over. */
+  playerTally(slot: number): Tally {
+    const screen = this.#watched.get(slot)?.screen;
+    if (!screen) return poolTallies();
+    screen.judge(true);
+    const tally = poolTallies([screen.tally]);
+    for (const [otherSlot, other] of this.#watched) {
+      const [ours, theirs] = [screen.contacts[otherSlot], other.screen.contacts[slot]];
+      const disputed = ours.countMissedBy(theirs) + theirs.countMissedBy(ours);
+      addRate(tally, 'contactDisagreementPct', disputed, (ours.spells.length + theirs.spells.length + disputed) / 2);
+    }
+    return tally;
+  }
+
   /** Every screen together. Call it when the race is over. */
   total(): Tally {
     const screens = new Map([...this.#watched].map(([slot, { screen }]) => [slot, screen]));

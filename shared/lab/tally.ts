@@ -18,6 +18,9 @@ export const RATE_METRICS = [
   'telemetryBytesPerS',
   'meanSpeedMps',
   'contactsPerMinute',
+  'lostControlPct',
+  'ownJumpsPerMinute',
+  'serverBytesPerS',
 ] as const;
 
 export type SpreadMetric = (typeof SPREAD_METRICS)[number];
@@ -26,8 +29,11 @@ export type RateMetric = (typeof RATE_METRICS)[number];
 /** What was observed, in a form that adds up over players and races. */
 export type Tally = Record<SpreadMetric, Histogram> & Record<RateMetric, { sum: number; per: number }>;
 
-/** A figure is null when the run gave nothing to observe. */
-export type Metrics = Record<SpreadMetric, Percentiles | null> & Record<RateMetric, number | null>;
+/** A figure is null when the run gave nothing to observe: a share of nothing is not zero. */
+export interface Metrics extends Record<SpreadMetric, Percentiles | null>, Record<RateMetric, number | null> {
+  /** The counts behind `contactDisagreementPct`. */
+  contacts: { seen: number; disputed: number };
+}
 
 function byKey<Key extends string, Value>(keys: readonly Key[], make: (key: Key) => Value): Record<Key, Value> {
   return Object.fromEntries(keys.map((key) => [key, make(key)])) as Record<Key, Value>;
@@ -50,9 +56,13 @@ export function addRate(tally: Tally, key: RateMetric, sum: number, per: number)
 export function metricsOf(tally: Tally): Metrics {
   const rate = (key: RateMetric) => {
     const { sum, per } = tally[key];
-    // Where cars raced and no contact was seen, none was disagreed on. Where none moved, nothing was put to the test.
-    if (per === 0) return key.endsWith('Pct') && tally.meanSpeedMps.sum > 0 ? 0 : null;
+    if (per === 0) return null;
     return Number((((key.endsWith('Pct') ? 100 : 1) * sum) / per).toPrecision(4));
   };
-  return { ...byKey(SPREAD_METRICS, (key) => percentiles(tally[key])), ...byKey(RATE_METRICS, rate) };
+  const { per: seen, sum: disputed } = tally.contactDisagreementPct;
+  return {
+    ...byKey(SPREAD_METRICS, (key) => percentiles(tally[key])),
+    ...byKey(RATE_METRICS, rate),
+    contacts: { seen, disputed },
+  };
 }

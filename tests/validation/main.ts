@@ -81,7 +81,7 @@ try {
       );
       const scenario = impose(uniformScenario(null, PLAYERS), CONDITIONS);
       virtual.push({
-        tally: runTrial({ arm, scenario, track: BUILT_IN_TRACKS[0], laps: LAPS, seed }),
+        tally: runTrial({ arm, scenario, track: BUILT_IN_TRACKS[0], laps: LAPS, seed }).tally,
         rttMs: CONDITIONS.rttMs,
         paths: [],
       });

@@ -21,7 +21,7 @@ const arms = {};
 
 test.each(ARM_NAMES)('%s keeps its clock within 2.5 ms, in a hard race', (arm) => {
   const seeds = HELD_TO_TARGETS.includes(arm) ? [1, 2, 3] : [1];
-  arms[arm] = metricsOf(poolTallies(seeds.map((seed) => runTrial(trial(arm, seed)))));
+  arms[arm] = metricsOf(poolTallies(seeds.map((seed) => runTrial(trial(arm, seed)).tally)));
   expect(arms[arm].clockErrorMs.p99).toBeLessThanOrEqual(2.5);
   expect(arms[arm].contactsPerMinute).toBeGreaterThan(0);
   if (HELD_TO_TARGETS.includes(arm)) expect(arms[arm].meanSpeedMps).toBeGreaterThan(45);
@@ -71,7 +71,7 @@ test('a screen that shows a close finish the wrong way round is counted', () => 
 });
 
 test('a seed gives the same figures every time, and another seed others', () => {
-  const [first, again, other] = [1, 1, 2].map((seed) => metricsOf(runTrial(trial('server-ws', seed, 2))));
+  const [first, again, other] = [1, 1, 2].map((seed) => metricsOf(runTrial(trial('server-ws', seed, 2)).tally));
   expect(again).toEqual(first);
   expect(other).not.toEqual(first);
 });
@@ -87,7 +87,7 @@ test('percentiles are within 0.1% of the samples’ own', () => {
 test('a race that reached no screen is not called smooth', () => {
   const dead = trial('server', 1, 2);
   impose(dead.scenario, { lossPct: 100 });
-  expect(metricsOf(runTrial(dead))).toMatchObject({ frozenFramePct: null, finishDisagreementPct: null });
+  expect(metricsOf(runTrial(dead).tally)).toMatchObject({ frozenFramePct: null, finishDisagreementPct: null });
 });
 
 test('frames are judged as the race goes on, and not kept to its end', () => {
