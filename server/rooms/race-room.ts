@@ -248,7 +248,8 @@ export class RaceRoom extends GuardedRoom {
   }
 
   #listing(): RoomListing {
-    const { mode, quick, phase, choice, members } = this.#lifecycle;
-    return { code: this.roomId, mode, quick, phase, ...choice, players: members.size, seats: ROOM_SEATS[mode] };
+    const { mode, quick, phase, choice, raced, members } = this.#lifecycle;
+    const shown = { ...(raced ?? choice), nextTrack: choice.track };
+    return { code: this.roomId, mode, quick, phase, ...shown, players: members.size, seats: ROOM_SEATS[mode] };
   }
 }

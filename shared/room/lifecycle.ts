@@ -22,6 +22,9 @@ export const WAIT_MS = {
 /** Results give way to the lobby after this. */
 export const RESULTS_SHOWN_MS = 30_000;
 
+/** A room may start this many races in quick succession, and then one each interval. No real race is that short. */
+export const START_PACE = { burst: 3, intervalMs: 10_000 };
+
 export interface LifecycleOptions {
   mode: Mode;
   /** Quick play has no owner, starts by itself, and moves to the next track after each race. */
@@ -38,7 +41,10 @@ export class RoomLifecycle {
   readonly quick: boolean;
   /** In order of arrival. */
   readonly members = new Map<string, Member>();
+  /** For the next race. */
   choice: RaceChoice;
+  /** Of the race that is on, or whose results are up. */
+  raced: RaceChoice | null = null;
   phase: Phase = 'lobby';
   /** When the grid forms, unless all are ready sooner. */
   startsAtMs: number | null = null;
@@ -48,12 +54,17 @@ export class RoomLifecycle {
   #heat = 0;
   #phaseEndsAtMs = Infinity;
   #startOrdered = false;
+  /** When the starts so far would be over, had each taken a whole `START_PACE` interval. */
+  #pacedUntilMs = -Infinity;
+  /** A track may stand in the rotation twice, so its name does not say where the room is. -1 is before the first. */
+  #rotationIndex: number;
 
   constructor(options: LifecycleOptions) {
     this.#options = options;
     this.mode = options.mode;
     this.quick = options.quick;
     this.choice = this.#allowed(options.choice);
+    this.#rotationIndex = options.rotation.indexOf(this.choice.track);
   }
 
   /** Whoever has been here longest. */
@@ -106,7 +117,7 @@ export class RoomLifecycle {
 
   configure(id: string, change: Partial<RaceChoice>): void {
     if (id !== this.ownerId || this.raceIsOn) return;
-    if (change.track === undefined || this.#track(change.track))
+    if (change.track === undefined || this.nextTrack(change.track))
       this.choice = this.#allowed({ ...this.choice, ...change });
   }
 
@@ -120,8 +131,12 @@ export class RoomLifecycle {
   /** Sets the next race's track, by default to the next of the rotation. False if there is no such track. */
   nextTrack(name?: string): boolean {
     const { rotation } = this.#options;
-    const track = name ?? rotation[(rotation.indexOf(this.choice.track) + 1) % rotation.length];
+    const from = name === this.choice.track ? Math.max(this.#rotationIndex, 0) : this.#rotationIndex + 1;
+    const track = name ?? rotation[from % rotation.length];
     if (!this.#track(track)) return false;
+    // The rotation goes on from the chosen track's next place in it, or else from where it was.
+    const place = [...rotation, ...rotation].indexOf(track, from);
+    if (place >= 0) this.#rotationIndex = place % rotation.length;
     this.choice = { ...this.choice, track };
     return true;
   }
@@ -132,8 +147,10 @@ export class RoomLifecycle {
     if (this.raceIsOn) return null;
     const candidates = this.#candidates();
     const waitMs = this.#waitMs(candidates);
-    this.#startOrdered = false;
-    this.startsAtMs = waitMs === null ? null : Math.min(this.startsAtMs ?? Infinity, nowMs + waitMs);
+    const earliestMs = this.#pacedUntilMs - (START_PACE.burst - 1) * START_PACE.intervalMs;
+    this.#startOrdered &&= waitMs !== null && nowMs < earliestMs;
+    this.startsAtMs =
+      waitMs === null ? null : Math.max(Math.min(this.startsAtMs ?? Infinity, nowMs + waitMs), earliestMs);
     return this.startsAtMs !== null && nowMs >= this.startsAtMs ? this.#formRace(candidates, nowMs) : null;
   }
 
@@ -171,6 +188,8 @@ export class RoomLifecycle {
     const heat = ++this.#heat;
     this.#enter('countdown', nowMs + COUNTDOWN_TICKS * TICK_MS);
     this.startsAtMs = null;
+    this.raced = this.choice;
+    this.#pacedUntilMs = Math.max(this.#pacedUntilMs, nowMs) + START_PACE.intervalMs;
     for (const member of this.members.values()) Object.assign(member, { ready: false, slot: null });
     for (const [index, driver] of drivers.entries()) {
       driver.slot = entrants.length - drivers.length + index;
@@ -183,7 +202,9 @@ export class RoomLifecycle {
   #enter(phase: Phase, endsAtMs: number): void {
     this.phase = phase;
     this.#phaseEndsAtMs = endsAtMs;
-    if (phase === 'lobby') for (const member of this.members.values()) member.slot = null;
+    if (phase !== 'lobby') return;
+    this.raced = null;
+    for (const member of this.members.values()) member.slot = null;
   }
 
   #track(name: string): TrackSource | undefined {

@@ -37,9 +37,10 @@ export interface Reservation {
 
 export type SeatReply = { seat: Reservation } | { refused: RefusalReason };
 
-/** A line of the public list of rooms. */
+/** A line of the public list. Outside the lobby, its `RaceChoice` is that of the race that is on or just over. */
 export interface RoomListing extends RaceChoice {
   code: string;
+  nextTrack: string;
   mode: Mode;
   quick: boolean;
   phase: Phase;

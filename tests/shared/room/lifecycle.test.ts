@@ -1,6 +1,6 @@
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { freeName } from '../../../shared/room/grid.ts';
-import { RESULTS_SHOWN_MS, RoomLifecycle, WAIT_MS } from '../../../shared/room/lifecycle.ts';
+import { RESULTS_SHOWN_MS, RoomLifecycle, START_PACE, WAIT_MS } from '../../../shared/room/lifecycle.ts';
 
 const rotation = BUILT_IN_TRACKS.map(({ name }) => name);
 
@@ -86,6 +86,30 @@ describe('starting', () => {
     lifecycle.finish([], 60_000);
     const next = waitForGrid(lifecycle, 60_000);
     expect(next).toMatchObject({ waitedMs: WAIT_MS.quickResults, setup: { heat: 2, track: { name: rotation[1] } } });
+  });
+
+  test('a rotation that names a track twice reaches every place, and the track being raced is known', () => {
+    const [a, b, c] = rotation;
+    const lifecycle = lifecycleOf(['Red'], { quick: true, rotation: [a, b, a, c] });
+    const raced = Array.from({ length: 6 }, (_, race) => {
+      const { setup } = waitForGrid(lifecycle, race * 100_000);
+      expect(lifecycle.raced.track).toBe(setup.track.name);
+      lifecycle.finish([], (race + 1) * 100_000);
+      return setup.track.name;
+    });
+    expect(raced).toEqual([a, b, a, c, a, b]);
+  });
+
+  test('a room that starts and gives up in a loop is paced after its first few starts', () => {
+    const lifecycle = lifecycleOf(['Red', 'Blue']);
+    let nowMs = 0;
+    const waits = Array.from({ length: 5 }, () => {
+      const { waitedMs } = startNow(lifecycle, nowMs);
+      nowMs += waitedMs;
+      lifecycle.finish([], nowMs);
+      return waitedMs;
+    });
+    expect(waits).toEqual([0, 0, 0, START_PACE.intervalMs, START_PACE.intervalMs]);
   });
 
   test('a peer-to-peer room has classic rules and no bots, whatever is asked', () => {
