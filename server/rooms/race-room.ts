@@ -230,10 +230,19 @@ export class RaceRoom extends GuardedRoom {
     const { mode, members } = this.#lifecycle;
     // A race that every player left in their first lap would only clutter the results.
     const abandoned = members.size === 0 && results.every(({ bot, lapsMs }) => bot || lapsMs.length === 0);
-    const raceId = abandoned ? null : this.context.saveRace({ room: this.roomId, mode, setup, results, replay });
+    const started = this.#lifecycle.hasStarted(performance.now());
+    const raceId =
+      started && !abandoned ? this.context.saveRace({ room: this.roomId, mode, setup, results, replay }) : null;
     this.context.counters.racesFinished++;
     this.context.log.info({ room: this.roomId, raceId }, 'a race ended');
-    this.#outcome = { heat: setup.heat, raceId, trackTitle: setup.track.title, selfReported: mode === 'p2p', results };
+    this.#outcome = {
+      heat: setup.heat,
+      raceId,
+      started,
+      trackTitle: setup.track.title,
+      selfReported: mode === 'p2p',
+      results,
+    };
     for (const connection of this.connections.values()) connection.tell('outcome', this.#outcome);
     this.#lifecycle.finish(results, performance.now());
     showStandings(

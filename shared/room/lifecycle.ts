@@ -76,6 +76,11 @@ export class RoomLifecycle {
     return this.phase === 'countdown' || this.phase === 'racing';
   }
 
+  /** Whether the race that is on has got past its countdown. */
+  hasStarted(nowMs: number): boolean {
+    return this.phase === 'racing' || (this.phase === 'countdown' && nowMs >= this.#phaseEndsAtMs);
+  }
+
   join(id: string, { name = '', colour = 0, spectating = false }: Partial<Profile>): void {
     this.members.set(id, { id, name: '', colour, spectating, ready: false, connected: true, slot: null });
     this.setProfile(id, { name, colour });

@@ -47,6 +47,8 @@ export interface Outcome {
   heat: number;
   /** Names the stored race and its replay. Null if the server could not store it. */
   raceId: string | null;
+  /** False for a race that ended in its countdown. It is not stored, and has no `raceId`. */
+  started: boolean;
   trackTitle: string;
   /** Told by the peers; the server did not see the race. */
   selfReported: boolean;

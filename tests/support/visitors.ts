@@ -23,8 +23,8 @@ export async function seatPlayer(url, request = {}, platformChanges = {}) {
   return session;
 }
 
-/** Resolves once their race has reached `phase`. */
-export async function startRace(sessions, phase = 'countdown') {
+/** Resolves once their race has reached `phase`. One that ends in its countdown is not stored. */
+export async function startRace(sessions, phase = 'racing') {
   for (const session of sessions) session.setReady(true);
   await Promise.all(sessions.map((session) => session.until(() => session.lobby.phase === phase)));
 }

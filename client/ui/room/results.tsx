@@ -50,7 +50,7 @@ export function ResultsScreen({ session, race: { slot, setup }, outcome, onClose
 }
 
 /** The links open in a tab of their own, so that the player keeps their seat. */
-export function OutcomeNotes({ outcome: { selfReported, raceId } }: { outcome: Outcome }) {
+export function OutcomeNotes({ outcome: { selfReported, raceId, started } }: { outcome: Outcome }) {
   return (
     <p class="outcome-notes">
       {selfReported && (
@@ -58,7 +58,8 @@ export function OutcomeNotes({ outcome: { selfReported, raceId } }: { outcome: O
           <span class="tag warn">Self-reported</span> The server did not see this race, so it is off the leaderboard.
         </span>
       )}
-      {raceId === null && <span class="warn">The server could not store this race.</span>}
+      {!started && <span class="hint">The race ended before the start, so it is not stored.</span>}
+      {started && raceId === null && <span class="warn">The server could not store this race.</span>}
       {raceId !== null && !selfReported && (
         <a href={`replay?id=${encodeURIComponent(raceId)}`} target="_blank" rel="noopener">
           Watch the replay

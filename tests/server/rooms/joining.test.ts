@@ -111,6 +111,7 @@ test('the host kicks, bans, changes the track and ends the race', async () => {
   expect(registry.endRace(toRoom.code)).toBe(true);
   await waitFor(() => owner.lobby.phase === 'results' && owner.race.board.ended);
   expect(owner.lobby.outcome.results).toMatchObject([{ status: 'timeout' }]);
+  expect(owner.lobby.outcome).toMatchObject({ started: false, raceId: null });
 });
 
 test('a seat is kept for one who has dropped, until the host takes it away', async () => {
@@ -151,7 +152,7 @@ test.each(['server', 'p2p'])('a shutdown in a %s race stores it, and tells the p
   server = await startRooms();
   const session = await join(server.url, { to: 'new', mode }, { udp: true });
   session.start();
-  await waitFor(() => session.race && session.link.transport === 'udp');
+  await waitFor(() => session.lobby.phase === 'racing' && session.link.transport === 'udp');
   await server.stop();
   await waitFor(() => session.ended);
   expect(session.ended.reason).toBe('shut-down');
