@@ -3,8 +3,9 @@ import { Router } from 'express';
 import { z } from 'zod';
 import { RULES } from '../../shared/racing/rules/setup.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
-import type { Leaderboard, ListedRace, RaceRecord, ResultsPage } from '../../shared/room/http-api.ts';
+import type { Board, Leaderboard, ListedRace, RaceRecord, ResultsPage } from '../../shared/room/http-api.ts';
 import { PacedReader } from '../store/paced-reader.ts';
+import { layoutOf } from '../store/results-table.ts';
 import type { Store } from '../store/store.ts';
 import { checked, refuse } from './replies.ts';
 import { resultsCsv } from './results-csv.ts';
@@ -12,12 +13,17 @@ import { resultsCsv } from './results-csv.ts';
 const pageSize = z.coerce.number().int().min(1).max(100).default(20);
 const trackQuery = z.object({ track: z.string().optional() });
 const pageQuery = trackQuery.extend({ limit: pageSize, before: z.string().optional() });
-const leaderboardQuery = z.object({ limit: pageSize, rules: z.literal(RULES).default('classic') });
+const leaderboardQuery = z.object({
+  limit: pageSize,
+  rules: z.literal(RULES).default('classic'),
+  layout: z.string().optional(),
+});
 
-export function resultsRoutes({ results, replays }: Store, trackNamed: (name: string) => TrackSource): Router {
+export function resultsRoutes({ results, replays }: Store, tracks: readonly TrackSource[]): Router {
   const find = (id: string) => results.find(id) ?? refuse(404, `There is no race with the id ${id}.`);
   const listed = (race: RaceRecord): ListedRace => ({ ...race, hasReplay: replays.has(race.id) });
   const reader = new PacedReader(results);
+  const layouts = new Map(tracks.map((track) => [track, layoutOf(track)]));
   const routes = Router();
 
   routes.get('/results', async (request, response) => {
@@ -40,10 +46,24 @@ export function resultsRoutes({ results, replays }: Store, trackNamed: (name: st
     response.json(listed(find(request.params.id)));
   });
 
+  routes.get('/leaderboards', (_request, response) => {
+    const boards = results.boards().flatMap((board): Board[] => {
+      const raced = tracks.filter((track) => layouts.get(track) === board.layout);
+      if (raced.length === 0) return [{ ...board, removed: true }];
+      return raced.map(({ name, title }) => ({ ...board, track: name, trackTitle: title, removed: false }));
+    });
+    response.json({ boards });
+  });
+
   routes.get('/leaderboards/:track', (request, response) => {
-    const track = trackNamed(request.params.track);
-    const { rules, limit } = checked(leaderboardQuery, request.query);
-    response.json({ track: track.name, rules, bestLaps: results.bestLaps(track, rules, limit) } satisfies Leaderboard);
+    const { track } = request.params;
+    const { rules, limit, layout } = checked(leaderboardQuery, request.query);
+    const source =
+      tracks.find(({ name }) => name === track) ??
+      results.boards().find((board) => board.track === track) ??
+      refuse(404, `There is no track called ${track}.`);
+    const bestLaps = results.bestLaps(layout ? { layout } : source, rules, limit);
+    response.json({ track, rules, bestLaps } satisfies Leaderboard);
   });
 
   routes.get('/replays/:id', async (request, response) => {

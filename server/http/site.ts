@@ -52,7 +52,7 @@ export function createSite(parts: SiteParts): Express {
     response.type(metrics.contentType).send(await metrics.text({ registry, store, cluster }));
   });
 
-  site.use('/api', gameRoutes(parts, trackNamed), resultsRoutes(store, trackNamed));
+  site.use('/api', gameRoutes(parts, trackNamed), resultsRoutes(store, tracks));
   site.use('/api/admin', adminRoutes(parts, trackNamed));
   site.use('/api', (request) => refuse(404, `There is no route ${request.method} /api${request.path}.`));
 

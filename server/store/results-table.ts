@@ -4,7 +4,7 @@ import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import type { Rules } from '../../shared/racing/rules/setup.ts';
 import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
-import type { BestLap, RaceEntry, RaceRecord } from '../../shared/room/http-api.ts';
+import type { BestLap, Board, RaceEntry, RaceRecord } from '../../shared/room/http-api.ts';
 import { transaction } from './database.ts';
 import type { FinishedRace } from './finished-race.ts';
 
@@ -19,6 +19,9 @@ export interface RaceQuery {
   before?: string;
   track?: string;
 }
+
+/** A leaderboard that holds laps, under the name that its track had when the newest of them was set. */
+export type StoredBoard = Omit<Board, 'removed'>;
 
 type RaceRow = Omit<RaceRecord, 'selfReported' | 'entries'> & { number: number };
 type EntryRow = Omit<RaceEntry, 'bot' | 'bestLapMs' | 'lapsMs'> & { bot: number; laps: string };
@@ -43,6 +46,9 @@ const SQL = {
   bestLaps: `SELECT name, time_ms AS timeMs, id AS raceId, finished_at AS finishedAt
              FROM best_laps AS best JOIN races ON number = race
              WHERE best.layout = ? AND best.physics = ? AND best.rules = ? ORDER BY time_ms, race LIMIT ?`,
+  boards: `SELECT track, track_title AS trackTitle, rules, layout FROM races
+           WHERE number IN (SELECT MAX(race) FROM best_laps WHERE physics = ? GROUP BY layout, rules)
+           ORDER BY number DESC`,
 };
 
 export class ResultsTable {
@@ -86,8 +92,14 @@ export class ResultsTable {
   }
 
   /** Each name's best lap, fastest first. Laps compare only on the same points, physics and rules. */
-  bestLaps(track: TrackSource, rules: Rules, limit: number): BestLap[] {
-    return this.#all<BestLap>(SQL.bestLaps, layoutOf(track), PHYSICS_VERSION, rules, limit);
+  bestLaps(track: TrackSource | { layout: string }, rules: Rules, limit: number): BestLap[] {
+    const layout = 'layout' in track ? track.layout : layoutOf(track);
+    return this.#all<BestLap>(SQL.bestLaps, layout, PHYSICS_VERSION, rules, limit);
+  }
+
+  /** The one with the newest best lap comes first. */
+  boards(): StoredBoard[] {
+    return this.#all<StoredBoard>(SQL.boards, PHYSICS_VERSION);
   }
 
   #withEntries({ number, ...race }: RaceRow): RaceRecord {
@@ -109,6 +121,6 @@ export class ResultsTable {
   }
 }
 
-function layoutOf(track: TrackSource): string {
+export function layoutOf(track: TrackSource): string {
   return createHash('sha256').update(JSON.stringify(track.points)).digest('hex').slice(0, 16);
 }

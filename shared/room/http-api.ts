@@ -82,6 +82,17 @@ export interface BestLap {
   finishedAt: string;
 }
 
+/** A leaderboard that holds at least one lap. */
+export interface Board {
+  track: string;
+  trackTitle: string;
+  rules: Rules;
+  /** A hash of the track's points: laps compare only on the same layout. */
+  layout: string;
+  /** No track on this server has that layout any more. */
+  removed: boolean;
+}
+
 export interface Leaderboard {
   track: string;
   rules: Rules;

@@ -1,6 +1,8 @@
 import type { Session } from '../../../shared/connection/session.ts';
 import type { RaceClient } from '../../../shared/racing/race-client.ts';
+import type { ListedRace } from '../../../shared/room/http-api.ts';
 import type { Outcome } from '../../../shared/room/view.ts';
+import { useApi } from '../../site/api.ts';
 import { formatCount, formatPlace } from '../format.ts';
 import { useGame } from '../game.ts';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
@@ -60,14 +62,21 @@ export function OutcomeNotes({ outcome: { selfReported, raceId, started } }: { o
       )}
       {!started && <span class="hint">The race ended before the start, so it is not stored.</span>}
       {started && raceId === null && <span class="warn">The server could not store this race.</span>}
-      {raceId !== null && !selfReported && (
-        <a href={`replay?id=${encodeURIComponent(raceId)}`} target="_blank" rel="noopener">
-          Watch the replay
-        </a>
-      )}
+      {raceId !== null && !selfReported && <ReplayLink raceId={raceId} />}
       <a href="results" target="_blank" rel="noopener">
         All results
       </a>
     </p>
+  );
+}
+
+/** A host may keep no replays, and one may fail to be written, so the link waits for the server to say that it has it. */
+function ReplayLink({ raceId }: { raceId: string }) {
+  const id = encodeURIComponent(raceId);
+  if (!useApi<ListedRace>(`results/${id}`).answer?.hasReplay) return null;
+  return (
+    <a href={`replay?id=${id}`} target="_blank" rel="noopener">
+      Watch the replay
+    </a>
   );
 }
