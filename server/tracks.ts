@@ -2,7 +2,7 @@ import { BUILT_IN_TRACKS } from '../shared/racing/track/circuits.ts';
 import type { TrackSource } from '../shared/racing/track/track.ts';
 import { namesOf, SettingsError } from './config/resolve.ts';
 import type { Log } from './log.ts';
-import { loadTrackFolder } from './store/track-folder.ts';
+import { loadTrackFolder } from './track-folder.ts';
 
 /** The built-in tracks and the host's own. A file that can't be raced stops the start only if the rotation needs it. */
 export function loadTracks(folder: string, rotation: readonly string[], log: Log): TrackSource[] {

@@ -1,5 +1,6 @@
 // Files that a user names on the command line. Every failure is a `UsageError` that names the file.
 import { closeSync, openSync, readSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { UsageError } from './usage.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -32,7 +33,5 @@ export function readInput(path: string, maxBytes: number): Buffer {
 
 /** UTF-8, or the UTF-16 with a byte-order mark that Windows tools write. Every line ends in `\n`. */
 export function readInputText(path: string, maxBytes: number): string {
-  const bytes = readInput(path, maxBytes);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  return legacyHookDecode(readInput(path, maxBytes)).replace(/\r\n?/g, '\n');
 }

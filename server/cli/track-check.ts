@@ -5,7 +5,7 @@ import { buildTrack } from '../../shared/racing/track/build.ts';
 import { TrackError } from '../../shared/racing/track/check.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import type { Track, TrackSource } from '../../shared/racing/track/track.ts';
-import { readTrackFile } from '../store/track-folder.ts';
+import { readTrackFile } from '../track-folder.ts';
 import { trackSvg } from './track-svg.ts';
 import { UsageError } from './usage.ts';
 

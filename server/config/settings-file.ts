@@ -1,5 +1,6 @@
 // The settings file: YAML, and so JSON too.
 import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { type Given, identify, SettingsError } from './resolve.ts';
 import { SETTINGS, type SettingKey } from './settings.ts';
@@ -40,15 +41,13 @@ function isBlank(node: unknown): boolean {
   return node === null || (isScalar(node) && node.type === 'PLAIN' && ['', '~', 'null'].includes(String(node.value)));
 }
 
-/** Windows tools write UTF-16 with a byte-order mark. Any other encoding can't be told for sure, so it is refused. */
+/** A byte that is not Unicode text is refused, since a password that holds it would not be the one that was typed. */
 function readText(path: string): string {
   try {
-    const bytes = readFileSync(path);
-    const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    const text = legacyHookDecode(readFileSync(path));
+    if (text.includes('\uFFFD')) throw new Error('save it as UTF-8');
+    return text.replace(/\r\n?/g, '\n');
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const cause = code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'save it as UTF-8' : message;
-    throw new SettingsError(`The settings file ${path} can't be read: ${cause}.`);
+    throw new SettingsError(`The settings file ${path} can't be read: ${(error as Error).message}.`);
   }
 }

@@ -2,7 +2,7 @@
 import { UsageError } from '../../server/cli/usage.ts';
 import { parseScenario } from '../../server/compare/scenario-file.ts';
 import { parseTrace } from '../../server/compare/trace-file.ts';
-import { readTrackBytes } from '../../server/store/track-folder.ts';
+import { readTrackBytes } from '../../server/track-folder.ts';
 import { Link, PERFECT_LINK } from '../../shared/lab/link.ts';
 import { Random } from '../../shared/math/random.ts';
 import { checksum } from '../../shared/protocol/checksum.ts';

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { loadTrackFolder } from '../../server/store/track-folder.ts';
+import { loadTrackFolder } from '../../server/track-folder.ts';
 import { Practice, timeFlyingLap } from '../../shared/racing/bots/practice.ts';
 import { wantsRespawn } from '../../shared/racing/sim/input.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';

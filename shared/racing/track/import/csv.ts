@@ -1,7 +1,7 @@
 // Reads a centre line in metres: x, y, and the road's width to the right and to the left.
-import { TrackError } from '../../shared/racing/track/check.ts';
-import { DEFAULT_WIDTH_M, type Outline } from '../../shared/racing/track/outline.ts';
-import type { CentrePoint } from '../../shared/racing/track/track.ts';
+import { TrackError } from '../check.ts';
+import { DEFAULT_WIDTH_M, type Outline } from '../outline.ts';
+import type { CentrePoint } from '../track.ts';
 import { type DecimalMark, findDecimalMark, isNumber, type Row, readNumber, readRows } from './csv-table.ts';
 
 /** A column is known by a word in its name, so that `w_tr_right_m` and "Right width (m)" are the same. */

@@ -1,11 +1,11 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadTrackFolder, readTrackBytes } from '../../../server/store/track-folder.ts';
-import { Random } from '../../../shared/math/random.ts';
-import { buildTrack } from '../../../shared/racing/track/build.ts';
-import { checkTrackSource, TrackError } from '../../../shared/racing/track/check.ts';
-import { misplacedWalls, OVAL, OVAL_CSV, OVAL_LINE } from '../../support/circuits.ts';
+import { loadTrackFolder, readTrackBytes } from '../../server/track-folder.ts';
+import { Random } from '../../shared/math/random.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
+import { checkTrackSource, TrackError } from '../../shared/racing/track/check.ts';
+import { misplacedWalls, OVAL, OVAL_CSV, OVAL_LINE } from '../support/circuits.ts';
 
 const csv = (content) => readTrackBytes('Oval.csv', Buffer.from(content));
 const geoJson = (value) => readTrackBytes('Oval.geojson', Buffer.from(JSON.stringify(value)));

@@ -1,8 +1,8 @@
 // Reads a centre line in longitude and latitude, and lays it flat in metres: x to the east and y to the north.
-import { wrapAround } from '../../math/scalar.ts';
-import { cos, sin } from '../../math/trig.ts';
-import { TrackError } from './check.ts';
-import { DEFAULT_WIDTH_M, type Outline } from './outline.ts';
+import { wrapAround } from '../../../math/scalar.ts';
+import { cos, sin } from '../../../math/trig.ts';
+import { TrackError } from '../check.ts';
+import { DEFAULT_WIDTH_M, type Outline } from '../outline.ts';
 
 /** WGS 84, the ellipsoid that GeoJSON is defined on. */
 const EQUATOR_RADIUS_M = 6_378_137;

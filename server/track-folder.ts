@@ -1,13 +1,13 @@
 // A host's own circuits: one file each, in the data folder's `tracks/`.
-import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { TrackError } from '../../shared/racing/track/check.ts';
-import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
-import { readGeoJson } from '../../shared/racing/track/geojson.ts';
-import { type Outline, sourceFromOutline } from '../../shared/racing/track/outline.ts';
-import type { TrackSource } from '../../shared/racing/track/track.ts';
-import { readTrackCsv } from './track-csv.ts';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { TrackError } from '../shared/racing/track/check.ts';
+import { BUILT_IN_TRACKS } from '../shared/racing/track/circuits.ts';
+import { readTrackCsv } from '../shared/racing/track/import/csv.ts';
+import { readGeoJson } from '../shared/racing/track/import/geojson.ts';
+import { type Outline, sourceFromOutline } from '../shared/racing/track/outline.ts';
+import type { TrackSource } from '../shared/racing/track/track.ts';
 
 /** Sixty times a Grand Prix circuit with a point every 5 m. */
 const MAX_FILE_BYTES = 3_000_000;
@@ -73,15 +73,9 @@ export function readTrackBytes(fileName: string, bytes: Uint8Array): TrackSource
   const { name, ext } = parse(fileName);
   const read = READERS[ext.toLowerCase()];
   if (!read) throw new TrackError(`a track file's name must end in one of ${Object.keys(READERS).join(', ')}`);
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const text = legacyHookDecode(bytes);
   if (text.includes('\0')) throw new TrackError('it is not text. From a spreadsheet, save it as CSV');
   return sourceFromOutline(name, read(text));
-}
-
-function encodingOf(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }
 
 function onDisk<Result>(read: () => Result): Result {

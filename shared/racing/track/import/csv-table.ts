@@ -1,6 +1,6 @@
 // A CSV file as people and spreadsheets save it: any usual separator, and numbers with a decimal point or comma.
-import { CsvError, parse } from 'csv-parse/sync';
-import { TrackError } from '../../shared/racing/track/check.ts';
+import { CsvError, parse } from 'csv-parse/browser/esm/sync';
+import { TrackError } from '../check.ts';
 
 export interface Row {
   line: number;
@@ -55,9 +55,12 @@ const NUMBER: Record<DecimalMark, RegExp> = {
   ',': /^[+-]?(([1-9]\d{0,2}([. '’]\d{3})+|\d+)(,\d*)?|,\d+)(e[+-]?\d+)?$/i,
 };
 
+/** After a digit, a character that was not UTF-8 is a spreadsheet's thousands separator or padding. */
+const UNREADABLE_SPACE = /(?<=\d)\uFFFD/g;
+
 /** NaN for anything but a number written with this mark. Thousands may be grouped. */
 export function readNumber(cell: string, mark: DecimalMark): number {
-  const text = cell.normalize('NFKC').replace('\u2212', '-');
+  const text = cell.normalize('NFKC').replace('\u2212', '-').replace(UNREADABLE_SPACE, ' ').trim();
   if (!NUMBER[mark].test(text)) return NaN;
   return Number(mark === '.' ? text.replace(/[, '’]/g, '') : text.replace(/[. '’]/g, '').replace(',', '.'));
 }
