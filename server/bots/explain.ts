@@ -1,6 +1,6 @@
 import type { ServerInfo } from '../../shared/room/http-api.ts';
 import { Refusal } from '../../shared/room/refusal.ts';
-import { UsageError } from '../cli/usage.ts';
+import { UsageError } from '../terminal/usage.ts';
 import type { FleetOptions } from './fleet.ts';
 
 /** A refusal's own message is written for a player at a page. */

@@ -1,4 +1,4 @@
-import { textTable } from '../cli/text-table.ts';
+import { textTable } from '../terminal/text-table.ts';
 import type { BotReport } from './fleet.ts';
 
 const figure = (value: number | null | undefined, digits: number, unit: string) =>

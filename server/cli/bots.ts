@@ -5,7 +5,7 @@ import { GRID_PLACES } from '../../shared/room/view.ts';
 import { explainRefusal } from '../bots/explain.ts';
 import type { FleetOptions } from '../bots/fleet.ts';
 import { botTable } from '../bots/table.ts';
-import { serverUrl, UsageError, wholeNumber } from './usage.ts';
+import { serverUrl, UsageError, wholeNumber } from '../terminal/usage.ts';
 
 export function botsCommand(): Command {
   const choice = (flags: string, help: string, values: readonly string[]) => new Option(flags, help).choices(values);

@@ -3,11 +3,9 @@ import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
 import { NETWORKS } from '../../shared/lab/scenario.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
 import { MAX_CARS } from '../../shared/racing/sim/state.ts';
-import { decimalNumber, serverUrl, wholeNumber } from './usage.ts';
+import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS } from '../compare/link-limits.ts';
+import { decimalNumber, serverUrl, wholeNumber } from '../terminal/usage.ts';
 
-export const MAX_RTT_MS = 2000;
-export const MAX_JITTER_MS = 500;
-export const MAX_LOSS_PCT = 50;
 const MAX_SEEDS = 100;
 const MAX_SWEEP_POINTS = 20;
 

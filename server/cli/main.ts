@@ -1,12 +1,12 @@
 // The `chicane` command. Exit status: 0 done, 1 failed, 2 bad usage or input.
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../package-root.ts';
+import { UsageError } from '../terminal/usage.ts';
 import { botsCommand } from './bots.ts';
 import { compareCommand } from './compare.ts';
 import { replayCommand } from './replay.ts';
 import { serveCommand } from './serve.ts';
 import { trackCommand } from './track.ts';
-import { UsageError } from './usage.ts';
 
 const program = new Command('chicane')
   .description('A self-hosted racing server, and a lab for its netcode.')

@@ -2,9 +2,9 @@ import type { Replay } from '../../shared/racing/replay/format.ts';
 import { decodeReplay, ReplayError } from '../../shared/racing/replay/reader.ts';
 import { type Verdict, verifyReplay } from '../../shared/racing/replay/replay-check.ts';
 import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
-import { readInput } from './input-file.ts';
-import { textTable } from './text-table.ts';
-import { UsageError } from './usage.ts';
+import { readInput } from '../terminal/input-file.ts';
+import { textTable } from '../terminal/text-table.ts';
+import { UsageError } from '../terminal/usage.ts';
 
 /** Far more than 99 laps of the longest circuit take. */
 const MAX_REPLAY_BYTES = 256 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { FILE_VARIABLE, fromFlags, fromVariables, resolveSettings, SettingsError } from '../config/resolve.ts';
 import { flagOf, SETTING_GROUPS, type Setting, type Settings, variableOf } from '../config/settings.ts';
-import { UsageError } from './usage.ts';
+import { UsageError } from '../terminal/usage.ts';
 
 /** Docker and systemd's users expect an exit well before `docker stop` kills at ten seconds. */
 const STOP_LIMIT_MS = 9000;

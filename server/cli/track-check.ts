@@ -2,12 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { timeFlyingLap } from '../../shared/racing/bots/practice.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
-import { TrackError } from '../../shared/racing/track/check.ts';
-import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
-import type { Track, TrackSource } from '../../shared/racing/track/track.ts';
-import { readTrackFile } from '../track-folder.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
+import { findTrack } from '../terminal/find-track.ts';
+import { UsageError } from '../terminal/usage.ts';
 import { trackSvg } from './track-svg.ts';
-import { UsageError } from './usage.ts';
 
 const toHundredth = (value: number): number => Number(value.toFixed(2));
 
@@ -37,15 +35,6 @@ export function checkTrack(file: string, { json, svg }: { json?: boolean; svg?: 
     `  bot lap  ${report.botLapS.toFixed(2)} s`,
   ];
   console.log(json ? JSON.stringify(report) : lines.join('\n'));
-}
-
-/** A built-in circuit by its name, or else a file. */
-export function findTrack(file: string): TrackSource {
-  try {
-    return BUILT_IN_TRACKS.find(({ name }) => name === file) ?? readTrackFile(file);
-  } catch (error) {
-    throw error instanceof TrackError ? new UsageError(`${file}: ${error.message}`) : error;
-  }
 }
 
 function draw(track: Track, path: string): void {

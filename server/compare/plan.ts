@@ -9,7 +9,7 @@ import {
   uniformScenario,
 } from '../../shared/lab/scenario.ts';
 import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
-import { UsageError } from '../cli/usage.ts';
+import { UsageError } from '../terminal/usage.ts';
 import { readScenario } from './scenario-file.ts';
 import { readTrace } from './trace-file.ts';
 

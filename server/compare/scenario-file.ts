@@ -5,9 +5,9 @@ import * as z from 'zod';
 import type { LinkSpec } from '../../shared/lab/link.ts';
 import { accessLinks, NETWORKS, type NetworkName, type Scenario, scenarioOf } from '../../shared/lab/scenario.ts';
 import { MAX_CARS } from '../../shared/racing/sim/state.ts';
-import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS } from '../cli/compare.ts';
-import { readInputText } from '../cli/input-file.ts';
-import { UsageError } from '../cli/usage.ts';
+import { readInputText } from '../terminal/input-file.ts';
+import { UsageError } from '../terminal/usage.ts';
+import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS } from './link-limits.ts';
 import { readTrace } from './trace-file.ts';
 
 const SCENARIO_VERSION = 1;

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { textTable } from '../cli/text-table.ts';
+import { textTable } from '../terminal/text-table.ts';
 import { FIGURES, figureOf, groupsOf, type Report, type Row } from './report.ts';
 import { FOOTNOTE, heading, KEY_LINES, LINES, written } from './wording.ts';
 

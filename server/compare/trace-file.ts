@@ -1,6 +1,6 @@
 // Mahimahi traces: each line is a millisecond at which 1,500 bytes may pass, in order. The last is the loop's length.
-import { readInputText } from '../cli/input-file.ts';
-import { UsageError } from '../cli/usage.ts';
+import { readInputText } from '../terminal/input-file.ts';
+import { UsageError } from '../terminal/usage.ts';
 
 const MAX_TRACE_BYTES = 32 * 1024 * 1024;
 /** A day. */

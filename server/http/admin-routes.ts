@@ -2,13 +2,23 @@ import { type RequestHandler, Router } from 'express';
 import { z } from 'zod';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { AdminRoom } from '../../shared/room/http-api.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Log } from '../log.ts';
 import { GuessLimit, secretsMatch } from '../rooms/guess-limit.ts';
+import type { RoomRegistry } from '../rooms/room-registry.ts';
+import type { Store } from '../store/store.ts';
 import { checked, refuse } from './replies.ts';
-import type { SiteParts } from './site.ts';
+
+interface AdminParts {
+  settings: Settings;
+  log: Log;
+  registry: RoomRegistry;
+  store: Store;
+}
 
 const nextTrackBody = z.strictObject({ track: z.string().optional() }).default({});
 
-export function adminRoutes(parts: SiteParts, trackNamed: (name: string) => TrackSource): Router {
+export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => TrackSource): Router {
   const { registry, store, log } = parts;
   const noPlayer = (id: string) => refuse(404, `No player with the id ${id} is on this server.`);
   const roomOf = (code: string) =>
@@ -71,7 +81,7 @@ function published({ players, ...room }: AdminRoom): AdminRoom {
   };
 }
 
-function tokenCheck({ settings: { adminToken, maxGuessesPerMinute }, log }: SiteParts): RequestHandler {
+function tokenCheck({ settings: { adminToken, maxGuessesPerMinute }, log }: AdminParts): RequestHandler {
   const guesses = new GuessLimit(maxGuessesPerMinute);
   return (request, response, next) => {
     if (adminToken === null) refuse(404, 'The admin API is off. Set CHICANE_ADMIN_TOKEN to switch it on.');

@@ -1,7 +1,9 @@
 // /metrics, in Prometheus's units. Nothing here runs on a timer: what can be counted is counted when it is asked for.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Cluster } from '../cluster.ts';
+import type { RoomRegistry } from '../rooms/room-registry.ts';
+import type { Store } from '../store/store.ts';
 import type { DropCause } from '../transport/client-connection.ts';
-import type { SiteParts } from './site.ts';
 
 /** A tick lasts 16.7 ms. */
 const LATENESS_BUCKETS_S = [0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 0.25];
@@ -24,7 +26,7 @@ export class Metrics {
     this.#roundTrips.observe(rttMs / 1000);
   }
 
-  text({ registry, store, cluster }: Pick<SiteParts, 'registry' | 'store' | 'cluster'>): Promise<string> {
+  text({ registry, store, cluster }: { registry: RoomRegistry; store: Store; cluster?: Cluster }): Promise<string> {
     const now = new Registry();
     const gauge = (name: string, help: string, ...labelNames: string[]) =>
       new Gauge({ name, help, labelNames, registers: [now] });

@@ -1,7 +1,6 @@
 import type { Server } from 'node:http';
 import type { Settings } from '../config/settings.ts';
 import { bridgeRequest, type UwsRequest, type UwsResponse } from './uws-bridge.ts';
-import type { WebPort } from './web-port.ts';
 
 // Both are optional installs, so the compiler must not look for them, and these are the parts of their types in use.
 const PACKAGES: string[] = ['uWebSockets.js', '@colyseus/uwebsockets-transport'];
@@ -29,7 +28,7 @@ export async function loadUws(): Promise<Uws> {
 }
 
 /** `http` never listens: it is handed each request that is not a WebSocket's. */
-export async function listenOnUws({ portOf, Transport }: Uws, http: Server, settings: Settings): Promise<WebPort> {
+export async function listenOnUws({ portOf, Transport }: Uws, http: Server, settings: Settings) {
   const { host, port, maxMessageBytes, maxBacklogBytes, maxBodyBytes } = settings;
   const { app } = new Transport({
     maxPayloadLength: maxMessageBytes,
@@ -47,5 +46,5 @@ export async function listenOnUws({ portOf, Transport }: Uws, http: Server, sett
     app.close();
     throw Object.assign(new Error(`TCP port ${port} can't be opened.`), { code: 'EADDRINUSE' });
   }
-  return { kind: 'uws', port: portOf(listener), close: async () => app.close() };
+  return { kind: 'uws' as const, port: portOf(listener), close: async () => app.close() };
 }

@@ -1,10 +1,16 @@
-import type { LinkSpec } from './link.ts';
+export interface BottleneckSpec {
+  /** Null for no limit. */
+  kbps: number | null;
+  /** In place of `kbps`: the milliseconds at which 1,500 bytes may pass, in order. It loops. */
+  trace: readonly number[] | null;
+  queueBytes: number;
+}
 
 const TRACE_SLOT_BYTES = 1500;
 
 /** A drop-tail queue that drains at a fixed rate, or when a recorded trace lets it. */
 export class Bottleneck {
-  readonly #spec: LinkSpec;
+  readonly #spec: BottleneckSpec;
   readonly #queue: { leavesAtMs: number; bytes: number }[] = [];
   #queuedBytes = 0;
   /** The trace's next slot, counted through its loops, and what is left of it. */
@@ -13,7 +19,7 @@ export class Bottleneck {
   readonly #traceStartMs: number;
 
   /** `phase`, from 0 to 1, is how far into its trace the link starts. */
-  constructor(spec: LinkSpec, phase: number) {
+  constructor(spec: BottleneckSpec, phase: number) {
     this.#spec = spec;
     this.#traceStartMs = Math.floor(phase * (spec.trace?.at(-1) ?? 0));
     this.#slot = spec.trace?.findIndex((timeMs) => timeMs >= this.#traceStartMs) ?? 0;

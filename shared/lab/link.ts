@@ -1,9 +1,9 @@
 import { Random } from '../math/random.ts';
 import { log } from '../math/trig.ts';
-import { Bottleneck } from './bottleneck.ts';
+import { Bottleneck, type BottleneckSpec } from './bottleneck.ts';
 
 /** One direction of one stretch of network. It is read at every packet, so it may be changed during a race. */
-export interface LinkSpec {
+export interface LinkSpec extends BottleneckSpec {
   delayMs: number;
   /** Uniform, either side of the delay. */
   jitterMs: number;
@@ -14,11 +14,6 @@ export interface LinkSpec {
   duplicatePct: number;
   /** Packets held back for long enough to be overtaken. */
   reorderPct: number;
-  /** Null for no limit. */
-  kbps: number | null;
-  /** In place of `kbps`: the milliseconds at which 1,500 bytes may pass, in order. It loops. */
-  trace: readonly number[] | null;
-  queueBytes: number;
 }
 
 export const PERFECT_LINK: Readonly<LinkSpec> = {

@@ -2,8 +2,8 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { cleanup } from 'node-datachannel';
-import { textTable } from '../../server/cli/text-table.ts';
 import { written } from '../../server/compare/wording.ts';
+import { textTable } from '../../server/terminal/text-table.ts';
 import { loadUws } from '../../server/transport/uws-port.ts';
 import { measureFrameCosts } from './frame-costs.ts';
 import { recordInputs } from './light-players.ts';

@@ -1,6 +1,6 @@
 // `npm run soak`: the long run, or with `--quick` the share of it that CI runs. docs/testing.md says what each part shows.
 import { Command } from 'commander';
-import { decimalNumber, wholeNumber } from '../../server/cli/usage.ts';
+import { decimalNumber, wholeNumber } from '../../server/terminal/usage.ts';
 import { churn } from './churn.ts';
 import { runJobs } from './jobs.ts';
 import { PARSERS } from './mutations.ts';

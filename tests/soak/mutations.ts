@@ -1,7 +1,8 @@
 // Mutated inputs through our own parsers. A parser may refuse in its own way; any other throw is a fault.
-import { UsageError } from '../../server/cli/usage.ts';
+
 import { parseScenario } from '../../server/compare/scenario-file.ts';
 import { parseTrace } from '../../server/compare/trace-file.ts';
+import { UsageError } from '../../server/terminal/usage.ts';
 import { readTrackBytes } from '../../server/track-folder.ts';
 import { Link, PERFECT_LINK } from '../../shared/lab/link.ts';
 import { Random } from '../../shared/math/random.ts';
