@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { Authority } from '../../shared/netcode/authority.ts';
+import { playersAreOut } from '../../shared/racing/rules/deadline.ts';
 import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
 import type { Member } from '../../shared/room/view.ts';
 import type { Match, MatchRoom } from './match.ts';
@@ -79,6 +80,10 @@ export class AuthoritativeMatch implements Match, Job {
 
   rttMs(id: string): number | null {
     return this.#authority.linkOf(id)?.rttMs ?? null;
+  }
+
+  onlyBotsRace(): boolean {
+    return playersAreOut(this.#setup, this.#authority.board.scores);
   }
 
   end(): void {

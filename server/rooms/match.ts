@@ -28,6 +28,8 @@ export interface Match {
   standings(): number[];
   /** Null unless the race itself measures it. */
   rttMs(id: string): number | null;
+  /** Whether every player has dropped out, and bots race on for those who watch. */
+  onlyBotsRace(): boolean;
   /** Finishes now, with the results so far. */
   end(): void;
   dispose(): void;

@@ -45,6 +45,7 @@ export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
   ready: z.boolean(),
   configure: choice.transform(defined),
   start: z.literal(true),
+  skip: z.literal(true),
   transport: z.literal(['udp', 'ws']),
   signal: z.object({
     peer: upTo(2 * MAX_PEERS - 1),

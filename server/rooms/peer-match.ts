@@ -97,6 +97,10 @@ export class PeerMatch implements Match {
     return null;
   }
 
+  onlyBotsRace(): false {
+    return false;
+  }
+
   end(): void {
     if (this.#finished) return;
     this.#finished = true;

@@ -1,6 +1,7 @@
 import type { Client, Deferred } from '@colyseus/core';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
+import { type Departure, EndingRecorder, type StopReason } from '../../shared/room/ending.ts';
 import { type LifecycleOptions, RoomLifecycle, SEAT_KEPT_MS } from '../../shared/room/lifecycle.ts';
 import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/room/messages.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
@@ -15,6 +16,9 @@ import { RoomSchema, showLifecycle, showStandings } from './room-state.ts';
 
 /** A ping that has moved by less is not worth a patch to every member. */
 const PING_STEP = { ms: 4, share: 0.15 };
+
+/** The close code of a page that was closed or reloaded. A lost connection sends none. */
+const GOING_AWAY = 1001;
 
 export type RoomPlan = Pick<LifecycleOptions, 'mode' | 'quick' | 'choice'> & { private: boolean };
 
@@ -37,6 +41,7 @@ export class RaceRoom extends GuardedRoom {
   #lifecycle!: RoomLifecycle;
   #match: Match | null = null;
   #outcome: Outcome | null = null;
+  #ending = new EndingRecorder();
   readonly #addresses = new Map<string, string>();
   readonly #keptSeats = new Map<string, { kept: Deferred<Client>; untilMs: number }>();
 
@@ -54,6 +59,7 @@ export class RaceRoom extends GuardedRoom {
     this.#command('ready', (id, ready) => lifecycle.setReady(id, ready));
     this.#command('configure', (id, choice) => lifecycle.configure(id, choice));
     this.#command('start', (id) => lifecycle.start(id));
+    this.#command('skip', () => this.#match?.onlyBotsRace() && this.endRace('skipped'));
     this.#command('signal', (id, signal) => this.#peerMatch?.signal(id, signal));
     this.#command('report', (id, report) => this.#peerMatch?.report(id, report));
     this.#command('transport', (_id, transport, connection) => {
@@ -73,12 +79,13 @@ export class RaceRoom extends GuardedRoom {
     const member = this.#lifecycle.members.get(client.sessionId);
     this.#keptSeats.delete(client.sessionId);
     this.#lifecycle.setConnected(client.sessionId, true);
+    this.#noteDeparture(client.sessionId, null);
     if (member && this.#lifecycle.raceIsOn) this.#match?.connect(member);
     if (this.#outcome) connection.tell('outcome', this.#outcome);
     this.#settle();
   }
 
-  override onDrop(client: Client): void {
+  override onDrop(client: Client, closeCode?: number): void {
     const { sessionId: id } = client;
     const expelled = this.connections.get(id)?.closedFor;
     this.closeConnection(client);
@@ -89,18 +96,20 @@ export class RaceRoom extends GuardedRoom {
     kept.catch(() => this.context.log.debug({ room: this.roomId, player: id }, 'a dropped player did not come back'));
     this.#keptSeats.set(id, { kept, untilMs: performance.now() + SEAT_KEPT_MS });
     this.#lifecycle.setConnected(id, false);
+    if (closeCode === GOING_AWAY) this.#noteDeparture(id, 'left');
     this.#match?.disconnect(id);
     this.#settle();
   }
 
   override onLeave(client: Client): void {
     const { sessionId: id } = client;
+    if (this.#lifecycle.members.get(id)?.connected) this.#noteDeparture(id, 'left');
     super.onLeave(client);
     this.#addresses.delete(id);
     this.#keptSeats.delete(id);
     this.#lifecycle.leave(id);
     this.#match?.remove(id);
-    if (this.#lifecycle.members.size === 0) this.endRace();
+    if (this.#lifecycle.members.size === 0) this.endRace('no-players');
     this.context.log.info({ room: this.roomId, player: id }, 'a player left');
     this.#settle();
   }
@@ -122,6 +131,7 @@ export class RaceRoom extends GuardedRoom {
 
   override expel(id: string, reason: RefusalReason): void {
     this.context.log.warn({ room: this.roomId, player: id, reason }, 'a player was sent away');
+    this.#noteDeparture(id, 'removed');
     super.expel(id, reason);
     this.#keptSeats.get(id)?.kept.reject?.(reason);
   }
@@ -132,15 +142,16 @@ export class RaceRoom extends GuardedRoom {
       this.#match?.dispose();
       this.#match = null;
     }
-    this.endRace();
+    this.endRace(reason === 'shut-down' ? reason : 'host');
     return super.close(reason);
   }
 
   /** False if no race is on. */
-  endRace(): boolean {
-    const wasOn = this.#lifecycle.raceIsOn;
-    if (wasOn) this.#match?.end();
-    return wasOn;
+  endRace(reason: StopReason = 'host'): boolean {
+    if (!this.#lifecycle.raceIsOn) return false;
+    this.#ending.stop(reason);
+    this.#match?.end();
+    return true;
   }
 
   nextTrack(name?: string): boolean {
@@ -217,6 +228,7 @@ export class RaceRoom extends GuardedRoom {
       finish: (results, replay) => this.#finish(setup, results, replay),
       fail: (error) => this.fail(error),
     };
+    this.#ending = new EndingRecorder();
     this.#match?.dispose();
     this.#match = mode === 'p2p' ? new PeerMatch(room, setup) : new AuthoritativeMatch(room, setup);
     this.#match.begin([...members.values()].filter((member) => member.connected));
@@ -240,8 +252,10 @@ export class RaceRoom extends GuardedRoom {
       raceId,
       started,
       trackTitle: setup.track.title,
+      laps: setup.laps,
       selfReported: mode === 'p2p',
       results,
+      ...this.#ending.explain(setup, results),
     };
     for (const connection of this.connections.values()) connection.tell('outcome', this.#outcome);
     this.#lifecycle.finish(results, performance.now());
@@ -250,6 +264,10 @@ export class RaceRoom extends GuardedRoom {
       results.map(({ slot }) => slot),
     );
     this.#settle();
+  }
+
+  #noteDeparture(id: string, departure: Departure | null): void {
+    this.#ending.noteDeparture(this.#lifecycle.members.get(id)?.slot ?? null, departure);
   }
 
   #rttMs(id: string): number | null {

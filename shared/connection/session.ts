@@ -136,6 +136,11 @@ export class Session {
     this.race?.surrender();
   }
 
+  /** Ends a race in which only bots are left. While a player still drives, the room ignores it. */
+  skipToResults(): void {
+    this.#link?.tell('skip', true);
+  }
+
   /** Gives up the seat for good. */
   leave(): void {
     if (this.#socket?.connection.isOpen) void this.#socket.leave();

@@ -173,13 +173,13 @@ export class RoomLifecycle {
 
   #waitMs(candidates: readonly Member[]): number | null {
     if (candidates.length === 0) return null;
-    const ready = candidates.filter((member) => member.ready).length;
-    // A page that is reloading is waited for like anyone who is not ready.
-    const expected = [...this.members.values()].filter((member) => !member.spectating).length;
-    if (this.#startOrdered || ready === expected) return 0;
+    // A page that is reloading still counts, so that it neither shortens the wait nor begins it afresh.
+    const expected = [...this.members.values()].filter((member) => !member.spectating);
+    const ready = expected.filter((member) => member.ready).length;
+    if (this.#startOrdered || expected.every((member) => member.ready && member.connected)) return 0;
     if (this.quick) return this.phase === 'lobby' ? WAIT_MS.quickLobby : WAIT_MS.quickResults;
     if (ready === 0) return null;
-    return 2 * ready >= candidates.length ? WAIT_MS.halfReady : WAIT_MS.oneReady;
+    return 2 * ready >= expected.length ? WAIT_MS.halfReady : WAIT_MS.oneReady;
   }
 
   #formRace(candidates: Member[], nowMs: number): RaceSetup {
@@ -201,7 +201,7 @@ export class RoomLifecycle {
       this.#lastHeat.set(driver, heat);
     }
     if (this.quick) this.nextTrack();
-    return { heat, track, laps, rules, entrants, startTick: COUNTDOWN_TICKS };
+    return { heat, track, laps, rules, entrants, startTick: COUNTDOWN_TICKS, botsRaceOn: true, runnersRankFirst: true };
   }
 
   #enter(phase: Phase, endsAtMs: number): void {

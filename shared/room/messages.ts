@@ -100,6 +100,8 @@ export interface ToRoom {
   ready: boolean;
   configure: Partial<RaceChoice>;
   start: true;
+  /** Ends a race in which only bots are left. */
+  skip: true;
   /** The channel on which the player wants unreliable packets. */
   transport: Transport;
   /** `peer` is the receiver. */

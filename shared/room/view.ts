@@ -3,6 +3,7 @@
 import type { Result } from '../racing/rules/scoreboard.ts';
 import { MAX_PEERS, type Mode, type Rules } from '../racing/rules/setup.ts';
 import { MAX_CARS } from '../racing/sim/state.ts';
+import type { Ending } from './ending.ts';
 
 export type Phase = 'lobby' | 'countdown' | 'racing' | 'results';
 
@@ -43,13 +44,14 @@ export interface Member extends Profile {
 }
 
 /** How a race ended. */
-export interface Outcome {
+export interface Outcome extends Ending {
   heat: number;
   /** Names the stored race and its replay. Null if the server could not store it. */
   raceId: string | null;
   /** False for a race that ended in its countdown. It is not stored, and has no `raceId`. */
   started: boolean;
   trackTitle: string;
+  laps: number;
   /** Told by the peers; the server did not see the race. */
   selfReported: boolean;
   results: Result[];

@@ -33,6 +33,8 @@ const setupSchema = z.object({
   rules: z.enum(RULES),
   entrants: z.array(z.object(entrant)).check(z.minLength(1), z.maxLength(MAX_CARS)),
   startTick: whole(MAX_START_TICK),
+  botsRaceOn: z.optional(z.boolean()),
+  runnersRankFirst: z.optional(z.boolean()),
 });
 
 function factsSchema(cars: number) {

@@ -1,6 +1,6 @@
 import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import type { Track } from '../track/track.ts';
-import type { Scoreboard } from './scoreboard.ts';
+import type { Scoreboard, Status } from './scoreboard.ts';
 import type { RaceSetup } from './setup.ts';
 
 /** A driver whose connection is down for longer does not finish. */
@@ -13,21 +13,34 @@ const BOT_PATIENCE = 4;
 const CRAWL_MPS = 10;
 const CRAWL_GRACE_MS = 120_000;
 
+type BySlot = readonly { status: Status }[];
+
+const DROPPED_OUT: readonly Status[] = ['surrendered', 'disconnected', 'idle'];
+
+/** Whether the race had players, and every one of them has dropped out before the flag. */
+export function playersAreOut({ entrants }: RaceSetup, scores: BySlot): boolean {
+  const players = scores.filter((_, slot) => !entrants[slot].bot);
+  return players.length > 0 && players.every(({ status }) => DROPPED_OUT.includes(status));
+}
+
+/** Whether no player is left to race for, either driving or watching. */
+export function isDeserted(setup: RaceSetup, scores: BySlot): boolean {
+  const watched = setup.botsRaceOn && scores.some(({ status }) => status === 'surrendered');
+  return !watched && playersAreOut(setup, scores);
+}
+
 /** The tick at which those still racing are timed out. It only ever comes nearer. */
 export function deadlineTick(setup: RaceSetup, track: Track, board: Scoreboard): number {
   let deadlineMs = CRAWL_GRACE_MS + (1000 * setup.laps * track.lengthM) / CRAWL_MPS;
-  let players = 0;
-  let playersOut = 0;
   let racing = 0;
   for (const [slot, { status, splitsMs, lapsMs }] of board.scores.entries()) {
     const { bot } = setup.entrants[slot];
-    if (!bot) players++;
     if (status === 'racing') racing++;
     else if (status === 'finished') {
       const waitMs = Math.max(LEAST_WAIT_MS, lapsMs[0] / 2) * (bot ? BOT_PATIENCE : 1);
       deadlineMs = Math.min(deadlineMs, splitsMs[splitsMs.length - 1] + waitMs);
-    } else if (!bot) playersOut++;
+    }
   }
-  const nobodyToWaitFor = racing === 0 || (players > 0 && playersOut === players);
+  const nobodyToWaitFor = racing === 0 || isDeserted(setup, board.scores);
   return nobodyToWaitFor ? 0 : setup.startTick + Math.ceil(deadlineMs / TICK_MS);
 }

@@ -36,10 +36,10 @@ export class Scoreboard {
   /** By slot. */
   readonly scores: readonly Score[];
   ended = false;
-  readonly #entrants: readonly Entrant[];
+  readonly #setup: RaceSetup;
 
   constructor(setup: RaceSetup) {
-    this.#entrants = setup.entrants;
+    this.#setup = setup;
     this.scores = setup.entrants.map(() => ({
       status: 'racing',
       connected: true,
@@ -84,7 +84,8 @@ export class Scoreboard {
     const ranked = this.scores.map((score, slot) => {
       if (score.status === 'finished') return { slot, group: 0, behind: finishTimeMs(score) ?? 0 };
       if (score.status === 'racing') return { slot, group: 1, behind: -distanceM(slot) };
-      return { slot, group: 2, behind: -score.distanceM };
+      const ranToTheEnd = score.status === 'timeout' && this.#setup.runnersRankFirst;
+      return { slot, group: ranToTheEnd ? 2 : 3, behind: -score.distanceM };
     });
     return ranked.sort((a, b) => a.group - b.group || a.behind - b.behind || a.slot - b.slot).map(({ slot }) => slot);
   }
@@ -94,7 +95,7 @@ export class Scoreboard {
     return this.order().map((slot, index) => {
       const score = this.scores[slot];
       return {
-        ...this.#entrants[slot],
+        ...this.#setup.entrants[slot],
         slot,
         position: index + 1,
         status: score.status,

@@ -53,4 +53,8 @@ export interface RaceSetup {
   entrants: readonly Entrant[];
   /** The tick at which the lights go out. */
   startTick: number;
+  /** When every player is out but one of them gave up to watch, the bots race on. Without it the race ends there. */
+  botsRaceOn?: boolean;
+  /** Cars that were still racing at the end rank above those that retired earlier. Without it, distance alone ranks. */
+  runnersRankFirst?: boolean;
 }

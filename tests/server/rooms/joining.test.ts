@@ -110,7 +110,7 @@ test('the host kicks, bans, changes the track and ends the race', async () => {
   expect(owner.race.setup.track.name).not.toBe('sprint');
   expect(registry.endRace(toRoom.code)).toBe(true);
   await waitFor(() => owner.lobby.phase === 'results' && owner.race.board.ended);
-  expect(owner.lobby.outcome.results).toMatchObject([{ status: 'timeout' }]);
+  expect(owner.lobby.outcome).toMatchObject({ results: [{ status: 'timeout' }], stoppedBy: 'host' });
   expect(owner.lobby.outcome).toMatchObject({ started: false, raceId: null });
 });
 

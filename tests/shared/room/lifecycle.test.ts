@@ -60,6 +60,16 @@ describe('starting', () => {
     expect(lifecycle.ownerId).toBe('Blue');
   });
 
+  test.each(['Red', 'Blue'])('a reload by %s leaves the count as it was', (id) => {
+    const lifecycle = lifecycleOf(['Red', 'Blue', 'Green']);
+    lifecycle.setReady('Blue', true);
+    lifecycle.advance(0);
+    lifecycle.setConnected(id, false);
+    lifecycle.advance(2000);
+    lifecycle.setConnected(id, true);
+    expect(waitForGrid(lifecycle, 3000).waitedMs).toBe(WAIT_MS.oneReady - 3000);
+  });
+
   test('taking back the only ready stops the count', () => {
     const lifecycle = lifecycleOf(['Red', 'Blue']);
     lifecycle.setReady('Blue', true);
