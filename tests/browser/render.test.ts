@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { BOOSTING, DRS_OPEN, GHOST, GONE } from '../../shared/racing/sim/state.ts';
 import { bundle } from './render/bundle.ts';
-import { launchChromium } from './support/chromium.ts';
+import { assertNoPageErrors, launchChromium } from './support/chromium.ts';
 
 let browser;
 let page;
@@ -11,7 +11,6 @@ const complaints = [];
 beforeAll(async () => {
   browser = await launchChromium();
   page = await browser.newPage();
-  page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
   page.on('request', (request) => complaints.push(`asked for ${request.url()}`));
   await page.addScriptTag({ content: bundle('tests/browser/render/rig.ts', 'rig') });
@@ -26,6 +25,13 @@ afterAll(() => browser?.close());
 test('picture and sound, with three.js and all else that they import, are under 220 KB compressed', () => {
   const script = bundle('tests/browser/render/picture-and-sound.ts', 'game');
   expect(gzipSync(script).length).toBeLessThan(220_000);
+});
+
+test('an uncaught error in any page would fail the test that opened it', async () => {
+  const other = await browser.newPage();
+  await Promise.all([other.waitForEvent('pageerror'), other.evaluate(() => void Promise.reject(new Error('Lost')))]);
+  await other.close();
+  expect(assertNoPageErrors).toThrow('Lost');
 });
 
 test('16 cars with every effect take under 100 draw calls all round the lap, at the highest quality', async () => {

@@ -24,6 +24,24 @@ function findChromium(): string {
   return path;
 }
 
-export function launchChromium(extraFlags: string[] = []): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...extraFlags] });
+const pageErrors: string[] = [];
+
+/** Throws if any page has had an uncaught error or rejection since the last call. */
+export function assertNoPageErrors(): void {
+  if (pageErrors.length > 0) throw new Error(`A page threw:\n${pageErrors.splice(0).join('\n')}`);
+}
+
+// Importing this file is enough to have every test checked. A script outside jest is checked when its browser closes.
+globalThis.afterEach?.(assertNoPageErrors);
+
+/** Every page of this browser is watched for uncaught errors, however it was opened. */
+export async function launchChromium(extraFlags: string[] = []): Promise<Browser> {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...extraFlags] });
+  const [newContext, close] = [browser.newContext.bind(browser), browser.close.bind(browser)];
+  browser.newContext = async (options) =>
+    (await newContext(options)).on('weberror', (thrown) =>
+      pageErrors.push(thrown.error().stack || String(thrown.error())),
+    );
+  browser.close = () => close().then(assertNoPageErrors);
+  return browser;
 }

@@ -3,7 +3,7 @@ import { launchChromium } from './chromium.ts';
 import { newPlayer } from './player.ts';
 
 /**
- * Gives a file's tests one Chromium, and each test its own server and players. A test fails if any of its pages threw.
+ * Gives a file's tests one Chromium, and each test its own server and players.
  * `CLIENT_FOLDER` names a build to test in place of dist/client.
  */
 export function gameFixture(chromiumFlags: string[] = []) {

@@ -29,7 +29,7 @@ function paceFrames() {
   };
 }
 
-/** A page in a browser profile of its own. `page.faults` collects its uncaught errors. */
+/** A page in a browser profile of its own. Whatever is put in `page.faults` fails its test. */
 export async function newPlayer(browser, { name, ...options } = {}) {
   const context = await browser.newContext({ ...SCREEN, reducedMotion: 'reduce', ...options });
   context.setDefaultTimeout(PATIENCE_MS);
@@ -38,9 +38,7 @@ export async function newPlayer(browser, { name, ...options } = {}) {
     if (location.protocol === 'about:') return;
     localStorage['chicane.preferences'] ??= JSON.stringify({ version: 1, name, quality: 'low', muted: true });
   }, name);
-  const page = Object.assign(await context.newPage(), { faults: [] });
-  page.on('pageerror', (error) => page.faults.push(error.stack));
-  return page;
+  return Object.assign(await context.newPage(), { faults: [] });
 }
 
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
