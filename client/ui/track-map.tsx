@@ -32,7 +32,7 @@ export function TrackMap({ source, children }: Props) {
 
 function layOut({ points }: TrackSource) {
   const kept = points.filter((_, index) => index % Math.ceil(points.length / MAX_POINTS) === 0);
-  const [xs, ys] = [0, 1].map((axis) => kept.map((point) => point[axis]));
+  const [xs, ys] = ([0, 1] as const).map((axis) => kept.map((point) => point[axis]));
   const [west, north] = [Math.min(...xs), Math.max(...ys)];
   const [widthM, heightM] = [Math.max(...xs) - west, north - Math.min(...ys)];
   const scale = SIZE / Math.max(widthM, heightM);

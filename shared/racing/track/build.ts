@@ -16,18 +16,18 @@ const built = new WeakMap<TrackSource, Track>();
 
 /** The same bits on every engine. A source from outside goes through `checkTrackSource` first. */
 export function buildTrack(source: TrackSource): Track {
-  const track = built.get(source) ?? survey(source);
+  const track = built.get(source) ?? build(source);
   built.set(source, track);
   return track;
 }
 
-function survey(source: TrackSource): Track {
+function build(source: TrackSource): Track {
   const nodes = centreLine(source.points);
   const segments = nodes.length;
   const lengthM = loopLengthM(nodes);
   const segmentM = lengthM / segments;
   const [x, y, wantedRightM, wantedLeftM] = [0, 1, 2, 3].map((column) =>
-    Float64Array.from(nodes, (node) => node[column]),
+    Float64Array.from(nodes, (node) => node[column] ?? 0),
   );
   const [tangentX, tangentY, curvature] = [x.slice(), x.slice(), x.slice()];
   for (let node = 0; node < segments; node++) {

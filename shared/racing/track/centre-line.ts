@@ -61,12 +61,8 @@ export function around<Item>(loop: readonly Item[], index: number): Item {
 }
 
 export function between(from: CentrePoint, to: CentrePoint, share: number): CentrePoint {
-  return [
-    lerp(from[0], to[0], share),
-    lerp(from[1], to[1], share),
-    lerp(from[2], to[2], share),
-    lerp(from[3], to[3], share),
-  ];
+  const mix = (column: number) => lerp(from[column] ?? 0, to[column] ?? 0, share);
+  return from.length === 4 ? [mix(0), mix(1), mix(2), mix(3)] : [mix(0), mix(1), mix(2), mix(3), mix(4), mix(5)];
 }
 
 function withStraightsPinned(loop: readonly CentrePoint[]): CentrePoint[] {
@@ -91,12 +87,12 @@ function splineThrough(loop: readonly CentrePoint[]): CentrePoint[] {
     const parts = Math.ceil((2 * chordM) / SEGMENT_M);
     return Array.from({ length: parts }, (_, part): CentrePoint => {
       const t = part / parts;
-      const straight = between(from, to, t);
-      const bow = (axis: number) => {
+      const [x, y, ...rest] = between(from, to, t);
+      const bow = (axis: 0 | 1) => {
         const chord = to[axis] - from[axis];
         return t * (1 - t) * ((1 - t) * (leaving[axis] * chordM - chord) - t * (arriving[axis] * chordM - chord));
       };
-      return [straight[0] + bow(0), straight[1] + bow(1), straight[2], straight[3]];
+      return [x + bow(0), y + bow(1), ...rest];
     });
   });
 }

@@ -2,6 +2,7 @@
 import { length } from '../../math/scalar.ts';
 import { buildTrack } from './build.ts';
 import { around, between, distinctPoints, loopLengthM, spanM } from './centre-line.ts';
+import { heightOf } from './relief.ts';
 import type { CentrePoint, TrackSource } from './track.ts';
 
 /** A circuit is refused. The message says where and why, for the person who made the file. */
@@ -13,15 +14,20 @@ export type Where = (index: number) => string;
 export const MAX_POINTS = 5000;
 export const MAX_NAME_LENGTH = 60;
 /** A full grid takes 115 m of the lap; the longest has room to spare in the state's 14 bits of segment. */
-const MIN_LAP_M = 300;
-const MAX_LAP_M = 30_000;
+export const MIN_LAP_M = 300;
+export const MAX_LAP_M = 30_000;
 /** The wire grid reaches 8,192 m from the origin, and the walls must be on it too. */
 const MAX_REACH_M = 8000;
 /** To each side of the centre line. The least lets two cars pass. */
-const MIN_SIDE_M = 2.2;
-const MAX_SIDE_M = 25;
+export const MIN_SIDE_M = 2.2;
+export const MAX_SIDE_M = 25;
+/** Rise over run. The steepest stretches of real circuits are about 20%. */
+export const MAX_GRADIENT = 0.3;
+/** The steepest ovals are banked at 33°. */
+export const MAX_BANK_DEG = 35;
+const MAX_HEIGHT_M = 9000;
 /** A turn of over 150° (the cosine) at a single point is a slip of the hand, and not a hairpin. */
-const DOUBLING_BACK = -0.866;
+export const DOUBLING_BACK = -0.866;
 /** No circuit packs more road than this into a square of this size. It bounds the work of building one. */
 const CROWDED_SQUARE_M = 20;
 const CROWDED_ROAD_M = 160;
@@ -42,9 +48,11 @@ export function checkTrackSource(value: unknown, where: Where = (index) => `poin
   if (!Array.isArray(points) || points.length < 3 || points.length > MAX_POINTS) {
     throw new TrackError(`a track must have a list of 3 to ${MAX_POINTS} points`);
   }
-  const source = { name, title, points: Array.from(points, (point, index) => checkPoint(point, where(index))) };
+  const checked = Array.from(points, (point, index) => checkPoint(point, where(index)));
+  const source = { name, title, points: withUniformColumns(checked) };
   checkLapLength(loopLengthM(source.points));
   checkTurns(source.points, where);
+  checkGradients(source.points, where);
   checkCrowding(source.points, where);
   checkRoom(source, where);
   return source;
@@ -72,15 +80,42 @@ export function checkWidths([, , rightM, leftM]: CentrePoint, place: string): vo
 }
 
 function checkPoint(value: unknown, place: string): CentrePoint {
-  if (!Array.isArray(value) || value.length !== 4 || !Array.from(value).every(Number.isFinite)) {
-    throw new TrackError(`${place}: a point must be four numbers: x, y, right width and left width`);
+  if (!Array.isArray(value) || value.length < 4 || value.length > 6 || !Array.from(value).every(Number.isFinite)) {
+    throw new TrackError(
+      `${place}: a point must be four numbers: x, y, right width and left width. A height and a bank may follow`,
+    );
   }
-  const point: CentrePoint = [value[0], value[1], value[2], value[3]];
-  if (Math.max(Math.abs(point[0]), Math.abs(point[1])) > MAX_REACH_M) {
+  const [x, y, rightM, leftM, heightM = 0, bankDeg = 0] = value;
+  const point: CentrePoint = [x, y, rightM, leftM, heightM, bankDeg];
+  if (Math.max(Math.abs(x), Math.abs(y)) > MAX_REACH_M) {
     throw new TrackError(`${place}: the circuit is too large: it must fit in a square of ${MAX_REACH_M / 500} km`);
   }
   checkWidths(point, place);
+  if (Math.abs(heightM) > MAX_HEIGHT_M) {
+    throw new TrackError(`${place}: the height is ${heightM} m, and must be within ${MAX_HEIGHT_M} m of zero`);
+  }
+  if (Math.abs(bankDeg) > MAX_BANK_DEG) {
+    throw new TrackError(`${place}: the bank is ${bankDeg}°, and the most is ${MAX_BANK_DEG}° either way`);
+  }
   return point;
+}
+
+/** A level road with no bank loses both columns, so that it has one layout and one leaderboard however it is written. */
+function withUniformColumns(points: CentrePoint[]): CentrePoint[] {
+  const isFlat = points.every(([, , , , heightM, bankDeg]) => heightM === points[0][4] && bankDeg === 0);
+  return isFlat ? points.map(([x, y, rightM, leftM]) => [x, y, rightM, leftM]) : points;
+}
+
+function checkGradients(points: readonly CentrePoint[], where: Where): void {
+  const indexes = distinctPoints(points);
+  indexes.forEach((index, position) => {
+    const [from, to] = [points[index], points[around(indexes, position + 1)]];
+    const gradient = Math.abs(heightOf(to) - heightOf(from)) / spanM(from, to);
+    if (!(gradient > MAX_GRADIENT)) return;
+    throw new TrackError(
+      `${where(index)}: the road is too steep: ${Math.ceil(gradient * 100)}%, and the most is ${MAX_GRADIENT * 100}%`,
+    );
+  });
 }
 
 function checkTurns(points: readonly CentrePoint[], where: Where): void {

@@ -34,7 +34,7 @@ export function sourceFromOutline(fileStem: string, { title = '', points, where 
   checkLapLength(lapM);
 
   const kept = distinctPoints(points, Math.max(SAME_POINT_M, lapM / (MAX_POINTS - 1)));
-  const [middleX, middleY] = [0, 1].map((axis) => {
+  const [middleX, middleY] = ([0, 1] as const).map((axis) => {
     const values = kept.map((index) => points[index][axis]);
     return Math.round((Math.min(...values) + Math.max(...values)) / 2);
   });

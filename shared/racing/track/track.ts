@@ -1,5 +1,15 @@
-/** A point of the centre line and the width of the road to each side of it, in metres. */
-export type CentrePoint = readonly [x: number, y: number, rightM: number, leftM: number];
+/**
+ * A point of the centre line and the width of the road to each side of it, in metres. Every point of a flat track has
+ * four numbers, and every point of any other has six. A positive bank raises the right edge, as a left turn wants.
+ */
+export type CentrePoint = readonly [
+  x: number,
+  y: number,
+  rightM: number,
+  leftM: number,
+  heightM?: number,
+  bankDeg?: number,
+];
 
 /** A circuit as it is stored and sent: plain JSON, from which every engine builds the same `Track`. */
 export interface TrackSource {
