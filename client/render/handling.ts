@@ -1,14 +1,15 @@
 // What the eye and the ear make of a pose, which carries no tyre forces.
 import { length } from '../../shared/math/scalar.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
-import { GHOST, GONE } from '../../shared/racing/sim/state.ts';
+import { GHOST, GONE, LAGGING } from '../../shared/racing/sim/state.ts';
 import { ramp } from './easing.ts';
 
 /** 285 mph. */
 export const TOP_SPEED_MPS = 127.4;
 
 export const isGone = (pose: Pose): boolean => (pose.flags & GONE) !== 0;
-export const isGhost = (pose: Pose): boolean => (pose.flags & GHOST) !== 0;
+/** Whether other cars can drive through it. */
+export const isGhost = (pose: Pose): boolean => (pose.flags & (GHOST | LAGGING)) !== 0;
 export const speedOf = (pose: Pose): number => length(pose.vx, pose.vy);
 export const forwardSpeedOf = (pose: Pose): number =>
   pose.vx * Math.cos(pose.headingRad) + pose.vy * Math.sin(pose.headingRad);

@@ -51,7 +51,7 @@ const game = {
   botSkill: setting(fraction, 0.5, 'How fast the bots are; the field spreads around it'),
   rules: setting(oneOf(RULES), 'classic', "The rules, unless a room's owner chooses"),
   snapshotHz: setting(oneOf([20, 30, 60]), 30, 'Snapshots a second to each player'),
-  lagLimitMs: setting(whole(50, 5000, 'ms'), 400, 'A car that lags by more than this loses contact with others'),
+  lagLimitMs: setting(whole(50, 5000, 'ms'), 400, 'A car that lags by more than this cannot push or block cars'),
 };
 
 const network = {

@@ -39,6 +39,11 @@ export class Congestion {
     this.#unansweredSinceMs ??= nowMs;
   }
 
+  /** For when the sender itself was not listening. */
+  forgetUnanswered(): void {
+    this.#unansweredSinceMs = null;
+  }
+
   acked(rttMs: number, nowMs: number): void {
     this.#unansweredSinceMs = null;
     this.#roundTrips.add(rttMs);

@@ -1,4 +1,5 @@
 import { Random } from '../math/random.ts';
+import { TickSchedule } from '../net/tick-schedule.ts';
 import { isOfHeat, Kind, kindOf } from '../protocol/header.ts';
 import { decodeInputs } from '../protocol/inputs.ts';
 import { isSurrender } from '../protocol/surrender.ts';
@@ -19,8 +20,6 @@ import { Baselines } from './baselines.ts';
 
 /** One call runs no more, so that sockets are read and other rooms run while a stall is made up. */
 const MAX_TICKS_PER_CALL = 8;
-/** A longer stall is not made up at all: the race pauses for it. */
-const MAX_BEHIND_MS = 500;
 /** Clients are told when ticks run this late on average. */
 const OVERLOADED_MS = 20;
 const LATENESS_WEIGHT = 0.05;
@@ -53,14 +52,15 @@ export class Authority {
   /** The cars of those who have dropped, and may yet leave for good. */
   readonly #dropouts = new Map<string, number>();
   readonly #baselines = new Baselines();
-  #tickZeroMs: number;
+  readonly #schedule: TickSchedule;
   #nowMs: number;
   #latenessMs = 0;
+  #capturedTick = 0;
 
   constructor(setup: RaceSetup, options: AuthorityOptions) {
     const random = new Random(options.seed);
     this.#options = options;
-    this.#tickZeroMs = options.nowMs;
+    this.#schedule = new TickSchedule(TICK_MS, options.nowMs);
     this.#nowMs = options.nowMs;
     this.#race = new RecordedRace(setup);
     this.#queues = setup.entrants.map(() => new InputQueue());
@@ -76,7 +76,7 @@ export class Authority {
 
   /** When to call `advance` again. */
   get nextTickAtMs(): number {
-    return this.#dueAtMs(this.#race.tick);
+    return this.#schedule.runAtMs(this.#race.tick);
   }
 
   /** Slots from first place to last. */
@@ -101,7 +101,7 @@ export class Authority {
     this.#attendance.sit(viewer);
   }
 
-  /** The car waits as a ghost for its driver to come back. */
+  /** The car waits for its driver to come back. */
   disconnect(id: string): void {
     const viewer = this.#viewers.get(id);
     if (!viewer) return;
@@ -137,14 +137,15 @@ export class Authority {
     const ticksPerSnapshot = TICKS_PER_S / this.#options.snapshotHz;
     const fromTick = race.tick;
     this.#nowMs = nowMs;
-    const behindMs = nowMs - this.nextTickAtMs;
+    const behindMs = nowMs - this.#schedule.dueAtMs(fromTick);
     if (behindMs >= 0) this.#latenessMs += (behindMs - this.#latenessMs) * LATENESS_WEIGHT;
-    if (behindMs > MAX_BEHIND_MS) this.#pause(behindMs);
+    const stalledMs = this.#schedule.beginTurn(fromTick, nowMs);
+    if (stalledMs > 0) for (const viewer of this.#viewers.values()) viewer.excuseStall(stalledMs, nowMs);
     while (nowMs >= this.nextTickAtMs && race.tick - fromTick < MAX_TICKS_PER_CALL) this.#tick(nowMs);
 
     const out: Outgoing<string>[] = [];
-    const snapshotDue = Math.floor(race.tick / ticksPerSnapshot) > Math.floor(fromTick / ticksPerSnapshot);
-    const world = snapshotDue ? this.#capture(nowMs) : null;
+    const snapshotDue = Math.floor(race.tick / ticksPerSnapshot) > Math.floor(this.#capturedTick / ticksPerSnapshot);
+    const world = snapshotDue && !this.#schedule.isCatchingUp(race.tick, nowMs) ? this.#capture(nowMs) : null;
     for (const [to, viewer] of this.#viewers) {
       viewer.responder.flush(this.#clockMs(nowMs), (bytes) => out.push({ to, bytes, reliable: false }));
       for (const bytes of viewer.newEvents(race.board.log)) out.push({ to, bytes, reliable: true });
@@ -157,17 +158,6 @@ export class Authority {
 
   #clockMs(nowMs: number): number {
     return nowMs - this.#options.nowMs;
-  }
-
-  /** When the tick that starts at `tick` is run, and its inputs are needed. */
-  #dueAtMs(tick: number): number {
-    return this.#tickZeroMs + (tick + 1) * TICK_MS;
-  }
-
-  #pause(durationMs: number): void {
-    this.#tickZeroMs += durationMs;
-    // The silence was the server's own.
-    for (const viewer of this.#viewers.values()) viewer.heardAtMs = this.#nowMs;
   }
 
   #read(viewer: Viewer, bytes: Uint8Array, nowMs: number): boolean {
@@ -185,7 +175,7 @@ export class Authority {
     if (slot === null) return true;
     for (let i = 0; i < packet.inputs.length; i++) {
       const tick = packet.firstTick + i;
-      if (this.#queues[slot].put(tick, packet.inputs[i])) viewer.noteInput(tick, this.#dueAtMs(tick) - nowMs);
+      if (this.#queues[slot].put(tick, packet.inputs[i])) viewer.noteInput(tick, this.#schedule.dueAtMs(tick) - nowMs);
     }
     return true;
   }
@@ -203,6 +193,7 @@ export class Authority {
 
   #capture(nowMs: number): World {
     const { tick, state } = this.#race;
+    this.#capturedTick = tick;
     const cars = new Int32Array(state.length);
     toWire(state, cars);
     this.#baselines.add({ tick, cars });

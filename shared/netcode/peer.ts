@@ -116,6 +116,7 @@ export class Peer implements RaceClient {
 
   advance(nowMs: number): Outgoing[] {
     this.#nowMs = nowMs;
+    this.#trouble.noteRunning(nowMs);
     const car = this.#car;
     const clockMs = this.clockMs(nowMs);
     if (car && clockMs !== null && !this.#placed && this.#council.isUpToDate) this.#findOwnCar(car, clockMs);

@@ -80,6 +80,7 @@ export class Predictor implements RaceClient {
     const { heat, startTick } = this.setup;
     const out: Outgoing[] = [];
     const snapshot = this.#picture?.prediction.snapshot;
+    this.#trouble.noteRunning(nowMs);
     this.#startedAtMs ??= nowMs;
     const settling = nowMs - this.#startedAtMs < startTick * TICK_MS;
     const probe = this.#prober.poll(settling ? FAST_PROBE_MS : SLOW_PROBE_MS, nowMs);

@@ -5,6 +5,8 @@ export const POOR_RTT_MS = 250;
 export const POOR_SILENCE_MS = 300;
 /** A warning stays up for this long, so that it can be read. */
 const LINGER_MS = 1500;
+/** A page that does not run for this long starves the server of inputs, just as a poor link does. */
+const PAGE_STALL_MS = 150;
 
 /** Keeps the latest complaint about each party, and names the likeliest cause. */
 export class Trouble {
@@ -12,9 +14,17 @@ export class Trouble {
   #serverAtMs = Number.NEGATIVE_INFINITY;
   #opponentAtMs = Number.NEGATIVE_INFINITY;
   #opponent = 0;
+  #deviceAtMs = Number.NEGATIVE_INFINITY;
+  #ranAtMs = Number.POSITIVE_INFINITY;
+
+  /** Call it whenever the client runs. A long gap between calls is this device's fault. */
+  noteRunning(nowMs: number): void {
+    if (nowMs - this.#ranAtMs > PAGE_STALL_MS) this.#deviceAtMs = nowMs;
+    this.#ranAtMs = nowMs;
+  }
 
   blameOwnLink(nowMs: number): void {
-    this.#ownAtMs = nowMs;
+    if (!this.#hasStalled(nowMs)) this.#ownAtMs = nowMs;
   }
 
   blameServer(nowMs: number): void {
@@ -22,14 +32,21 @@ export class Trouble {
   }
 
   blameOpponent(slot: number, nowMs: number): void {
+    if (this.#hasStalled(nowMs)) return;
     this.#opponentAtMs = nowMs;
     this.#opponent = slot;
   }
 
   verdict(nowMs: number): NetStats['trouble'] {
-    // A server that stalls also looks like a poor link, so its own confession comes first.
+    // A server that stalls also looks like a poor link, and so does a page that stalls, so those come first.
     if (nowMs - this.#serverAtMs < LINGER_MS) return { cause: 'server-load' };
+    if (this.#hasStalled(nowMs)) return { cause: 'own-device' };
     if (nowMs - this.#ownAtMs < LINGER_MS) return { cause: 'own-link' };
     return nowMs - this.#opponentAtMs < LINGER_MS ? { cause: 'opponent', slot: this.#opponent } : null;
+  }
+
+  /** While this holds, what is measured of any link is the stall's doing. */
+  #hasStalled(nowMs: number): boolean {
+    return nowMs - this.#ranAtMs > PAGE_STALL_MS || nowMs - this.#deviceAtMs < LINGER_MS;
   }
 }

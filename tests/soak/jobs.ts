@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
+import { lagRace } from '../support/lag-race.ts';
 import { mutations } from './mutations.ts';
 import { broadbandRace, dreadfulRace, mixedRace } from './virtual-races.ts';
 
@@ -9,7 +10,7 @@ import { broadbandRace, dreadfulRace, mixedRace } from './virtual-races.ts';
 const HUNG_MS = 120_000;
 const HEAP_MB = 256;
 
-const JOBS = { mixedRace, broadbandRace, dreadfulRace, mutations };
+const JOBS = { mixedRace, broadbandRace, dreadfulRace, lagRace, mutations };
 
 /** Each job is its name, a seed, and any further arguments. */
 export async function runJobs(jobs) {

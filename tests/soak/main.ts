@@ -1,11 +1,12 @@
 // `npm run soak`: the long run, or with `--quick` the share of it that CI runs. docs/testing.md says what each part shows.
 import { Command } from 'commander';
 import { decimalNumber, wholeNumber } from '../../server/terminal/usage.ts';
+import { LAGS } from '../support/lag-race.ts';
 import { churn } from './churn.ts';
 import { runJobs } from './jobs.ts';
 import { PARSERS } from './mutations.ts';
 
-const LONG = { races: 1000, broadband: 1000, dreadful: 28, mutations: 1_000_000, minutes: 20 };
+const LONG = { races: 1000, broadband: 1000, dreadful: 28, lag: 10, mutations: 1_000_000, minutes: 20 };
 const QUICK = { races: 40, broadband: 6, dreadful: 7, mutations: 20_000, minutes: 0.25 };
 const MUTATIONS_PER_ROUND = 10_000;
 
@@ -15,6 +16,7 @@ const { quick, seed, only, ...given } = new Command('soak')
   .option('--races <n>', 'races on mixed networks, with mishaps', wholeNumber(0, 1e6))
   .option('--broadband <n>', 'races on broadband, watched for frozen frames', wholeNumber(0, 1e6))
   .option('--dreadful <n>', 'races at 1,000 ms and 25% loss', wholeNumber(0, 1e6))
+  .option('--lag <n>', 'races from last place for each kind of lag, faked or real', wholeNumber(0, 1e6))
   .option('--mutations <n>', 'mutated inputs', wholeNumber(0, 1e9))
   .option('--minutes <n>', 'of churn on real sockets', decimalNumber(0, 1440))
   .option('--only', 'run only the parts whose sizes are given')
@@ -56,6 +58,18 @@ await part(
   (races) =>
     `${races.length} races on a dreadful network; ${total(races, 'finishers')} of ${4 * races.length} cars finished`,
 );
+
+if (size.lag) {
+  let honestPlace;
+  for (const lag of Object.keys(LAGS)) {
+    const races = await runJobs(seeded('lagRace', size.lag).map((job) => [...job, lag]));
+    const place = total(races, 'place') / races.length;
+    const faults = races.map(({ fault }) => fault).filter(Boolean);
+    honestPlace ??= place;
+    if (honestPlace - place > 1) faults.push('it gains over a place');
+    report(`${races.length} races from 16th, ${lag}: place ${place.toFixed(1)} on average`, faults);
+  }
+}
 
 for (const [parser, { share }] of Object.entries(PARSERS)) {
   const count = Math.round(share * (size.mutations ?? 0));

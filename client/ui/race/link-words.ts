@@ -21,6 +21,8 @@ export function describeTrouble(link: LinkStatus, trouble: NetStats['trouble'], 
   switch (trouble?.cause) {
     case 'own-link':
       return 'Your connection is poor.';
+    case 'own-device':
+      return 'The game stalled on this device.';
     case 'server-load':
       return 'The server is overloaded.';
     case 'opponent':

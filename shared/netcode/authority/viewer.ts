@@ -23,6 +23,9 @@ export class Viewer {
   readonly link = new Congestion();
   readonly responder: Responder;
   heardAtMs: number;
+  /** When it last acknowledged a snapshot that it had not before. */
+  ackedAtMs: number;
+  #stallEndedAtMs = Number.NEGATIVE_INFINITY;
   readonly #heat: number;
   readonly #snapshots = new SentLog<{ tick: number; sentAtMs: number }>(128);
   #sentTick = Number.NEGATIVE_INFINITY;
@@ -36,6 +39,7 @@ export class Viewer {
     this.#heat = heat;
     this.slot = slot;
     this.heardAtMs = nowMs;
+    this.ackedAtMs = nowMs;
     this.responder = new Responder(heat);
   }
 
@@ -45,7 +49,16 @@ export class Viewer {
     const sent = ack && this.#snapshots.take(ack.sequence);
     if (!ack || !sent || sent.tick < this.#ackedTick) return;
     this.#ackedTick = sent.tick;
-    this.link.acked(Math.max(nowMs - sent.sentAtMs - ack.heldMs, 0), nowMs);
+    this.ackedAtMs = nowMs;
+    if (sent.sentAtMs >= this.#stallEndedAtMs) this.link.acked(Math.max(nowMs - sent.sentAtMs - ack.heldMs, 0), nowMs);
+  }
+
+  /** The server has stalled until now, so neither the silence nor the late acks say anything about this link. */
+  excuseStall(stalledMs: number, nowMs: number): void {
+    this.heardAtMs = Math.min(this.heardAtMs + stalledMs, nowMs);
+    this.ackedAtMs = Math.min(this.ackedAtMs + stalledMs, nowMs);
+    this.#stallEndedAtMs = nowMs;
+    this.link.forgetUnanswered();
   }
 
   /** An input for `tick` has come, `earlyMs` before it is needed. The next snapshot tells of the closest call. */

@@ -1,5 +1,6 @@
 import { Lead, RESYNC_MS } from '../../net/lead.ts';
 import { Recent } from '../../net/recent.ts';
+import { RUN_ON_MS } from '../../net/tick-schedule.ts';
 import { MAX_INPUTS_PER_PACKET } from '../../protocol/inputs.ts';
 import type { Snapshot } from '../../protocol/snapshot.ts';
 import { type Input, NO_INPUT } from '../../racing/sim/input.ts';
@@ -25,6 +26,12 @@ export class InputStream {
   readonly #pollGapsMs = new Recent(15);
   #polledAtMs = 0;
   #lead: Lead | null = null;
+  /** The timeline stands still from this local time on, unless another snapshot comes. */
+  #stopsAtMs = Number.POSITIVE_INFINITY;
+  /** How far the server's clock was ahead of its ticks, in the newest snapshot. */
+  #serverBehindMs = 0;
+  /** The server's pauses, which are taken off the lead's offset so that its measurements stay valid. */
+  #pausedMs = 0;
   #nextTick = 0;
   /** Inputs are consecutive from here to the newest. */
   #runStartTick = 0;
@@ -32,7 +39,8 @@ export class InputStream {
 
   /** The moment that the driver is steering, in the server's ticks as milliseconds. Null until it is known. */
   timelineMs(nowMs: number): number | null {
-    return this.#lead && nowMs + this.#lead.offsetMs(nowMs);
+    const atMs = Math.min(nowMs, this.#stopsAtMs);
+    return this.#lead && atMs + this.#lead.offsetMs(atMs) - this.#pausedMs;
   }
 
   readonly inputAt = (tick: number): Input =>
@@ -43,9 +51,13 @@ export class InputStream {
    * packet sent now would reach the server, on the shared clock. Returns whether the timeline jumped.
    */
   steer({ tick, serverTimeMs, inputAck }: Snapshot, arrivalMs: number, predicted: boolean, nowMs: number): boolean {
-    const pausedMs = serverTimeMs - tick * TICK_MS;
-    const guessMs = arrivalMs - pausedMs + FIRST_MARGIN_MS - nowMs;
-    // The server refuses inputs this far ahead, so no report would ever come. It must have paused.
+    const behindMs = serverTimeMs - tick * TICK_MS;
+    const lostMs = behindMs - this.#serverBehindMs;
+    if (lostMs > (nowMs > this.#stopsAtMs ? 0 : RESYNC_MS)) this.#pausedMs += lostMs;
+    this.#serverBehindMs = behindMs;
+    this.#stopsAtMs = nowMs + RUN_ON_MS;
+    const guessMs = arrivalMs - behindMs + this.#pausedMs + FIRST_MARGIN_MS - nowMs;
+    // The server refuses inputs this far ahead, so no report would ever come.
     if (!this.#lead || this.#lead.offsetMs(nowMs) - guessMs > INPUT_WINDOW_TICKS * TICK_MS) {
       this.#lead = new Lead(guessMs);
       return true;
@@ -62,9 +74,10 @@ export class InputStream {
   due(nowMs: number): { tick: number; atMs: number } | null {
     if (nowMs > this.#polledAtMs) this.#pollGapsMs.add(nowMs - this.#polledAtMs);
     this.#polledAtMs = nowMs;
-    if (!this.#lead) return null;
-    const offsetMs = this.#lead.offsetMs(nowMs);
-    const dueTick = Math.floor((nowMs + offsetMs) / TICK_MS);
+    const timelineMs = this.timelineMs(nowMs);
+    if (timelineMs === null || nowMs > this.#stopsAtMs) return null;
+    const offsetMs = timelineMs - nowMs;
+    const dueTick = Math.floor(timelineMs / TICK_MS);
     if (Math.abs(dueTick - this.#nextTick) * TICK_MS > RESYNC_MS) {
       // Missed ticks are gone. After a jump back, those that the server has not taken are driven again.
       this.#nextTick = Math.max(dueTick, this.#ackedTick + 1);
@@ -78,7 +91,7 @@ export class InputStream {
     const tick = this.#nextTick++;
     this.#ticks[tick % KEPT_TICKS] = tick;
     this.#inputs[tick % KEPT_TICKS] = input;
-    this.#offsetsMs[tick % KEPT_TICKS] = tick * TICK_MS - atMs;
+    this.#offsetsMs[tick % KEPT_TICKS] = tick * TICK_MS - atMs + this.#pausedMs;
   }
 
   unacknowledged(): { firstTick: number; inputs: Input[] } {

@@ -2,7 +2,7 @@
 import { wrapAround } from '../../math/scalar.ts';
 import { CAR } from '../sim/car.ts';
 import type { Pose } from '../sim/pose.ts';
-import { GHOST, GONE } from '../sim/state.ts';
+import { GHOST, GONE, LAGGING } from '../sim/state.ts';
 import { createPlace, locate, segmentsAhead } from '../track/place.ts';
 import type { Place, Track } from '../track/track.ts';
 import { brakingMps2, type RacingLine } from './racing-line.ts';
@@ -55,9 +55,10 @@ export class Traffic {
     if (me.flags & GHOST) return;
     locate(track, me.x, me.y, me.segment, own);
     const speedMps = speedAlong(track, me, own);
+    const ignored = GONE | GHOST | (me.flags & LAGGING ? 0 : LAGGING);
     for (let otherSlot = 0; otherSlot < cars.length; otherSlot++) {
       const other = cars[otherSlot];
-      if (otherSlot === slot || other.flags & (GONE | GHOST)) continue;
+      if (otherSlot === slot || other.flags & ignored) continue;
       const roughGapM = segmentsAhead(track, own.segment, other.segment) * track.segmentM;
       if (roughGapM < -2 * ALONGSIDE_M || roughGapM > 3 * ALONGSIDE_M + speedMps * SIGHT_S) continue;
       locate(track, other.x, other.y, other.segment, their);

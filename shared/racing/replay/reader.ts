@@ -44,6 +44,7 @@ function factsSchema(cars: number) {
   const end = { type: z.literal('end') };
   const intervention = z.discriminatedUnion('type', [
     z.object({ type: z.literal('away'), slot, away: z.boolean() }),
+    z.object({ type: z.literal('lag'), slot, lagging: z.boolean() }),
     z.object(link),
     z.object({ type: z.literal('retire'), slot, reason }),
     z.object(drone),

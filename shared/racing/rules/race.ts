@@ -15,6 +15,7 @@ import { Steward } from './steward.ts';
 /** What the server does to a race for reasons that lie outside it. */
 export type Intervention =
   | { type: 'away'; slot: number; away: boolean }
+  | { type: 'lag'; slot: number; lagging: boolean }
   | { type: 'disconnect' | 'reconnect'; slot: number }
   | { type: 'retire'; slot: number; reason: Retirement }
   | DroneSpawn
@@ -78,6 +79,7 @@ export class Race {
   intervene(intervention: Intervention): void {
     if (this.board.ended) return;
     if (intervention.type === 'away') this.#stewards[intervention.slot].away = intervention.away;
+    else if (intervention.type === 'lag') this.#stewards[intervention.slot].lagging = intervention.lagging;
     else if (intervention.type === 'retire') this.#stewards[intervention.slot].retire(intervention.reason);
     else if (intervention.type === 'end') this.#end();
     else this.#announce(intervention);

@@ -31,8 +31,10 @@ export interface StewardPost {
 /** Applies the rules to one car. The server has a steward for every car, and a peer for its own. */
 export class Steward {
   readonly progress: Progress;
-  /** Its driver cannot react, so the car is a ghost. */
+  /** Nobody is driving, so the car is a ghost. */
   away = false;
+  /** The driver cannot react in time, so the car must not hinder others. */
+  lagging = false;
   readonly #post: StewardPost;
   readonly #slot: number;
   #racing = true;
@@ -67,17 +69,15 @@ export class Steward {
 
   /** Call it when the state has reached `tick`. */
   afterTick(tick: number): void {
-    const { setup, state, isClear } = this.#post;
+    const { setup, state } = this.#post;
     const slot = this.#slot;
     if (Car.hasFlag(state, slot, Car.GONE)) return;
     const input = state[slot * Car.STRIDE + Car.INPUT];
     const mayRespawn = tick > setup.startTick && tick >= this.#ghostUntilTick;
     if (this.#offCourse || (mayRespawn && wantsRespawn(input))) this.putBack(tick);
 
-    const ghost = this.away || !this.#racing || tick < this.#ghostUntilTick;
-    if (ghost !== Car.hasFlag(state, slot, Car.GHOST) && (ghost || isClear(slot))) {
-      Car.setFlag(state, slot, Car.GHOST, ghost);
-    }
+    this.#setContactFlag(Car.GHOST, this.away || !this.#racing || tick < this.#ghostUntilTick);
+    this.#setContactFlag(Car.LAGGING, this.lagging);
 
     if (input !== released(input)) this.#activeTick = Math.max(this.#activeTick, tick);
     if (tick - this.#activeTick >= IDLE_TICKS) this.retire('idle');
@@ -115,5 +115,12 @@ export class Steward {
   withdraw(): void {
     this.#racing = false;
     Car.setFlag(this.#post.state, this.#slot, Car.GONE, true);
+  }
+
+  /** The flag comes off only when the car is clear of others, so that it never turns solid inside one. */
+  #setContactFlag(flag: number, on: boolean): void {
+    const { state, isClear } = this.#post;
+    const slot = this.#slot;
+    if (on !== Car.hasFlag(state, slot, flag) && (on || isClear(slot))) Car.setFlag(state, slot, flag, on);
   }
 }

@@ -16,7 +16,7 @@ import type { Track } from '../track/track.ts';
 import type { Body } from './bodies.ts';
 import { CAR } from './car.ts';
 import { addContact } from './solver.ts';
-import { type SimState, VX, VY, YAW_RATE } from './state.ts';
+import { FLAGS, LAGGING, type SimState, VX, VY, YAW_RATE } from './state.ts';
 import { STEP_S } from './time.ts';
 
 const HALF_LENGTH_M = CAR.lengthM / 2;
@@ -71,10 +71,21 @@ export function comeWithin(car: Body, other: Body, marginM: number): boolean {
   return manifold.pointCount > 0;
 }
 
-export function findCarContacts(state: SimState, car: Body, other: Body): void {
+export function findCarContacts(state: SimState, track: Track, car: Body, other: Body): void {
+  const lags = (state[car.at + FLAGS] & LAGGING) !== 0;
+  const otherLags = (state[other.at + FLAGS] & LAGGING) !== 0;
+  // Two lagging cars meet as equals. A push from behind would be free speed, so there is none.
+  if (lags !== otherLags && (lags ? isAhead(track, car, other) : isAhead(track, other, car))) return;
   const closingMps = length(state[car.at + VX] - state[other.at + VX], state[car.at + VY] - state[other.at + VY]);
   const swingMps = RADIUS_M * (Math.abs(state[car.at + YAW_RATE]) + Math.abs(state[other.at + YAW_RATE]));
-  if (comeWithin(car, other, (closingMps + swingMps) * STEP_S + SPARE_M)) keepManifold(car, other);
+  if (comeWithin(car, other, (closingMps + swingMps) * STEP_S + SPARE_M)) {
+    keepManifold(car, other, lags || !otherLags, otherLags || !lags);
+  }
+}
+
+function isAhead(track: Track, car: Body, other: Body): boolean {
+  const { segment } = car.place;
+  return (car.p.x - other.p.x) * track.tangentX[segment] + (car.p.y - other.p.y) * track.tangentY[segment] > 0;
 }
 
 export function findWallContacts(state: SimState, track: Track, car: Body): void {
@@ -123,7 +134,7 @@ function tryEdge(state: SimState, track: Track, car: Body, side: number, segment
   placePost(track, side, segment + 2, edge.m_vertex3);
   hull.m_radius = marginM;
   CollideEdgePolygon(manifold, edge, GROUND, hull, car);
-  if (manifold.pointCount > 0) keepManifold(car, null);
+  if (manifold.pointCount > 0) keepManifold(car, null, true, false);
 }
 
 function placePost(track: Track, side: number, index: number, out: { x: number; y: number }): void {
@@ -133,10 +144,12 @@ function placePost(track: Track, side: number, index: number, out: { x: number; 
   out.y = track.y[node] + track.tangentX[node] * offsetM;
 }
 
-function keepManifold(car: Body, other: Body | null): void {
+function keepManifold(car: Body, other: Body | null, movesCar: boolean, movesOther: boolean): void {
   manifold.getWorldManifold(points, other ?? GROUND, 0, car, 0);
   for (let index = 0; index < manifold.pointCount; index++) {
     const contact = addContact(car, other);
+    contact.movesCar = movesCar;
+    contact.movesOther = movesOther;
     contact.x = points.points[index].x;
     contact.y = points.points[index].y;
     contact.normalX = points.normal.x;

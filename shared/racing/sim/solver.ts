@@ -1,6 +1,6 @@
 // Resolves one step's contacts by impulses, in the order in which they were found, and remembers nothing afterwards.
-// Each impulse only slows an approach or a slide, so no contact can add energy, however the sweeps end. Overlap is
-// mended by moving the cars, never by giving them speed.
+// Each impulse only slows an approach or a slide, so no contact that moves both sides can add energy, however the
+// sweeps end. Overlap is mended by moving the cars, never by giving them speed.
 import { clamp } from '../../math/scalar.ts';
 import type { Body } from './bodies.ts';
 import { CAR } from './car.ts';
@@ -16,6 +16,9 @@ export type Touched = (slot: number, other: number, x: number, y: number, impuls
 class Contact {
   car: Body;
   other: Body | null = null;
+  /** A car that the contact does not move acts as if its mass were infinite. */
+  movesCar = true;
+  movesOther = false;
   x = 0;
   y = 0;
   normalX = 0;
@@ -112,37 +115,41 @@ function resolve(state: SimState, contact: Contact): boolean {
   return true;
 }
 
-function measureAxis(state: SimState, { car, other, x, y }: Contact): void {
+function measureAxis(state: SimState, { car, other, movesCar, movesOther, x, y }: Contact): void {
   axis.leverM = (x - car.p.x) * axis.y - (y - car.p.y) * axis.x;
   axis.speedMps = state[car.at + VX] * axis.x + state[car.at + VY] * axis.y + state[car.at + YAW_RATE] * axis.leverM;
-  let perKg = PER_KG + axis.leverM * axis.leverM * PER_KG_M2;
+  let perKg = movesCar ? PER_KG + axis.leverM * axis.leverM * PER_KG_M2 : 0;
   if (other) {
     const leverM = (x - other.p.x) * axis.y - (y - other.p.y) * axis.x;
     axis.otherLeverM = leverM;
     axis.speedMps -=
       state[other.at + VX] * axis.x + state[other.at + VY] * axis.y + state[other.at + YAW_RATE] * leverM;
-    perKg += PER_KG + leverM * leverM * PER_KG_M2;
+    if (movesOther) perKg += PER_KG + leverM * leverM * PER_KG_M2;
   }
   axis.massKg = 1 / perKg;
 }
 
-function pushAlongAxis(state: SimState, { car, other }: Contact): void {
+function pushAlongAxis(state: SimState, { car, other, movesCar, movesOther }: Contact): void {
   const { x, y, impulseNs } = axis;
-  state[car.at + VX] += x * impulseNs * PER_KG;
-  state[car.at + VY] += y * impulseNs * PER_KG;
-  state[car.at + YAW_RATE] += axis.leverM * impulseNs * PER_KG_M2;
-  if (!other) return;
+  if (movesCar) {
+    state[car.at + VX] += x * impulseNs * PER_KG;
+    state[car.at + VY] += y * impulseNs * PER_KG;
+    state[car.at + YAW_RATE] += axis.leverM * impulseNs * PER_KG_M2;
+  }
+  if (!other || !movesOther) return;
   state[other.at + VX] -= x * impulseNs * PER_KG;
   state[other.at + VY] -= y * impulseNs * PER_KG;
   state[other.at + YAW_RATE] -= axis.otherLeverM * impulseNs * PER_KG_M2;
 }
 
-function separate(state: SimState, { car, other, normalX, normalY, gapM }: Contact): void {
+function separate(state: SimState, { car, other, movesCar, movesOther, normalX, normalY, gapM }: Contact): void {
   if (gapM >= -SLOP_M) return;
-  const moveM = Math.min((-gapM - SLOP_M) * PUSH_SHARE, MAX_PUSH_M) * (other ? 0.5 : 1);
-  state[car.at + X] += normalX * moveM;
-  state[car.at + Y] += normalY * moveM;
-  if (!other) return;
+  const moveM = Math.min((-gapM - SLOP_M) * PUSH_SHARE, MAX_PUSH_M) * (movesCar && movesOther ? 0.5 : 1);
+  if (movesCar) {
+    state[car.at + X] += normalX * moveM;
+    state[car.at + Y] += normalY * moveM;
+  }
+  if (!other || !movesOther) return;
   state[other.at + X] -= normalX * moveM;
   state[other.at + Y] -= normalY * moveM;
 }

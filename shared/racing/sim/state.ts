@@ -39,6 +39,8 @@ export const BOOSTING = 8;
 export const SLIPSTREAM = 16;
 /** The car is moved by someone else: it is not stepped and touches nothing, but it gives a slipstream. */
 export const PHANTOM = 32;
+/** The driver lags. Cars ahead stop this one without feeling it, and cars behind pass through it. */
+export const LAGGING = 64;
 
 /** How a field is held between ticks and sent: as a whole number of `unit`s in `bits` bits. */
 export interface WireField {
@@ -63,7 +65,7 @@ export const WIRE_FIELDS: readonly WireField[] = [
   count(5), // INPUT_AGE
   count(14), // SEGMENT
   count(11, 1 / 2047), // NITRO
-  count(6), // FLAGS
+  count(7), // FLAGS
   count(7), // STUN
   count(10), // HOLD
 ];

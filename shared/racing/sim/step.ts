@@ -90,7 +90,8 @@ function step(state: SimState, track: Track, observer?: SimObserver): void {
     if (state[car.at + FLAGS] & GHOST) continue;
     for (let second = first + 1; second < count; second++) {
       const other = moving[second];
-      if (areNeighbours(track, car, other) && !(state[other.at + FLAGS] & GHOST)) findCarContacts(state, car, other);
+      if (areNeighbours(track, car, other) && !(state[other.at + FLAGS] & GHOST))
+        findCarContacts(state, track, car, other);
     }
   }
   // Walls come last, so that they have the last word when one car presses another against them.

@@ -6,6 +6,7 @@ const entrants = [{ name: 'Red' }, { name: 'Blue' }];
 test.each([
   [null, ''],
   [{ cause: 'own-link' }, 'Your connection is poor.'],
+  [{ cause: 'own-device' }, 'The game stalled on this device.'],
   [{ cause: 'server-load' }, 'The server is overloaded.'],
   [{ cause: 'opponent', slot: 1 }, '\u2068Blue\u2069 has a poor connection.'],
 ])('trouble %j reads %j', (trouble, words) => {

@@ -1,4 +1,5 @@
 import { Random } from '../../../shared/math/random.ts';
+import { RUN_ON_MS } from '../../../shared/net/tick-schedule.ts';
 import { Authority } from '../../../shared/netcode/authority.ts';
 import { headerByte } from '../../../shared/protocol/header.ts';
 import { encodeInputs } from '../../../shared/protocol/inputs.ts';
@@ -156,7 +157,7 @@ test('a short stall of the server is made up, a long one pauses the race, and pl
   stall(3000);
   expect(race.statsOf(0).trouble).toEqual({ cause: 'server-load' });
   race.run(1500);
-  expect(Math.abs(lostMs() - 3000)).toBeLessThan(200);
+  expect(Math.abs(lostMs() - (3000 - RUN_ON_MS))).toBeLessThan(200);
   race.finish();
   expect(statusesOf(race.clientOf(0))).toEqual(['finished']);
 });

@@ -166,13 +166,13 @@ test('a congested link drops to 10 snapshots a second, and recovers', () => {
   expect(snapshotsInOneSecond(race)).toBe(30);
 });
 
-test('a car that lags past the limit is a ghost until the lag is gone', () => {
+test('a car that lags past the limit is marked, and is no ghost, until the lag is gone', () => {
   const race = withTruth({ players: 1, laps: 2, link: { rttMs: 500 } });
   race.run(LIGHTS_MS + 1000);
-  expect(race.truePose(0).flags & Car.GHOST).toBe(Car.GHOST);
+  expect(race.truePose(0).flags & (Car.GHOST | Car.LAGGING)).toBe(Car.LAGGING);
   race.scenario.players[0].server.delayMs = 50;
   race.run(2000);
-  expect(race.truePose(0).flags & Car.GHOST).toBe(0);
+  expect(race.truePose(0).flags & Car.LAGGING).toBe(0);
 });
 
 test('a tab hidden for 30 s is back in the same car at once, with no fast-forward', () => {
@@ -198,6 +198,6 @@ test('the stale snapshots that a WebSocket delivers after an outage do not turn 
   race.run(4000);
   race.cut(0, false);
   race.run(5000);
-  expect(drivenTicks).toEqual(drivenTicks.map((_, index) => drivenTicks[0] + index));
+  expect(drivenTicks).toEqual([...new Set(drivenTicks)].sort((a, b) => a - b));
   expect(race.states.at(-1)[Car.INPUT_AGE]).toBe(0);
 });

@@ -21,7 +21,7 @@ const race = virtualRace({
 });
 race.run(LIGHTS_MS + 5000);
 race.authority.disconnect('1');
-race.run(2000);
+race.run(3000);
 race.reload(1);
 race.clientOf(2).surrender();
 race.finish();
@@ -30,7 +30,7 @@ const stored = decodeReplay(bytes);
 
 test('a stored race is simulated again to the same bits', () => {
   expect(new Set(stored.interventions.map(({ intervention }) => intervention.type))).toEqual(
-    new Set(['away', 'disconnect', 'reconnect', 'retire', 'drone']),
+    new Set(['away', 'lag', 'disconnect', 'reconnect', 'retire', 'drone']),
   );
   expect(stored.results).toEqual(race.authority.board.results());
   expect(stored.contacts.length).toBeGreaterThan(0);

@@ -122,7 +122,8 @@ describe('cars', () => {
       const bodies = poses(state).map((_, slot) => readBody(state, SPEEDWAY, slot));
       for (const { at } of bodies) state[at + Car.YAW_RATE] = random.between(-10, 10);
       const beforeJ = energyJ(state);
-      for (const car of bodies) for (const other of bodies.slice(car.slot + 1)) findCarContacts(state, car, other);
+      for (const car of bodies)
+        for (const other of bodies.slice(car.slot + 1)) findCarContacts(state, SPEEDWAY, car, other);
       for (const car of bodies) findWallContacts(state, SPEEDWAY, car);
       solveContacts(state);
       lossesJ.push(beforeJ - energyJ(state));
@@ -186,6 +187,30 @@ describe('cars', () => {
       Car.setFlag(state, slot, flag, true);
       expect(run(state, SPEEDWAY, 30)).toEqual([]);
     }
+  });
+
+  test.each([0, 1])('a lagging car in slot %i is stopped by the car ahead, which feels nothing', (slot) => {
+    const launches = [{ distanceM: 100, speedMps: 60 }, { distanceM: 110 }];
+    const state = field(SPEEDWAY, slot === 0 ? launches : launches.reverse());
+    Car.setFlag(state, slot, Car.LAGGING, true);
+    const { x, y } = poses(state)[1 - slot];
+    expect(run(state, SPEEDWAY, 30).length).toBeGreaterThan(0);
+    const { vx, vy } = poses(state)[slot];
+    expect(Math.hypot(vx, vy)).toBeLessThan(10);
+    expect(poses(state)[1 - slot]).toMatchObject({ x, y, vx: 0, vy: 0 });
+  });
+
+  test('a car passes through a lagging one ahead without pushing it on, unless it lags too', () => {
+    const after = (...lagging) => {
+      const state = field(SPEEDWAY, [{ distanceM: 100, speedMps: 60 }, { distanceM: 110 }]);
+      for (const slot of lagging) Car.setFlag(state, slot, Car.LAGGING, true);
+      run(state, SPEEDWAY, 30);
+      return poses(state).map(({ vx, vy }) => Math.hypot(vx, vy));
+    };
+    const [passingMps, passedMps] = after(1);
+    expect(passingMps).toBeGreaterThan(50);
+    expect(passedMps).toBeLessThan(1);
+    expect(after(0, 1)[1]).toBeGreaterThan(20);
   });
 
   test('a ghost still meets walls', () => {
