@@ -1,6 +1,6 @@
 import { Random } from '../math/random.ts';
 import { SERVER } from '../racing/race-client.ts';
-import { Link } from './link.ts';
+import { earliestMs, Link } from './link.ts';
 import type { Scenario } from './scenario.ts';
 import { type Path, Stream } from './stream.ts';
 import type { VirtualTime } from './virtual-time.ts';
@@ -66,10 +66,24 @@ export class Network {
         if (counted && to !== SERVER) this.traffic[to].downBytes += bytes;
         time.at(atMs, arrive);
       } else if (links[index].hasQueue && atMs > time.nowMs) time.at(atMs, () => hop(index, atMs));
-      else links[index].cross(bytes, atMs, (arrivalMs) => hop(index + 1, arrivalMs));
+      else links[index].cross(bytes, atMs, (arrivalMs) => hop(index + 1, arrivalMs), delayOf(links, index));
     };
     hop(0, time.nowMs);
   }
+}
+
+/**
+ * A link's part of its route's delay. A link with more jitter than delay would have to deliver before it sends, so
+ * then the route's delay is shared out in proportion to the jitter. The total stays the same.
+ */
+function delayOf(links: readonly Link[], index: number): number {
+  let [delayMs, jitterMs, isShort] = [0, 0, false];
+  for (const { spec } of links) {
+    delayMs += spec.delayMs;
+    jitterMs += earliestMs(spec);
+    isShort ||= spec.delayMs < earliestMs(spec);
+  }
+  return isShort ? (delayMs * earliestMs(links[index].spec)) / jitterMs : links[index].spec.delayMs;
 }
 
 const routeKey = (from: number, to: number): number => (from - SERVER) * 256 + to - SERVER;

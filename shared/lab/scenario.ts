@@ -1,3 +1,4 @@
+import type { Trace } from './bottleneck.ts';
 import { type LinkSpec, PERFECT_LINK } from './link.ts';
 
 /**
@@ -26,16 +27,17 @@ interface Preset {
 }
 
 const CABLE = { access: { delayMs: 6, jitterMs: 2, lossPct: 0.1 }, upKbps: 10_000, downKbps: 50_000 };
+const DOMESTIC = { delayMs: 9, jitterMs: 1 };
 
 export const NETWORKS = {
   lan: { about: 'one room', access: { delayMs: 0.5, jitterMs: 0.3 }, upKbps: 100_000, downKbps: 100_000, path: {} },
-  broadband: { about: 'homes in one country', ...CABLE, path: { delayMs: 9, jitterMs: 1 } },
+  broadband: { about: 'homes in one country', ...CABLE, path: DOMESTIC },
   lte: {
     about: 'phones in one country',
     access: { delayMs: 22, jitterMs: 10, lossPct: 1 },
     upKbps: 3000,
     downKbps: 10_000,
-    path: { delayMs: 9, jitterMs: 1 },
+    path: DOMESTIC,
   },
   intercontinental: { about: 'homes an ocean apart', ...CABLE, path: { delayMs: 84, jitterMs: 3, lossPct: 0.5 } },
   awful: {
@@ -45,9 +47,44 @@ export const NETWORKS = {
     downKbps: 1000,
     path: { delayMs: 40, jitterMs: 5 },
   },
+  fibre: {
+    about: 'wired to fibre, in one country',
+    access: { delayMs: 2, jitterMs: 0.5 },
+    upKbps: 100_000,
+    downKbps: 300_000,
+    path: DOMESTIC,
+  },
+  cable: {
+    about: 'wired to a cable modem, in one country',
+    access: { delayMs: 8, jitterMs: 3, lossPct: 0.1 },
+    upKbps: 10_000,
+    downKbps: 100_000,
+    path: DOMESTIC,
+  },
+  wifi: {
+    about: 'on Wi-Fi at home, in one country',
+    access: { delayMs: 10, jitterMs: 6, lossPct: 1 },
+    upKbps: 10_000,
+    downKbps: 40_000,
+    path: DOMESTIC,
+  },
+  '5g': {
+    about: '5G phones in one country',
+    access: { delayMs: 12, jitterMs: 5, lossPct: 0.3 },
+    upKbps: 15_000,
+    downKbps: 100_000,
+    path: DOMESTIC,
+  },
 } satisfies Record<string, Preset>;
 
 export type NetworkName = keyof typeof NETWORKS;
+
+export const NETWORK_NAMES = Object.keys(NETWORKS) as NetworkName[];
+
+/** The most that a flag or a file may ask for, end to end. */
+export const MAX_RTT_MS = 2000;
+export const MAX_JITTER_MS = 500;
+export const MAX_LOSS_PCT = 50;
 
 export function accessLinks(name: NetworkName | null): PlayerLinks {
   const preset: Preset | null = name && NETWORKS[name];
@@ -60,12 +97,18 @@ export function accessLinks(name: NetworkName | null): PlayerLinks {
 
 const PATH_FIGURES = ['delayMs', 'jitterMs', 'lossPct', 'burstMs', 'duplicatePct', 'reorderPct'] as const;
 
+/** Every sample of both, or of the one that was measured. */
+function pooledSamples(a: readonly number[] | null, b: readonly number[] | null): readonly number[] | null {
+  return a && b && a !== b ? [...a, ...b].sort((x, y) => x - y) : (a ?? b);
+}
+
 /** The path between two players is as long and as bad as their paths to the server are, on average. */
 export function scenarioOf(players: PlayerLinks[]): Scenario {
   const between = players.map(({ server: a }) =>
     players.map(({ server: b }) => ({
       ...PERFECT_LINK,
       ...Object.fromEntries(PATH_FIGURES.map((key) => [key, (a[key] + b[key]) / 2])),
+      jitterSamplesMs: pooledSamples(a.jitterSamplesMs, b.jitterSamplesMs),
     })),
   );
   return { players, between };
@@ -76,45 +119,59 @@ export function uniformScenario(name: NetworkName | null, players: number): Scen
   return scenarioOf(Array.from({ length: players }, () => accessLinks(name)));
 }
 
+/** What a player's delays to the server and back add up to. */
+export function serverRttMs({ up, down, server }: PlayerLinks): number {
+  return up.delayMs + down.delayMs + 2 * server.delayMs;
+}
+
+/** The same between two players, by their indexes. */
+export function directRttMs({ players, between }: Scenario, a: number, b: number): number {
+  const oneWayMs = (from: number, to: number) =>
+    players[from].up.delayMs + between[from][to].delayMs + players[to].down.delayMs;
+  return oneWayMs(a, b) + oneWayMs(b, a);
+}
+
 /** End-to-end figures, which replace a scenario's own. */
 export interface Conditions {
   rttMs?: number;
   /** `rttMs`, unless given. */
   peerRttMs?: number;
   jitterMs?: number;
+  /** Unless `jitterMs` is given. */
+  jitterSamplesMs?: readonly number[];
   lossPct?: number;
-  traceUp?: readonly number[];
-  traceDown?: readonly number[];
+  traceUp?: Trace;
+  traceDown?: Trace;
 }
+
+const NO_JITTER = { jitterMs: 0, jitterSamplesMs: null };
 
 /**
  * Changes a scenario in place, even during a race. Delay, jitter and loss move from the access links to the paths, so
  * that a packet between two players meets them once, just as one to the server does.
  */
 export function impose(scenario: Scenario, conditions: Conditions): Scenario {
-  const { rttMs, peerRttMs = rttMs, jitterMs, lossPct, traceUp, traceDown } = conditions;
+  const { rttMs, peerRttMs = rttMs, jitterMs, jitterSamplesMs, lossPct, traceUp, traceDown } = conditions;
   const { players, between } = scenario;
   const access = players.flatMap(({ up, down }) => [up, down]);
   const paths = [...players.map(({ server }) => server), ...between.flat()];
-  if (jitterMs !== undefined)
-    for (const link of [...access, ...paths]) link.jitterMs = paths.includes(link) ? jitterMs : 0;
-  if (lossPct !== undefined)
-    for (const link of [...access, ...paths]) link.lossPct = paths.includes(link) ? lossPct : 0;
+  const moveToPaths = (figures: Partial<LinkSpec>, none: Partial<LinkSpec>) => {
+    for (const link of access) Object.assign(link, none);
+    for (const link of paths) Object.assign(link, none, figures);
+  };
+  if (jitterMs !== undefined) moveToPaths({ jitterMs }, NO_JITTER);
+  else if (jitterSamplesMs) moveToPaths({ jitterSamplesMs }, NO_JITTER);
+  if (lossPct !== undefined) moveToPaths({ lossPct }, { lossPct: 0 });
   for (const { up, down } of players) {
     if (traceUp) up.trace = traceUp;
     if (traceDown) down.trace = traceDown;
   }
   if (peerRttMs === undefined) return scenario;
-  for (const { up, down, server } of players) {
-    const ownRttMs = rttMs ?? up.delayMs + down.delayMs + 2 * server.delayMs;
-    // A link can't be quicker than instant, so one with no delay for its jitter to take from would add some.
-    for (const link of [up, down]) link.delayMs = Math.min(link.delayMs, link.jitterMs, ownRttMs / 4, peerRttMs / 4);
-    server.delayMs = (ownRttMs - up.delayMs - down.delayMs) / 2;
+  for (const player of players) {
+    player.server.delayMs = (rttMs ?? serverRttMs(player)) / 2;
+    player.up.delayMs = 0;
+    player.down.delayMs = 0;
   }
-  for (const [from, row] of between.entries()) {
-    for (const [to, path] of row.entries()) {
-      path.delayMs = peerRttMs / 2 - players[from].up.delayMs - players[to].down.delayMs;
-    }
-  }
+  for (const path of between.flat()) path.delayMs = peerRttMs / 2;
   return scenario;
 }

@@ -3,6 +3,10 @@ import { Slew } from './slew.ts';
 
 /** Enough for the quickest trip each way to be near the path's floor; few enough that drift stays under 1 ms. */
 const PROBES_KEPT = 128;
+/** Two ordinary crystals part by less than this share of the time that passes. */
+const MAX_DRIFT = 100e-6;
+/** Some browsers round their clocks to this. */
+const RESOLUTION_MS = 1;
 const SLEW_RATE = 0.02;
 /** Further out than this, a slow clock jumps ahead, and a fast one runs at half speed. */
 const FAR_MS = 100;
@@ -19,7 +23,7 @@ const HINT_WEIGHT = 0.05;
  * itself. Half of a link's asymmetry remains, as it must.
  */
 export class ClockSync {
-  readonly #bounds: { lowMs: number; highMs: number }[] = [];
+  readonly #bounds: { lowMs: number; highMs: number; atMs: number }[] = [];
   readonly #roundTrips = new Recent(7);
   readonly #slew = new Slew();
   #known = false;
@@ -38,15 +42,17 @@ export class ClockSync {
 
   /** The first and last times are on the local clock, and the two between them on the remote one. */
   addProbe(sentAtMs: number, arrivedAtMs: number, repliedAtMs: number, nowMs: number): void {
-    const probe = { lowMs: repliedAtMs - nowMs, highMs: arrivedAtMs - sentAtMs };
+    const probe = { lowMs: repliedAtMs - nowMs, highMs: arrivedAtMs - sentAtMs, atMs: nowMs };
     this.#roundTrips.add(Math.max(probe.highMs - probe.lowMs, 0));
     this.#probedAtMs = nowMs;
     if (this.#bounds.unshift(probe) > PROBES_KEPT) this.#bounds.pop();
 
     let { lowMs, highMs } = probe;
     for (const [age, older] of this.#bounds.entries()) {
-      if (age > 0 && (older.lowMs > highMs || older.highMs < lowMs)) {
-        // One of the clocks has drifted or stepped since: this probe and all before it are out of date.
+      // On a short path, drift and rounding alone make the bounds cross. Their middle is still the best estimate.
+      const slackMs = RESOLUTION_MS + MAX_DRIFT * (nowMs - older.atMs);
+      if (age > 0 && (older.lowMs > highMs + slackMs || older.highMs < lowMs - slackMs)) {
+        // One of the clocks has stepped since: this probe and all before it are out of date.
         this.#bounds.length = age;
         break;
       }

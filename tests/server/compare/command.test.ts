@@ -95,7 +95,7 @@ test.concurrent('a named network gives a table and a verdict, and progress stays
 test.each([
   ['--arms server,udp', /--arms.*"udp" is not an arm/],
   ['--loss 90', /--loss.*from 0 to 50/],
-  ['--network 5g', /--network.*lan, broadband/],
+  ['--network 6g', /--network.*lan, broadband/],
   ['--players 9 --arms p2p', /at most 8 players/],
   ['--live http://127.0.0.1:1 --rtt 5', /--live.*cannot be used with.*--rtt/],
   ['--scenario nowhere.yaml', /nowhere.yaml can't be read: there is no such file/],

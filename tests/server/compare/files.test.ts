@@ -58,7 +58,7 @@ between:
     ['players:\n  - link:\n      delayMs: 5\n      los: 2', /^s line 4: los is not one of delayMs, jitterMs, lossPct/],
     ['players:\n  - {}\n  - up:\n      lossPct: 2%', /line 4: lossPct must be a number from 0 to 50/],
     ['players:\n  - server: { delayMs: -1 }', /line 2: delayMs must be a number from 0 to 1000/],
-    ['{\n "players": [\n  {"network": "5g"}\n ]\n}', /line 3: network must be one of lan, broadband/],
+    ['{\n "players": [\n  {"network": "6g"}\n ]\n}', /line 3: network must be one of lan, broadband/],
     ['players: []', /line 1: players must be a list of 1 to 16/],
     ['\nplayer: [{}]', /line 2: player is not one of/],
     ['version: 2\nplayers: [{}]', /line 1: version must be 1/],

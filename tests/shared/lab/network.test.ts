@@ -108,3 +108,38 @@ test('peers are spared nothing that is wrong with their paths to the server', ()
   for (const { server } of players) Object.assign(server, faults);
   expect(scenarioOf(players).between[0][1]).toMatchObject(faults);
 });
+
+test('jitter above the delay keeps the mean, and no packet is slower for a shorter delay', () => {
+  const [shorter, longer] = [2, 5].map((delayMs) => delays({ delayMs, jitterMs: 10 }, { count: 20_000 }).flat());
+  expect(mean(shorter)).toBeCloseTo(2, 1);
+  expect(mean(longer)).toBeCloseTo(5, 1);
+  expect(Math.max(...longer)).toBeCloseTo(15, 1);
+  expect(shorter.every((delayMs, i) => delayMs >= 0 && delayMs <= longer[i])).toBe(true);
+});
+
+test('a link with jitter and no delay of its own jitters about the delay of its route', () => {
+  const time = new VirtualTime();
+  const scenario = impose(uniformScenario(null, 1), { rttMs: 80 });
+  scenario.players[0].up.jitterMs = 15;
+  const network = new Network(time, scenario, 1);
+  const tripsMs = [];
+  for (let atMs = 0; atMs < 5000; atMs++)
+    time.at(atMs, () => network.send(0, SERVER, 10, () => tripsMs.push(time.nowMs - atMs)));
+  time.runUntil(6000);
+  expect([Math.min(...tripsMs), mean(tripsMs), Math.max(...tripsMs)].map(Math.round)).toEqual([25, 40, 55]);
+});
+
+test('measured jitter is drawn from its samples', () => {
+  const drawn = delays({ delayMs: 20, jitterSamplesMs: [-4, -4, -4, 12] }, { count: 5000 }).flat();
+  expect(new Set(drawn)).toEqual(new Set([16, 32]));
+  expect(mean(drawn)).toBeCloseTo(20, 0);
+});
+
+test('a throughput trace passes each of its rates in turn, and nothing during an outage', () => {
+  const rates = [800, 0, 400].map((kbps, second) => ({ untilMs: 1000 * (second + 1), kbps }));
+  const arrivals = delays({ trace: { rates }, queueBytes: 1e6 }, { everyMs: 0, count: 3000 }).flat();
+  const gaps = arrivals.slice(1).map((atMs, i) => Math.round(atMs - arrivals[i]));
+  expect(arrivals[2000] - arrivals[500]).toBeCloseTo(3000, 6);
+  expect(new Set(gaps.filter((gapMs) => gapMs < 1000))).toEqual(new Set([1, 2]));
+  expect(gaps.filter((gapMs) => gapMs >= 1000).length).toBeGreaterThan(0);
+});

@@ -64,3 +64,16 @@ test('hints stand in when probes are lost, and only then', () => {
   expect(hintUntil(fromMs, 5000)).toBeCloseTo(7000, 3);
   expect(hintUntil(5000, 20_000)).toBeCloseTo(7020, 3);
 });
+
+test('on a path with no delay to spare, drift does not make it forget its best probes', () => {
+  const random = new Random(1);
+  const tripMs = () => Math.max(random.between(-5, 15), 0);
+  const remoteMs = (t) => 7000 + t * (1 + 60e-6);
+  const clock = new ClockSync();
+  let worstMs = 0;
+  for (let i = 0; i < 1000; i++) {
+    probe(clock, { count: 1, fromMs: 50 * i, remoteMs, upMs: tripMs, downMs: tripMs });
+    if (i >= 100) worstMs = Math.max(worstMs, Math.abs(clock.timeMs(50 * i + 49) - remoteMs(50 * i + 49)));
+  }
+  expect(worstMs).toBeLessThan(0.3);
+});
