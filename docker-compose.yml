@@ -7,9 +7,51 @@ x-service: &service
     driver: json-file
     options: { max-size: 10m, max-file: "3" }
 
+# A name with no value passes on the variable of that name, from the shell or from .env, if it is set.
+# Generated from server/config/settings.ts by `UPDATE_DOCS=1 npm test -- settings-doc`.
+x-settings: &settings
+  CHICANE_CONFIG:
+  CHICANE_NAME:
+  CHICANE_MOTD:
+  CHICANE_PASSWORD:
+  CHICANE_TRACKS:
+  CHICANE_LAPS:
+  CHICANE_BOTS:
+  CHICANE_BOT_SKILL:
+  CHICANE_RULES:
+  CHICANE_SNAPSHOT_HZ:
+  CHICANE_LAG_LIMIT_MS:
+  CHICANE_HOST:
+  CHICANE_PORT:
+  CHICANE_UDP_PORT:
+  CHICANE_PUBLIC_HOST:
+  CHICANE_PUBLIC_PORT:
+  CHICANE_PUBLIC_UDP_PORT:
+  CHICANE_TRUSTED_PROXY:
+  CHICANE_PATH_PREFIX:
+  CHICANE_ICE_SERVERS:
+  CHICANE_WEBSOCKET:
+  CHICANE_LAN:
+  CHICANE_REDIS_URL:
+  CHICANE_DATA_DIR:
+  CHICANE_REPLAY_STORAGE_MB:
+  CHICANE_ADMIN_TOKEN:
+  CHICANE_LOG_LEVEL:
+  CHICANE_MAX_ROOMS:
+  CHICANE_MAX_ROOMS_PER_ADDRESS:
+  CHICANE_MAX_SEATS:
+  CHICANE_MAX_SEATS_PER_ADDRESS:
+  CHICANE_MAX_BODY_BYTES:
+  CHICANE_MAX_MESSAGE_BYTES:
+  CHICANE_MAX_MESSAGES_PER_S:
+  CHICANE_MAX_RELAY_BYTES_PER_S:
+  CHICANE_MAX_BACKLOG_BYTES:
+  CHICANE_MAX_GUESSES_PER_MINUTE:
+
 x-server: &server
   <<: *service
   build: { context: ., dockerfile: docker/Dockerfile }
+  # So that a misspelt name in it is refused, and not ignored.
   env_file: [{ path: .env, required: false }]
   volumes: ["data:/data"]
   read_only: true
@@ -23,6 +65,7 @@ services:
   chicane:
     <<: *server
     environment:
+      <<: *settings
       CHICANE_PORT: ${CHICANE_PORT:-2567}
       CHICANE_UDP_PORT: ${CHICANE_UDP_PORT:-2568}
     ports:
@@ -42,7 +85,7 @@ services:
   coturn:
     <<: *service
     profiles: [turn]
-    image: coturn/coturn:4.6
+    image: coturn/coturn:4.17.2
     # It relays on a range of ports, and must see each player's own address.
     network_mode: host
     environment:
@@ -57,6 +100,7 @@ services:
     <<: *server
     profiles: [cluster]
     environment:
+      <<: *settings
       CHICANE_PORT: 2569
       CHICANE_UDP_PORT: 2570
       CHICANE_PUBLIC_UDP_PORT: 2570
@@ -71,6 +115,13 @@ services:
     # It holds only the list of rooms, which the servers write again after a restart.
     command: [redis-server, --save, ""]
     healthcheck: { test: [CMD, redis-cli, ping], interval: 5s }
+
+networks:
+  default:
+    # Without IPv6 here, Docker passes IPv6 players on from its gateway's address, and they all count as one.
+    enable_ipv6: ${IPV6:-true}
+    # Docker Engine picks a subnet by itself only from version 27.
+    ipam: { config: [{ subnet: "${IPV6_SUBNET:-fd5c:41ca:9e07::/64}" }] }
 
 volumes:
   data:

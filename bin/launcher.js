@@ -5,8 +5,33 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 
 const NEEDED_MAJOR = 24;
+const PARENT_POLL_MS = 250;
 
 export const runningNodeWillDo = Number.parseInt(process.versions.node, 10) >= NEEDED_MAJOR;
+
+/**
+ * A checkout runs its TypeScript as it stands. An installed package, or the image, holds only the compiled copy.
+ * @param {string} path from the package's root, with no extension
+ */
+export function moduleUrl(path) {
+  const source = new URL(`../${path}.ts`, import.meta.url);
+  return existsSync(source) ? source : new URL(`../dist/${path}.js`, import.meta.url);
+}
+
+/**
+ * npm passes a signal on only to the shell that runs its script, and Debian's sh then dies and leaves its child running.
+ * `exec` in the script would mend that, but Windows has none. So the loss of that shell counts as a SIGTERM.
+ */
+export function stopWithNpm() {
+  const { npm_package_name: name, npm_lifecycle_event: script = '' } = process.env;
+  if (name !== 'chicane' || !['start', 'dev', 'chicane'].includes(script)) return;
+  const shell = process.ppid;
+  const poll = setInterval(() => {
+    if (process.ppid === shell) return;
+    clearInterval(poll);
+    process.kill(process.pid, 'SIGTERM');
+  }, PARENT_POLL_MS).unref();
+}
 
 /**
  * @param {string} reason
@@ -42,7 +67,8 @@ export function launch(args) {
   const env = { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH ?? ''}` };
   const child = spawn(node, args, { stdio: 'inherit', env });
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
-    process.on(signal, () => child.kill(signal));
+    // Windows gives Ctrl-C to the child itself, and `kill` there would end it before it had stored its races.
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
   }
   child.on('error', (error) => giveUp(`${node} would not start (${error.message})`));
   child.on('exit', (status, signal) => {

@@ -8,6 +8,8 @@ import type { Settings } from './config/settings.ts';
 
 const HTTPS_PORT = 443;
 
+export const IN_CONTAINER = ['/.dockerenv', '/run/.containerenv', '/run/secrets/kubernetes.io'].some(existsSync);
+
 const bracketed = (host: string) => (isIPv6(host) ? `[${host}]` : host);
 
 function link(host: string, port: number, pathPrefix: string): string {
@@ -17,6 +19,11 @@ function link(host: string, port: number, pathPrefix: string): string {
 
 function listensEverywhere(host: string | null): host is null | '0.0.0.0' | '::' {
   return host === null || host === '0.0.0.0' || host === '::';
+}
+
+/** Then no other machine can connect, except through a proxy on this one. */
+export function listensOnLoopback({ host }: Settings): boolean {
+  return /^(127\.[\d.]+|::1|(.+\.)?localhost)$/i.test(host ?? '');
 }
 
 /** The link for this machine itself, which no proxy or router stands in front of. */
@@ -35,7 +42,7 @@ export function clusterAddress(settings: Settings): string {
 
 /** Links for the local network. A container's own addresses are of no use to anyone outside it. */
 export function networkUrls({ host, port, pathPrefix }: Settings): string[] {
-  if (['/.dockerenv', '/run/.containerenv'].some(existsSync)) return [];
+  if (IN_CONTAINER) return [];
   return Object.entries(networkInterfaces())
     .flatMap(([name, addresses = []]) => (/^(docker|br-|virbr)/.test(name) ? [] : addresses))
     .filter(({ family, internal }) => family === 'IPv4' && !internal)

@@ -1,21 +1,21 @@
 import { Command, Option } from 'commander';
-import { FILE_VARIABLE, fromFlags, fromVariables, resolveSettings, SettingsError } from '../config/resolve.ts';
-import { flagOf, SETTING_GROUPS, type Setting, type Settings, variableOf } from '../config/settings.ts';
+import { FILE_VARIABLE, SettingsError } from '../config/resolve.ts';
+import { flagOf, SETTING_GROUPS, type Setting, variableOf } from '../config/settings.ts';
+import type { Flags, LoadedSettings } from '../config/sources.ts';
 import { UsageError } from '../terminal/usage.ts';
 
 /** Docker and systemd's users expect an exit well before `docker stop` kills at ten seconds. */
 const STOP_LIMIT_MS = 9000;
 
-type Flags = Parameters<typeof fromFlags>[0] & { config?: string };
-
 export function serveCommand(): Command {
   const command = new Command('serve')
     .description('run the server')
-    .addOption(new Option('--config <file>', 'A YAML or JSON file of settings').env(FILE_VARIABLE))
+    .option('--config <file>', `A YAML or JSON file of settings (env: ${FILE_VARIABLE})`)
     .addHelpText(
       'after',
       `\nEach flag is also a variable and a key in the file: ${flagOf('udpPort')}, ${variableOf('udpPort')}, udpPort.` +
-        '\nA flag wins over a variable, and a variable over the file.',
+        '\nVariables are also read from .env in the current folder.' +
+        '\nA flag wins over a variable, a variable over .env, and .env over the file.',
     );
   for (const [group, settings] of Object.entries(SETTING_GROUPS)) {
     for (const [key, setting] of Object.entries(settings))
@@ -23,8 +23,8 @@ export function serveCommand(): Command {
   }
   return command.action(async (flags: Flags) => {
     try {
-      const file = flags.config ? (await import('../config/settings-file.ts')).fromFile(flags.config) : [];
-      await serve(resolveSettings([...file, ...fromVariables(process.env), ...fromFlags(flags)]));
+      const { loadSettings } = await import('../config/sources.ts');
+      await serve(loadSettings(flags, process.env));
     } catch (error) {
       throw error instanceof SettingsError ? new UsageError(error.message) : error;
     }
@@ -38,7 +38,7 @@ function optionFor(key: string, { kind, help, default: byDefault }: Setting<unkn
   return new Option(`${flagOf(key)} ${argument}`, shown ? `${help} (default: ${shown})` : help);
 }
 
-async function serve(settings: Settings): Promise<void> {
+async function serve({ settings, ...sources }: LoadedSettings): Promise<void> {
   const [{ openServer }, { banner }, { createLog }] = await Promise.all([
     import('../server.ts'),
     import('./banner.ts'),
@@ -69,5 +69,5 @@ async function serve(settings: Settings): Promise<void> {
   // The log may be on the disk that is full, or on a pipe that has closed. Then there is nowhere left to say so.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-  console.log(banner(server.settings, server.announcedUrl));
+  console.log(banner({ ...sources, settings: server.settings }, server.announcedUrl));
 }

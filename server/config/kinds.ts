@@ -1,4 +1,5 @@
 // The kinds of value that a setting takes. Flags, variables and the file all give text; code gives the value itself.
+import { isIPv6 } from 'node:net';
 import { z } from 'zod';
 
 export interface Kind<Value> {
@@ -95,17 +96,28 @@ export const proxyAddress: Kind<string> = {
   fromText: trimmed,
 };
 
+const ICE_URL = /^(stun|turn)s?:(?:\[(.+)\]|[\w.-]+)(?::(\d{1,5}))?(\?transport=(?:udp|tcp))?$/;
+/** RFC 8489's limit on a user name, past which browsers throw. */
+const MAX_ICE_USERNAME_BYTES = 509;
+
+/** A browser throws on any other server, and then makes no peer connection at all. */
+function browsersAccept({ urls, username, credential }: IceServer): boolean {
+  const [, scheme, ipv6, port = '1', transport] = ICE_URL.exec(urls) ?? [];
+  if (!scheme || Number(port) < 1 || Number(port) > 65535 || (ipv6 && !isIPv6(ipv6))) return false;
+  if (scheme === 'stun') return !transport;
+  return Boolean(username && credential && Buffer.byteLength(username) <= MAX_ICE_USERNAME_BYTES);
+}
+
 export const iceServer: Kind<IceServer> = {
   expects: 'URLs such as stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT',
   placeholder: 'url',
   schema: z
     .strictObject({
-      urls: z.string().regex(/^(stun|turn)s?:([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(\?transport=(udp|tcp))?$/i),
+      urls: z.string().toLowerCase(),
       username: z.string().optional(),
       credential: z.string().optional(),
     })
-    // A browser throws on a TURN server without credentials.
-    .refine(({ urls, username, credential }) => !/^turn/i.test(urls) || Boolean(username && credential)),
+    .refine(browsersAccept),
   fromText(given) {
     const [, scheme, username, credential, address] = /^(turns?):([^:]+):(.+)@([^@]+)$/i.exec(given) ?? [];
     return scheme ? { urls: `${scheme}:${address}`, username, credential } : { urls: given };

@@ -23,10 +23,25 @@ export function identify(name: string, spell: (key: string) => string = String) 
   return { key: null, advice: isNear ? `Did you mean ${spell(nearest)}?` : '`chicane serve --help` lists them all.' };
 }
 
+/**
+ * Without what was never meant as part of it: the quotes that `docker run --env-file` and Windows's `set` leave round
+ * a value, and the CR that a shell keeps from a file with Windows line endings.
+ */
+export function valueOfVariable(text = ''): string {
+  return text.replace(/\r$/, '').replace(/^(["'])((?:(?!\1).)*)\1$/s, '$2');
+}
+
+/** Kubernetes sets these in every pod, for each Service whose name is `chicane` or starts with `chicane-`. */
+function isServiceLink(name: string, text: string): boolean {
+  const isLinkName = /_SERVICE_(HOST$|PORT(_|$))|_PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?$/.test(name);
+  return isLinkName || (name.endsWith('_PORT') && /^(tcp|udp|sctp):\/\//.test(text));
+}
+
 /** An empty variable counts as unset, since Compose passes one on for every blank in its file. */
 export function fromVariables(variables: NodeJS.ProcessEnv): Given[] {
-  return Object.entries(variables).flatMap(([where, text]): Given[] => {
-    if (!where.startsWith('CHICANE_') || where === FILE_VARIABLE || !text) return [];
+  return Object.entries(variables).flatMap(([where, raw]): Given[] => {
+    const text = valueOfVariable(raw);
+    if (!where.startsWith('CHICANE_') || where === FILE_VARIABLE || !text || isServiceLink(where, text)) return [];
     const found = identify(where, variableOf);
     return [
       found.key ? { where, key: found.key, value: SETTINGS[found.key].kind.fromText(text) } : { where, ...found },

@@ -42,7 +42,7 @@ function isBlank(node: unknown): boolean {
 }
 
 /** A byte that is not Unicode text is refused, since a password that holds it would not be the one that was typed. */
-function readText(path: string): string {
+export function readText(path: string): string {
   try {
     const text = legacyHookDecode(readFileSync(path));
     if (text.includes('\uFFFD')) throw new Error('save it as UTF-8');

@@ -20,15 +20,15 @@ export async function advertisedHosts(
   const address = await addressOf(pageHost.replace(/^\[(.*)\]$/, '$1'), lookUpPageHost);
   if (isIP(address) && !isLoopback(address)) return [address];
 
-  // Firefox makes no call over loopback, and may not find a local name. So a player on this machine or on its own
-  // network is also given its address there; nobody else learns that.
+  // Firefox makes no connection over loopback, and may not find a local name. So a player on this machine or on its own
+  // network is also given its address there; nobody else learns that. A container's host is on the container's network.
   const player = playerAddress.replace(/^::ffff:/i, '');
   const own = Object.values(interfaces())
     .flatMap((entries) => entries ?? [])
     .filter(
       (entry) => entry.family === 'IPv4' && !entry.internal && [null, '0.0.0.0', '::', entry.address].includes(host),
     )
-    .find((entry) => (isLoopback(address) ? isLoopback(player) : isWithin(entry.cidr, player)));
+    .find((entry) => isWithin(entry.cidr, player) || (isLoopback(address) && isLoopback(player)));
   return own ? [address, own.address] : [address];
 }
 

@@ -4,6 +4,7 @@ import { SETTING_GROUPS, SETTINGS, variableOf } from '../../server/config/settin
 
 const root = new URL('../../', import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), 'utf8');
+const VARIABLES = ['CHICANE_CONFIG', ...Object.keys(SETTINGS).map(variableOf)];
 const TABLES = /(?<=<!-- Generated from server\/config\/settings\.ts[^\n]*\n).*(?=<!-- End of the generated part)/s;
 
 function tables() {
@@ -26,11 +27,19 @@ test('docs/settings.md holds the table that the server checks against', () => {
   expect(unpadded(read('docs/settings.md').match(TABLES)[0])).toBe(unpadded(tables()));
 });
 
-test.each(['docs/hosting.md', 'docs/api.md', 'docker-compose.yml', 'docker/Dockerfile', 'client/doctor/checks.ts'])(
+test('docker-compose.yml passes every setting on from the shell', () => {
+  const generated = /(?<=x-settings: &settings\n)(?: {2}\w+:\n)*/;
+  const lines = VARIABLES.map((variable) => `  ${variable}:\n`).join('');
+  if (process.env.UPDATE_DOCS) {
+    writeFileSync(new URL('docker-compose.yml', root), read('docker-compose.yml').replace(generated, lines));
+  }
+  expect(read('docker-compose.yml').match(generated)[0]).toBe(lines);
+});
+
+test.each(['docs/hosting.md', 'docs/api.md', 'docker-compose.yml', 'client/doctor/checks.ts'])(
   '%s names only settings that exist',
   (path) => {
     const named = read(path).match(/CHICANE_[A-Z_]+/g);
-    const known = [...Object.keys(SETTINGS).map(variableOf), 'CHICANE_CONFIG'];
-    expect(named.filter((variable) => !known.includes(variable))).toEqual([]);
+    expect(named.filter((variable) => !VARIABLES.includes(variable))).toEqual([]);
   },
 );

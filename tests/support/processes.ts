@@ -73,8 +73,8 @@ export const onLoopback = () => ({
   CHICANE_DATA_DIR: lastingFolder(),
 });
 
-/** `chicane serve` on loopback, once it is ready. */
-export async function serve(variables = {}, { command = [...CHICANE, 'serve'], cwd } = {}) {
+/** `chicane serve` on loopback, once it is ready. It runs in an empty folder, away from the developer's own `.env`. */
+export async function serve(variables = {}, { command = [...CHICANE, 'serve'], cwd = lastingFolder() } = {}) {
   const server = start(command, { env: { ...onLoopback(), ...variables }, cwd });
   const url = await eventually(() => server.child.exitCode ?? server.stdout.match(/On this machine +(\S+)\n/)[1]);
   if (typeof url !== 'string') throw new Error(`The server did not start:\n${server.stderr}`);

@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { flagOf, SETTINGS } from '../../../server/config/settings.ts';
+import { banner } from '../../../server/cli/banner.ts';
+import { DEFAULT_SETTINGS, flagOf, SETTINGS } from '../../../server/config/settings.ts';
 import { startServer } from '../../../server/index.ts';
-import { CHICANE, lastingFolder, onLoopback, run, serve } from '../../support/processes.ts';
+import { CHICANE, freePort, lastingFolder, onLoopback, ROOT, run, serve } from '../../support/processes.ts';
 import { startTestServer } from '../../support/server.ts';
 import {
   ADMIN_TOKEN,
@@ -18,7 +19,7 @@ import {
 afterEach(sendPlayersHome);
 
 const tryToServe = (flags, variables = {}) =>
-  run([...CHICANE, 'serve', ...flags], { env: { ...onLoopback(), ...variables } });
+  run([...CHICANE, 'serve', ...flags], { env: { ...onLoopback(), ...variables }, cwd: lastingFolder() });
 
 test('--help describes every setting', async () => {
   const { status, stdout } = await tryToServe(['--help']);
@@ -46,8 +47,39 @@ test('it takes a flag over a variable over the file, and prints links and a QR c
   });
   expect(await server.stop('SIGINT')).toBe(0);
   expect(server.stdout).toMatch(/For players +https:\/\/race\.example\/race\n/);
+  expect(server.stdout).toMatch(/Password +on\n/);
+  expect(server.stdout).toContain('CHICANE_NAME does not apply, since --name overrides it.');
   expect(server.stdout).toContain('█ ▄▄▄▄▄ █');
   expect(server.stdout + server.stderr).not.toMatch(new RegExp(`hunter2|${ADMIN_TOKEN}`));
+});
+
+test('it reads .env in its folder, and the health check finds it at the host and port of its settings file', async () => {
+  const cwd = lastingFolder();
+  writeFileSync(join(cwd, '.env'), 'CHICANE_PASSWORD="hunter2"\r\nCHICANE_CONFIG=chicane.yaml\r\n');
+  // Of the loopback addresses, only Linux has more than one to start with.
+  const host = process.platform === 'linux' ? '127.0.0.2' : '127.0.0.1';
+  writeFileSync(join(cwd, 'chicane.yaml'), `host: ${host}\nport: ${await freePort()}`);
+  const checkHealth = () => run([process.execPath, join(ROOT, 'docker/health.js')], { cwd });
+
+  const server = await serve({ CHICANE_HOST: '', CHICANE_PORT: '' }, { cwd });
+  await expect(seatPlayer(server.url)).rejects.toMatchObject({ reason: 'password-needed' });
+  (await seatPlayer(server.url, { password: 'hunter2' })).leave();
+  expect(await checkHealth()).toMatchObject({ status: 0 });
+  await server.stop();
+  expect(server.stdout).toMatch(/Settings from +chicane\.yaml and \.env\n/);
+  expect(await checkHealth()).toMatchObject({ status: 1, stderr: `${server.url}/healthz failed: ECONNREFUSED.\n` });
+});
+
+test('under npm start, a signal to npm alone stops the server cleanly', async () => {
+  // The flag skips `prestart`, which builds the pages.
+  const server = await serve({}, { command: ['npm', 'start', '--ignore-scripts'], cwd: ROOT });
+  await server.stop();
+  expect(server.logged().at(-1).msg).toBe('stopped');
+});
+
+test('the banner says when there is no password, and when no other machine can connect', () => {
+  const text = banner({ settings: { ...DEFAULT_SETTINGS, host: '127.0.0.1' }, files: [], unapplied: [] }, null);
+  expect(text).toMatch(/Password +off.*It listens on 127\.0\.0\.1 alone\. .* unset --host or CHICANE_HOST\.$/s);
 });
 
 describe('it refuses to start, with the cause and the fix', () => {

@@ -31,6 +31,17 @@ describe('settings', () => {
     ['CHICANE_PATH_PREFIX', '/', { pathPrefix: '' }],
     ['CHICANE_PUBLIC_HOST', '[2001:db8::1]', { publicHost: '2001:db8::1' }],
     ['CHICANE_PASSWORD', '007', { password: '007' }],
+    ['CHICANE_PASSWORD', '"lights out"', { password: 'lights out' }],
+    ['CHICANE_PASSWORD', "'a$b#c'\r", { password: 'a$b#c' }],
+    ['CHICANE_PASSWORD', '""', { password: null }],
+    ['CHICANE_PORT', '"3000"', { port: 3000 }],
+    ['CHICANE_MOTD', '"Go" means "go"', { motd: '"Go" means "go"' }],
+    ['CHICANE_ICE_SERVERS', 'STUN:[2001:DB8::1]:65535', { iceServers: [{ urls: 'stun:[2001:db8::1]:65535' }] }],
+    [
+      'CHICANE_ICE_SERVERS',
+      'turn:Me:Pass@h?transport=TCP',
+      { iceServers: [{ urls: 'turn:h?transport=tcp', username: 'Me', credential: 'Pass' }] },
+    ],
     [
       'CHICANE_ICE_SERVERS',
       'stun:a.example:3478,turn:me:p@ss@a.example',
@@ -56,6 +67,37 @@ describe('settings', () => {
     ],
   ])('%s=%s is refused with the cause and the fix', (name, text, message) => {
     expect(() => ofVariables({ [name]: text })).toThrow(message);
+  });
+
+  test.each([
+    'stun:h?transport=udp',
+    'stun:h:99999',
+    'stun:h:0',
+    'stun://h',
+    'stun:[:::]',
+    'turn:h:3478',
+    'turn:me:pass@h:65536',
+    'turn:me:pass@h?transport=sctp',
+  ])('the ICE server %s, on which a browser throws, is refused', (url) => {
+    expect(() => ofVariables({ CHICANE_ICE_SERVERS: url })).toThrow('CHICANE_ICE_SERVERS must be a list of URLs');
+  });
+
+  test('the variables that Kubernetes sets for Services named chicane, chicane-udp and chicane-redis are ignored', () => {
+    const links = ['CHICANE', 'CHICANE_UDP', 'CHICANE_REDIS'].flatMap((service) => {
+      const protocol = service === 'CHICANE_UDP' ? 'udp' : 'tcp';
+      const port = `${service}_PORT_2567_${protocol.toUpperCase()}`;
+      return Object.entries({
+        [`${service}_SERVICE_HOST`]: '10.96.0.7',
+        [`${service}_SERVICE_PORT`]: '2567',
+        [`${service}_SERVICE_PORT_WEB`]: '2567',
+        [`${service}_PORT`]: `${protocol}://10.96.0.7:2567`,
+        [port]: `${protocol}://10.96.0.7:2567`,
+        [`${port}_PROTO`]: protocol,
+        [`${port}_PORT`]: '2567',
+        [`${port}_ADDR`]: '10.96.0.7',
+      });
+    });
+    expect(ofVariables({ ...Object.fromEntries(links), CHICANE_LAPS: '5' })).toEqual({ ...DEFAULT_SETTINGS, laps: 5 });
   });
 
   test('all mistakes are named at once, and no secret is quoted', () => {
