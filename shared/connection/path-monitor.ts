@@ -1,4 +1,4 @@
-import { lerp } from '../math/scalar.ts';
+import { RttEstimator } from '../net/rtt-estimator.ts';
 import { decodeHeartbeat, encodeHeartbeat } from '../protocol/heartbeat.ts';
 
 /** How long a silence goes unquestioned. In a race it is a little over the gap between the slowest snapshots. */
@@ -9,8 +9,6 @@ const MISSES = 4;
 const ASK_AGAIN_MS = 80;
 /** A path that is down is tried this often. */
 const RETRY_MS = 250;
-/** The weight of a new round trip in the average. */
-const RTT_GAIN = 0.3;
 
 const stampOf = (nowMs: number) => (nowMs * 1000) >>> 0;
 
@@ -20,7 +18,7 @@ const stampOf = (nowMs: number) => (nowMs * 1000) >>> 0;
  */
 export class PathMonitor {
   up = false;
-  rttMs: number | null = null;
+  readonly rtt = new RttEstimator();
   readonly #send: (bytes: Uint8Array) => void;
   #heardAtMs = -Infinity;
   #askedAtMs = -Infinity;
@@ -40,8 +38,7 @@ export class PathMonitor {
       return true;
     }
     if (heartbeat) {
-      const sampleMs = Math.max((stampOf(nowMs) - heartbeat.stampUs) | 0, 0) / 1000;
-      this.rttMs = lerp(this.rttMs ?? sampleMs, sampleMs, RTT_GAIN);
+      this.rtt.add(((stampOf(nowMs) - heartbeat.stampUs) | 0) / 1000, nowMs);
       this.up = true;
     }
     if (this.up) {
@@ -57,12 +54,12 @@ export class PathMonitor {
     if (this.up && nowMs - this.#heardAtMs < patienceMs) return;
     if (nowMs - this.#askedAtMs < (this.up ? ASK_AGAIN_MS : RETRY_MS)) return;
     this.ask(nowMs);
-    if (++this.#misses === MISSES) this.#dueAtMs = nowMs + ASK_AGAIN_MS + (this.rttMs ?? 0);
+    if (++this.#misses === MISSES) this.#dueAtMs = nowMs + ASK_AGAIN_MS + (this.rtt.rttMs ?? 0);
   }
 
   ask(nowMs: number): void {
     this.#askedAtMs = nowMs;
-    this.#send(encodeHeartbeat({ answer: false, stampUs: stampOf(nowMs), rttMs: this.rttMs }));
+    this.#send(encodeHeartbeat({ answer: false, stampUs: stampOf(nowMs), rttMs: this.rtt.rttMs }));
   }
 
   /** Heartbeats in a row with nothing heard since. */

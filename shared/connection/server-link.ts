@@ -40,7 +40,7 @@ export class ServerLink {
 
   /** On the channel in use, as of its last heartbeat. */
   get rttMs(): number | null {
-    return this.transport === 'udp' ? this.#udp.rttMs : this.#ws.rttMs;
+    return (this.transport === 'udp' ? this.#udp : this.#ws).rtt.rttMs;
   }
 
   get noUdp(): NoUdp | null {
