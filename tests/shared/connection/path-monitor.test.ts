@@ -39,7 +39,7 @@ test('a busy path knows its round trip, and carries no heartbeats', () => {
   const { world, ends, run } = path();
   run(60_000);
   expect(world).toMatchObject({ heartbeats: 0, downChecks: 0 });
-  expect(ends[0].rttMs).toBe(100);
+  expect(ends[0].rtt.rttMs).toBe(100);
 });
 
 test('a cut path is down within a second, and up again within half a second of its return', () => {
