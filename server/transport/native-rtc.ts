@@ -79,6 +79,11 @@ export class NativeRtcConnection implements RtcConnection {
     }
   }
 
+  /** What has been sent and did not fit in the library's own buffer of one megabyte. */
+  get backlogBytes(): number {
+    return this.#handlers ? this.#channels.reduce((bytes, channel) => bytes + channel.bufferedAmount(), 0) : 0;
+  }
+
   close(): void {
     if (!this.#handlers) return;
     this.#handlers = null;

@@ -146,17 +146,23 @@ export class RoomLifecycle {
     return true;
   }
 
-  /** Call it after every change, and about once a second. Returns a race's setup at the moment its grid forms. */
-  advance(nowMs: number): RaceSetup | null {
+  /**
+   * Call it after every change, and about once a second. Returns a race's setup at the moment its grid forms.
+   * Without `mayStart`, a start that is due waits for a later call.
+   */
+  advance(nowMs: number, mayStart = true): RaceSetup | null {
     if (nowMs >= this.#phaseEndsAtMs) this.#enter(this.phase === 'countdown' ? 'racing' : 'lobby', Infinity);
     if (this.raceIsOn) return null;
     const candidates = this.#candidates();
     const waitMs = this.#waitMs(candidates);
     const earliestMs = this.#pacedUntilMs - (START_PACE.burst - 1) * START_PACE.intervalMs;
-    this.#startOrdered &&= waitMs !== null && nowMs < earliestMs;
+    this.#startOrdered &&= waitMs !== null && (nowMs < earliestMs || !mayStart);
     this.startsAtMs =
       waitMs === null ? null : Math.max(Math.min(this.startsAtMs ?? Infinity, nowMs + waitMs), earliestMs);
-    return this.startsAtMs !== null && nowMs >= this.startsAtMs ? this.#formRace(candidates, nowMs) : null;
+    if (this.startsAtMs === null || nowMs < this.startsAtMs) return null;
+    // A start that is held stays due now, so that no countdown runs below zero.
+    this.startsAtMs = nowMs;
+    return mayStart ? this.#formRace(candidates, nowMs) : null;
   }
 
   /** Ends the race that is on. Whoever sat idle in it is moved off the grid. */

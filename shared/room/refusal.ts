@@ -24,6 +24,8 @@ const MESSAGES = {
   replaced: 'Your seat was taken over by another tab.',
   flooding: 'The server closed the connection: it was sent more than it allows. Reload the page.',
   'room-failed': 'The room hit an error and was closed. Join another.',
+  idle: 'The server is full and your seat was idle, so it was given to someone else. Join again when you want to race.',
+  draining: 'The server is about to stop, and starts no more races. Try again in a few minutes.',
 } as const;
 
 export type RefusalReason = keyof typeof MESSAGES;

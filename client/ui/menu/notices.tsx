@@ -16,6 +16,8 @@ const NOTICES: Partial<Record<RefusalReason, [title: string, wayOn: WayOn]>> = {
   banned: ['Banned', 'none'],
   expired: ['Connection lost', 'retry'],
   lost: ['Connection lost', 'retry'],
+  idle: ['Seat given up', 'quick'],
+  draining: ['Server stopping', 'quick'],
   'shut-down': ['Server shut down', 'quick'],
   kicked: ['Removed', 'none'],
   replaced: ['Playing elsewhere', 'none'],

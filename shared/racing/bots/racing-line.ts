@@ -33,7 +33,15 @@ const BRAKE_SHARE = 0.8;
 const lines = new WeakMap<Track, RacingLine>();
 
 export function racingLine(track: Track): RacingLine {
-  const line = lines.get(track) ?? plan(track);
+  return lines.get(track) ?? cacheRacingLine(track, plan(track));
+}
+
+export function hasRacingLine(track: Track): boolean {
+  return lines.has(track);
+}
+
+/** Makes `racingLine` return this line, which another thread may have planned. */
+export function cacheRacingLine(track: Track, line: RacingLine): RacingLine {
   lines.set(track, line);
   return line;
 }

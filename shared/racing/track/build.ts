@@ -16,8 +16,17 @@ const built = new WeakMap<TrackSource, Track>();
 
 /** The same bits on every engine. A source from outside goes through `checkTrackSource` first. */
 export function buildTrack(source: TrackSource): Track {
-  const track = built.get(source) ?? build(source);
-  built.set(source, track);
+  return builtTrack(source) ?? cacheTrack(build(source));
+}
+
+/** Undefined if `buildTrack` would have to compute it. */
+export function builtTrack(source: TrackSource): Track | undefined {
+  return built.get(source);
+}
+
+/** Makes `buildTrack` return this track, which another thread may have built. */
+export function cacheTrack(track: Track): Track {
+  built.set(track.source, track);
   return track;
 }
 

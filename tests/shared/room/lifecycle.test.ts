@@ -110,6 +110,17 @@ describe('starting', () => {
     expect(raced).toEqual([a, b, a, c, a, b]);
   });
 
+  test("the owner's start is kept while the server holds it back", () => {
+    const lifecycle = lifecycleOf(['Red', 'Blue']);
+    lifecycle.start('Red');
+    expect([lifecycle.advance(0, false), lifecycle.advance(3000, false), lifecycle.startsAtMs]).toEqual([
+      null,
+      null,
+      3000,
+    ]);
+    expect(waitForGrid(lifecycle, 3100)).toMatchObject({ waitedMs: 0 });
+  });
+
   test('a room that starts and gives up in a loop is paced after its first few starts', () => {
     const lifecycle = lifecycleOf(['Red', 'Blue']);
     let nowMs = 0;
