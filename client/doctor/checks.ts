@@ -1,35 +1,14 @@
-// Turns what the browser found into findings, each failure with the setting or the port that mends it.
-import type { Diagnosis, PathQuality } from '../../shared/connection/doctor.ts';
-import { addressOf } from '../../shared/connection/server-rtc.ts';
-import type { DoctorFacts } from '../../shared/room/http-api.ts';
+// Turns what the browser found into findings, each failure with the setting or the port that fixes it.
+import type { DoctorFacts, PathQuality } from '../../shared/connection/doctor.ts';
 import { Refusal } from '../../shared/room/refusal.ts';
-
-export interface Finding {
-  state: 'waiting' | 'pass' | 'warn' | 'fail' | 'skipped';
-  found: string;
-  /** For the host, unless it says otherwise. `Backticks` mark what is to be typed. */
-  fix?: string;
-}
-
-export interface Evidence extends Diagnosis {
-  page: DoctorFacts | Error | null;
-  /** The host in the address bar. */
-  pageHost: string;
-}
-
-const WAITING: Finding = { state: 'waiting', found: 'Checking…' };
-const skipped = (needed: string): Finding => ({ state: 'skipped', found: `Not checked: it needs ${needed}.` });
+import { type Evidence, type Finding, skipped, WAITING } from './finding.ts';
+import { checkInvitation, checkVisitor } from './setup-checks.ts';
+import { checkAddress, checkUdp, udpWorks } from './udp-checks.ts';
 
 /** Past this, opponents' braking is seen noticeably late. */
 const SLOW_RTT_MS = 150;
 /** Inputs are repeated, so this much is not felt. */
 const HARMLESS_LOSS_PCT = 4;
-
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[?::1\]?|0\.0\.0\.0)$/;
-const PRIVATE = /^((10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.[\d.]+|\[?f[cde][\da-f]{2}:.*|.*\.local)$/;
-
-/** 0 for this machine, 1 for its network, 2 for the internet. */
-const reachOf = (host: string) => (LOOPBACK.test(host) ? 0 : PRIVATE.test(host) ? 1 : 2);
 
 export function findings(evidence: Evidence): Record<string, Finding> {
   const { page, webSocket } = evidence;
@@ -43,20 +22,18 @@ export function findings(evidence: Evidence): Record<string, Finding> {
       return udpWorks(evidence.udp) ? check(evidence.udp, 'UDP') : check(socket, 'WebSocket');
     });
   return {
-    Page: checkPage(page),
+    Page: checkPage(evidence),
     WebSocket: checkWebSocket(evidence),
     'Advertised address': afterSocket(() => checkAddress(evidence)),
     UDP: afterSocket((facts) => checkUdp(evidence, facts)),
     'Round trip': onPathInUse(checkRoundTrip),
     Loss: onPathInUse(checkLoss),
+    'Other players': afterSocket((facts) => checkInvitation(evidence, facts)),
   };
 }
 
-function udpWorks(udp: Diagnosis['udp']): udp is PathQuality {
-  return typeof udp === 'object' && udp?.rttMs != null;
-}
-
-function checkPage(page: Evidence['page']): Finding {
+function checkPage(evidence: Evidence): Finding {
+  const { page } = evidence;
   if (page === null) return WAITING;
   if (page instanceof Error) {
     const fix =
@@ -64,12 +41,7 @@ function checkPage(page: Evidence['page']): Finding {
       'Under a path, set `CHICANE_PATH_PREFIX` to it.';
     return { state: 'fail', found: `The page loaded, but its API did not. ${page.message}`, fix };
   }
-  if (!page.untrustedProxy) return { state: 'pass', found: `The server answers, and sees you as ${page.visitor}.` };
-  return {
-    state: 'warn',
-    found: `A proxy that the server does not trust makes every player look like ${page.visitor}, so they share one limit and one ban.`,
-    fix: `If that proxy is yours, set \`CHICANE_TRUSTED_PROXY=${page.visitor}\`.`,
-  };
+  return checkVisitor(evidence, page);
 }
 
 function checkWebSocket({ page, webSocket }: Evidence): Finding {
@@ -80,6 +52,9 @@ function checkWebSocket({ page, webSocket }: Evidence): Finding {
     'no-websocket':
       `Make the proxy pass the \`Upgrade\` and \`Connection\` headers, by HTTP/1.1, to TCP port ${page.port}. ` +
       'With Redis, check `CHICANE_PUBLIC_HOST` and `CHICANE_PUBLIC_PORT` too.',
+    lost:
+      'Something on the way cuts WebSockets: look at the timeouts and buffering of the proxy or CDN, and at the ' +
+      "server's log. For the player: try without a VPN or a filtering antivirus.",
     unreachable: `Make the proxy pass POST requests to TCP port ${page.port}.`,
     'server-full': 'Raise `CHICANE_MAX_SEATS` and `CHICANE_MAX_ROOMS`.',
     'too-many-seats': 'Raise `CHICANE_MAX_SEATS_PER_ADDRESS`.',
@@ -87,40 +62,8 @@ function checkWebSocket({ page, webSocket }: Evidence): Finding {
     banned: `Lift the ban on ${page.visitor} on the admin page.`,
     unavailable: page.redisDown ? 'Start the Redis that `CHICANE_REDIS_URL` names.' : "See the server's log.",
   };
-  return { state: 'fail', found: webSocket.message, fix: fixes[webSocket.reason] };
-}
-
-function checkAddress({ advertised, udp, pageHost }: Evidence): Finding {
-  if (udp === null) return WAITING;
-  if (udp === 'unsupported') return skipped('WebRTC');
-  const fix = "Set `CHICANE_PUBLIC_HOST` to the IP address at which players reach the server's machine.";
-  if (!advertised?.hosts[0]) return { state: 'fail', found: 'The server named no address for UDP.', fix };
-  const source = advertised.configured ? 'from its settings' : 'where you got this page';
-  const found = `The server tells you to send UDP to ${addressOf(advertised)}, ${source}.`;
-  const reach = reachOf(advertised.hosts[0]);
-  if (!udpWorks(udp) && reach < reachOf(pageHost)) {
-    const within = reach === 0 ? "on the server's own machine" : "inside the server's network";
-    return { state: 'fail', found: `${found} That address works only ${within}.`, fix };
-  }
-  return { state: 'pass', found };
-}
-
-function checkUdp({ udp, advertised }: Evidence, { udpPort }: DoctorFacts): Finding {
-  if (udp === null) return WAITING;
-  if (udpWorks(udp)) return { state: 'pass', found: 'Packets pass both ways, so races use it.' };
-  if (udp === 'unsupported') {
-    const fix = 'For the player: switch WebRTC on in this browser, or use another.';
-    return { state: 'warn', found: 'This browser has no WebRTC, so it races by WebSocket.', fix };
-  }
-  const publicPort = advertised?.port ?? udpPort;
-  return {
-    state: 'fail',
-    found: 'No packet came back. You can still race, by WebSocket, where each lost packet is felt as a stutter.',
-    fix:
-      `Open UDP port ${publicPort} in the firewall, and forward it to the server's UDP port ${udpPort}. ` +
-      'If it is mapped from another port, set `CHICANE_PUBLIC_UDP_PORT` to that one. If the page comes through a CDN or ' +
-      "a tunnel, set `CHICANE_PUBLIC_HOST` to the machine's own address. If it works for others, this network blocks UDP.",
-  };
+  const found = webSocket.reason === 'lost' ? 'It opened, but then closed or fell silent.' : webSocket.message;
+  return { state: 'fail', found, fix: fixes[webSocket.reason] };
 }
 
 function checkRoundTrip({ rttMs }: PathQuality, path: string): Finding {
@@ -149,6 +92,8 @@ export function verdict(all: Record<string, Finding>): Finding {
   if (states.includes('waiting')) return WAITING;
   if (all.WebSocket.state !== 'pass') return { state: 'fail', found: 'You cannot race from here yet.' };
   if (all.UDP.state !== 'pass') return { state: 'warn', found: 'You can race, but only by WebSocket.' };
+  if (all['Other players'].state === 'warn')
+    return { state: 'warn', found: 'You can race, but others may not get in.' };
   if (states.includes('warn')) return { state: 'warn', found: 'You can race, though something could be better.' };
   return { state: 'pass', found: 'All is well. You are ready to race.' };
 }

@@ -1,14 +1,23 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { diagnose } from '../../shared/connection/doctor.ts';
-import type { DoctorFacts } from '../../shared/room/http-api.ts';
+import { type DoctorFacts, diagnose, leadsToServer } from '../../shared/connection/doctor.ts';
+import { Refusal } from '../../shared/room/refusal.ts';
 import { browserPlatform } from '../platform.ts';
 import { callApi } from '../site/api.ts';
 import { Frame } from '../site/frame.tsx';
-import { type Evidence, type Finding, findings, verdict } from './checks.ts';
+import { findings, verdict } from './checks.ts';
+import type { Evidence, Finding } from './finding.ts';
 import './doctor.css';
 
-const NO_EVIDENCE: Evidence = { page: null, webSocket: null, advertised: null, udp: null, pageHost: location.hostname };
+const NO_EVIDENCE: Evidence = {
+  page: null,
+  webSocket: null,
+  advertised: null,
+  udp: null,
+  publicLink: null,
+  pageUrl: new URL('.', location.href).href.replace(/\/$/, ''),
+  isFirefox: navigator.userAgent.includes('Firefox/'),
+};
 
 const MARKS: Record<Finding['state'], [sign: string, label: string]> = {
   waiting: ['…', 'Waiting'],
@@ -18,14 +27,24 @@ const MARKS: Record<Finding['state'], [sign: string, label: string]> = {
   skipped: ['–', 'Skipped'],
 };
 
+async function tryLink(url: string): Promise<Evidence['publicLink']> {
+  if (location.protocol === 'https:' && url.startsWith('http:')) return 'untried';
+  return leadsToServer(browserPlatform(), browserPlatform(new URL(`${url}/`))).then(
+    (works) => (works ? 'works' : 'fails'),
+    () => 'untried',
+  );
+}
+
 function Doctor() {
   const [evidence, setEvidence] = useState(NO_EVIDENCE);
   async function examine() {
     setEvidence(NO_EVIDENCE);
     const page = await callApi<DoctorFacts>('doctor').catch((error: Error) => error);
-    setEvidence({ ...NO_EVIDENCE, page });
+    const add = (more: Partial<Evidence>) => setEvidence((soFar) => ({ ...soFar, ...more }));
+    add({ page });
     if (page instanceof Error) return;
-    await diagnose(browserPlatform(), (soFar) => setEvidence({ ...NO_EVIDENCE, page, ...soFar }));
+    const { webSocket } = await diagnose(browserPlatform(), add, page.udpPort);
+    if (page.publicUrl !== null && !(webSocket instanceof Refusal)) add({ publicLink: await tryLink(page.publicUrl) });
   }
   useEffect(() => void examine(), []);
 

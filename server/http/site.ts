@@ -3,16 +3,18 @@ import express, { type Express, Router } from 'express';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
-import type { DoctorFacts, ServerInfo } from '../../shared/room/http-api.ts';
+import type { ServerInfo } from '../../shared/room/http-api.ts';
 import type { SeatReply } from '../../shared/room/messages.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
 import { VERSION } from '../package-root.ts';
 import { type RoomRegistry, statusOfReply } from '../rooms/room-registry.ts';
+import { warnOfSharedAddress } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { clientRoutes } from './client-files.ts';
+import { doctorFacts } from './doctor-facts.ts';
 import { answerFailure, jsonBody, securityHeaders, withoutPrefix } from './guards.ts';
 import type { Metrics } from './metrics.ts';
 import { refuse, sendNotice } from './replies.ts';
@@ -68,7 +70,7 @@ export function createSite(parts: SiteParts): Express {
 }
 
 function gameRoutes(
-  { settings, registry, cluster, tracks }: SiteParts,
+  { settings, log, registry, cluster, tracks }: SiteParts,
   trackNamed: (name: string) => TrackSource,
 ): Router {
   const { name, motd, laps, rules, bots } = settings;
@@ -90,18 +92,10 @@ function gameRoutes(
     .get('/rooms', async (_request, response) => {
       response.json({ rooms: await unlessRedisIsDown(() => registry.publicRooms(), []) });
     })
-    .post('/seats', async (request, response) => {
+    .post('/seats', warnOfSharedAddress(log), async (request, response) => {
       const reserve = () => registry.reserve(request.body, request.ip ?? '');
       const reply = await unlessRedisIsDown<SeatReply>(reserve, { refused: 'unavailable' });
       response.status(statusOfReply(reply)).json(reply);
     })
-    .get('/doctor', (request, response) => {
-      response.json({
-        visitor: request.ip?.replace(/^::ffff:/, '') ?? '',
-        untrustedProxy: request.get('x-forwarded-for') !== undefined && request.ips.length === 0,
-        port: settings.port,
-        udpPort: registry.udpPort,
-        redisDown: cluster?.isUp === false,
-      } satisfies DoctorFacts);
-    });
+    .get('/doctor', (request, response) => response.json(doctorFacts(request, settings, cluster?.isUp === false)));
 }

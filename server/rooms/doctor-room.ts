@@ -1,9 +1,9 @@
 import { GuardedRoom, type RoomSetup } from './guarded-room.ts';
 
-/** The check takes ten seconds at its slowest. */
+/** The check takes under 25 seconds at its slowest. */
 const LIFETIME_MS = 30_000;
 
-/** One visitor of /doctor, alone with a connection that answers heartbeats and a call. */
+/** One visitor of /doctor, alone with a connection that answers heartbeats and WebRTC offers. */
 export class DoctorRoom extends GuardedRoom {
   readonly #closesAtMs = performance.now() + LIFETIME_MS;
 

@@ -4,14 +4,20 @@ import type { RoomSocket, RtcConnection } from './platform.ts';
 /** That of a host candidate (RFC 8445, 5.1.2). */
 const TOP_PRIORITY = 2_130_706_431;
 
-/** Offers a call to the server, and aims it at the address that the server names. */
-export async function callServer(call: RtcConnection, socket: RoomSocket, host: string): Promise<UdpAnswer> {
+/** Offers a connection to the server, and aims it at the address that the server names, unless `aim` gives another. */
+export async function callServer(
+  call: RtcConnection,
+  socket: RoomSocket,
+  host: string,
+  aim = (answer: UdpAnswer): Pick<UdpAnswer, 'hosts' | 'port'> => answer,
+): Promise<UdpAnswer> {
   const offer: UdpOffer = { sdp: await call.offer(), host };
   const answer = (await socket.request('offer', offer)) as UdpAnswer | null;
   if (!answer) throw new Error('The server refused the call');
   await call.accept(answer.sdp);
-  const lines = answer.hosts.map(
-    (address, index) => `candidate:${index + 1} 1 UDP ${TOP_PRIORITY - index} ${address} ${answer.port} typ host`,
+  const { hosts, port } = aim(answer);
+  const lines = hosts.map(
+    (address, index) => `candidate:${index + 1} 1 UDP ${TOP_PRIORITY - index} ${address} ${port} typ host`,
   );
   // A browser may refuse a name and take the address beside it.
   await Promise.allSettled(lines.map((line) => call.addCandidate(line)));

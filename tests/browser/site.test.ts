@@ -1,6 +1,7 @@
 // The doctor, results and admin pages.
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { finishedRace } from '../support/races.ts';
 import {
   ADMIN_TOKEN,
@@ -41,20 +42,25 @@ describe('/doctor', () => {
     const checks = await examine();
     expect(checks.slice(0, 4).map(([state]) => state)).toEqual(['pass', 'pass', 'pass', 'pass']);
     expect(checks[2][1]).toContain(`127.0.0.1:${server.udpPort}`);
+    expect(checks[6]).toEqual(['warn', expect.stringContaining('listens on loopback alone')]);
     expect([checks[4][1], checks[5][1]]).toEqual([
       expect.stringMatching(/\d ms by UDP/),
       expect.stringMatching(/\d% of packets/),
     ]);
   });
 
-  test('names the port to open when UDP goes unanswered', async () => {
+  test('names a wrong public UDP port, and a public link that leads elsewhere', async () => {
     const deaf = createSocket('udp4').unref();
-    await once(deaf.bind(0, '127.0.0.1'), 'listening');
-    const publicUdpPort = deaf.address().port;
-    await start({ publicUdpPort });
-    const checks = await examine().finally(() => deaf.close());
-    expect(checks[3]).toEqual(['fail', expect.stringContaining(`Open UDP port ${publicUdpPort} in the firewall`)]);
+    const otherSite = createServer((socket) => socket.destroy()).unref();
+    await Promise.all([
+      once(deaf.bind(0, '127.0.0.1'), 'listening'),
+      once(otherSite.listen(0, '127.0.0.1'), 'listening'),
+    ]);
+    await start({ publicHost: '127.0.0.1', publicPort: otherSite.address().port, publicUdpPort: deaf.address().port });
+    const checks = await examine().finally(() => [deaf.close(), otherSite.close()]);
+    expect(checks[2]).toEqual(['fail', expect.stringContaining(`it does at 127.0.0.1:${server.udpPort}`)]);
     expect(checks[4][1]).toMatch(/ms by WebSocket/);
+    expect(checks[6]).toEqual(['warn', expect.stringContaining(`CHICANE_PUBLIC_PORT=${server.port}`)]);
     expect(await fitsThePhone()).toBe(true);
   });
 });

@@ -36,10 +36,12 @@ test('docker-compose.yml passes every setting on from the shell', () => {
   expect(read('docker-compose.yml').match(generated)[0]).toBe(lines);
 });
 
-test.each(['docs/hosting.md', 'docs/api.md', 'docker-compose.yml', 'client/doctor/checks.ts'])(
-  '%s names only settings that exist',
-  (path) => {
-    const named = read(path).match(/CHICANE_[A-Z_]+/g);
-    expect(named.filter((variable) => !VARIABLES.includes(variable))).toEqual([]);
-  },
-);
+test.each([
+  'docs/hosting.md',
+  'docs/api.md',
+  'docker-compose.yml',
+  ...['checks', 'setup-checks', 'udp-checks'].map((name) => `client/doctor/${name}.ts`),
+])('%s names only settings that exist', (path) => {
+  const named = read(path).match(/CHICANE_[A-Z_]+/g);
+  expect(named.filter((variable) => !VARIABLES.includes(variable))).toEqual([]);
+});
