@@ -26,6 +26,10 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
             <>
               won by <bdi>{winner.name}</bdi>
             </>
+          ) : race.entries[0]?.status === 'timeout' ? (
+            <>
+              ended before the flag, with <bdi>{race.entries[0].name}</bdi> in the lead
+            </>
           ) : (
             'nobody finished'
           )}
@@ -74,6 +78,6 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
 }
 
 function timeOf(entry: RaceEntry, winner: RaceEntry | undefined) {
-  if (entry.timeMs === null) return <abbr title={`Did not finish: ${entry.status}`}>DNF</abbr>;
+  if (entry.timeMs === null) return <abbr title="Did not finish">DNF</abbr>;
   return entry === winner ? formatTime(entry.timeMs) : formatGap(entry.timeMs - (winner?.timeMs ?? 0));
 }

@@ -6,13 +6,17 @@ const VOLUME = 0.6;
 /** With no frame for this long, as in a hidden tab, the sound fades instead of droning on. */
 const STALL_S = 0.5;
 
+/** iOS counts the first two as gestures; other browsers any of them. */
+const GESTURES = ['touchend', 'click', 'pointerup', 'keydown'];
+
 const openSpeakers = () => (typeof AudioContext === 'undefined' ? null : new AudioContext());
 
-/** A race's sound, all synthesised. It is silent until `resume`, and always where there is no Web Audio. */
+/** The sound of a page's races, all synthesised. It is silent until `resume`, and always where there is no Web Audio. */
 export class RaceSound {
   readonly #open: () => BaseAudioContext | null;
   #playing: { master: GainNode; soundscape: Soundscape } | null = null;
   #muted = false;
+  #connected = false;
   #disposed = false;
 
   constructor(open: () => BaseAudioContext | null = openSpeakers) {
@@ -38,14 +42,30 @@ export class RaceSound {
     if (context && isLive(context) && context.state !== 'running') context.resume().catch(console.warn);
   }
 
+  /**
+   * Safari lets sound start only from within a gesture, and a race starts by itself. So a page keeps one `RaceSound`,
+   * and starts it from the clicks that lead to the race.
+   */
+  resumeOnGestures(page: EventTarget): void {
+    for (const type of GESTURES) page.addEventListener(type, () => this.resume(), { capture: true });
+  }
+
   update(frame: Frame, focusSlot: number): void {
     if (this.#muted || !this.#playing || !frame.cars[focusSlot]) return;
     const { gain, context } = this.#playing.master;
     // A suspended context's clock stands still, so all that was scheduled meanwhile would sound at once.
     if (isLive(context) && context.state !== 'running') return;
+    if (!this.#connected) this.#playing.master.connect(context.destination);
+    this.#connected = true;
     glide(gain.cancelScheduledValues(context.currentTime), VOLUME, context.currentTime);
     glide(gain, 0, context.currentTime + STALL_S);
     this.#playing.soundscape.update(frame, focusSlot);
+  }
+
+  /** Until the next `update`. What is not connected to the speakers is not computed. */
+  stop(): void {
+    this.#playing?.master.disconnect();
+    this.#connected = false;
   }
 
   dispose(): void {
@@ -60,7 +80,7 @@ export class RaceSound {
     if (!context) return null;
     const limiter = new DynamicsCompressorNode(context, { threshold: -10, knee: 8, ratio: 12, attack: 0.002 });
     const master = new GainNode(context, { gain: 0 });
-    limiter.connect(master).connect(context.destination);
+    limiter.connect(master);
     return { master, soundscape: new Soundscape(limiter) };
   }
 }

@@ -1,39 +1,40 @@
 import { useErrorBoundary, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import type { ServerInfo } from '../../shared/room/http-api.ts';
-import type { Devices } from '../input/devices.ts';
 import { type Game, GameContext } from './game.ts';
-import type { JoinFlow } from './join-flow.ts';
+import { roomInAddress } from './join-flow.ts';
 import { Menu } from './menu/menu.tsx';
+import { NamePrompt } from './menu/name-prompt.tsx';
 import { Crash, JoinNotices } from './menu/notices.tsx';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { Room } from './room/room.tsx';
 import { useServerJson } from './server-json.ts';
 
-export function App({ devices, visit }: { devices: Devices; visit: JoinFlow }) {
+export function App({ devices, sound, visit }: Pick<Game, 'devices' | 'sound' | 'visit'>) {
   const [, refresh] = useReducer<number, void>((renders) => renders + 1, 0);
   const [preferences, setPreferences] = useState(() => loadPreferences());
   const server = useServerJson<ServerInfo>('server').body;
   const [crash] = useErrorBoundary((error) => console.error(error));
-  const profile = { name: preferences.name, colour: preferences.colour };
+  /** The room that a newcomer's link names, while they are asked for a name. */
+  const [invitation, setInvitation] = useState(() => (preferences.named ? null : roomInAddress()));
+  const prefer: Game['prefer'] = (change) => setPreferences((before) => ({ ...before, ...change }));
+  const join: Game['join'] = (destination) => {
+    prefer({ named: true });
+    visit.join({ ...destination, name: preferences.name, colour: preferences.colour });
+  };
 
   useLayoutEffect(() => savePreferences(preferences), [preferences]);
   useLayoutEffect(() => {
     visit.onChange = devices.onLatestChange = refresh;
-    visit.arrive(profile);
+    const code = roomInAddress();
+    if (code && !invitation) join({ to: 'code', code });
   }, []);
 
   if (crash) return <Crash error={crash} />;
-  const game: Game = {
-    devices,
-    visit,
-    server,
-    preferences,
-    prefer: (change) => setPreferences((before) => ({ ...before, ...change })),
-    join: (destination) => visit.join({ ...destination, ...profile }),
-  };
+  const game: Game = { devices, sound, visit, server, preferences, prefer, join };
   return (
     <GameContext.Provider value={game}>
       {visit.session ? <Room session={visit.session} /> : <Menu />}
+      {invitation && <NamePrompt code={invitation} onDone={() => setInvitation(null)} />}
       <JoinNotices />
     </GameContext.Provider>
   );

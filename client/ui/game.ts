@@ -3,12 +3,14 @@ import { useContext } from 'preact/hooks';
 import type { ServerInfo } from '../../shared/room/http-api.ts';
 import type { Destination } from '../../shared/room/messages.ts';
 import type { Devices } from '../input/devices.ts';
+import type { RaceSound } from '../sound/race-sound.ts';
 import type { JoinFlow } from './join-flow.ts';
 import type { Preferences } from './preferences.ts';
 
 /** What every screen of the game page can reach. */
 export interface Game {
   devices: Devices;
+  sound: RaceSound;
   visit: JoinFlow;
   /** Null until the server has answered. */
   server: ServerInfo | null;

@@ -3,18 +3,13 @@ import { Session } from '../../shared/connection/session.ts';
 import type { Driver } from '../../shared/racing/race-client.ts';
 import type { JoinRequest } from '../../shared/room/messages.ts';
 import { Refusal } from '../../shared/room/refusal.ts';
-import type { Profile } from '../../shared/room/view.ts';
+import { KeptSeats, type PeerRoute } from './kept-seats.ts';
 import { withPeerConsent } from './peer-consent.ts';
-import { StoredRecord } from './storage.ts';
-
-/** How the player lets peers reach them. A direct path shows each end the other's address. */
-type PeerRoute = 'direct' | 'relayed';
 
 /** The shortest interval that browsers keep. Inputs leave on time even when frames are slow. */
 const PUMP_MS = 4;
-const SEAT_FORMAT_VERSION = 1;
 
-/** The page's way into a room and out again: joining, refusals, the address bar, and the seat across a reload. */
+/** The page's way into a room and out again: joining, refusals, the address bar, and taking a seat back. */
 export class JoinFlow {
   session: Session | null = null;
   joining = false;
@@ -26,8 +21,7 @@ export class JoinFlow {
 
   readonly #platform: Platform;
   readonly #driver: Driver;
-  /** In the tab's own storage, so that two tabs are two players. */
-  readonly #seat = new StoredRecord(() => sessionStorage, 'chicane.seat', SEAT_FORMAT_VERSION);
+  readonly #seats = new KeptSeats();
   #request: JoinRequest = { to: 'quick' };
   #password: string | undefined;
   /** Counts joins, so that one which was cancelled can tell when it completes. */
@@ -40,26 +34,10 @@ export class JoinFlow {
     this.#driver = driver;
   }
 
-  /** Enters the room that the address names: in the tab's old seat if that is still kept, else in a new one. */
-  arrive(profile: Partial<Profile>): void {
-    const code = new URLSearchParams(location.search).get('room');
-    if (!code) return;
-    const kept = this.#seat.read();
-    if (kept.code !== code) {
-      this.join({ to: 'code', code, ...profile });
-      return;
-    }
-    this.#request = { to: 'code', code, ...profile };
-    const route = kept.peerRoute === 'direct' || kept.peerRoute === 'relayed' ? kept.peerRoute : null;
-    void this.#enter(route, (platform) =>
-      Session.resume(platform, kept.ticket, this.#driver).catch(() => this.#ask(platform)),
-    );
-  }
-
+  /** A room that is asked for by its code is entered in this browser's old seat, if that is still kept. */
   join(request: JoinRequest): void {
     this.#request = request;
-    // Whoever makes a room has just read what its mode means.
-    void this.#enter(request.to === 'new' ? 'direct' : null, (platform) => this.#ask(platform));
+    void this.#enter(request);
   }
 
   /** Asks again for the room that was refused or lost. */
@@ -80,27 +58,30 @@ export class JoinFlow {
     this.joining = false;
     this.refusal = null;
     this.session?.leave();
-    this.#seat.write(null);
+    this.#seats.release();
     showInAddress(null);
     this.onChange();
   }
 
-  #ask(platform: Platform): Promise<Session> {
-    return Session.join(platform, { ...this.#request, password: this.#password }, this.#driver);
-  }
-
-  async #enter(route: PeerRoute | null, open: (platform: Platform) => Promise<Session>): Promise<void> {
+  async #enter(request: JoinRequest): Promise<void> {
     const attempt = ++this.#attempt;
-    const granted = new Promise<void>((resolve) => {
-      this.#grantPeers = resolve;
-    });
-    if (route === 'direct') this.#grantPeers();
-    this.peerRoute = route;
     this.joining = true;
     this.refusal = null;
     this.onChange();
 
-    const outcome = await open(withPeerConsent(this.#platform, granted)).catch((cause) =>
+    const kept = request.to === 'code' ? await this.#seats.find(request.code) : undefined;
+    if (attempt !== this.#attempt) return;
+    const granted = new Promise<void>((resolve) => {
+      this.#grantPeers = resolve;
+    });
+    // Whoever makes a room has just read what its mode means.
+    this.peerRoute = request.to === 'new' ? 'direct' : (kept?.peerRoute ?? null);
+    if (this.peerRoute === 'direct') this.#grantPeers();
+
+    const platform = withPeerConsent(this.#platform, granted);
+    const joinAfresh = () => Session.join(platform, { ...request, password: this.#password }, this.#driver);
+    const opening = kept ? Session.resume(platform, kept.ticket, this.#driver).catch(joinAfresh) : joinAfresh();
+    const outcome = await opening.catch((cause) =>
       cause instanceof Refusal ? cause : new Refusal('unavailable', { cause }),
     );
     if (attempt !== this.#attempt) {
@@ -125,9 +106,9 @@ export class JoinFlow {
       this.#request = { name: me.name, colour: me.colour, ...(quick ? { to: 'quick' } : { to: 'code', code }) };
       this.refusal = session.ended === 'left' ? null : session.ended;
       this.session = null;
-      this.#seat.write(null);
+      this.#seats.release();
     } else if (session) {
-      this.#seat.write({ code: session.lobby.code, ticket: session.ticket, peerRoute });
+      this.#seats.hold({ code: session.lobby.code, id: session.lobby.me.id, ticket: session.ticket, peerRoute });
     }
     this.#keepPumping(Boolean(this.session?.race));
     this.onChange();
@@ -141,6 +122,10 @@ export class JoinFlow {
       this.#pumping = undefined;
     }
   }
+}
+
+export function roomInAddress(): string | null {
+  return new URLSearchParams(location.search).get('room')?.toUpperCase() || null;
 }
 
 /** The address bar is an invite link, and is what a reload comes back to. */

@@ -8,6 +8,8 @@ const LINE_AIDS = ['first-lap', 'on', 'off'] as const;
 /** What a player's browser remembers between visits. */
 export interface Preferences {
   name: string;
+  /** False until the player has been shown the name that was made up for them, and has joined with it or changed it. */
+  named: boolean;
   colour: number;
   units: SpeedUnit;
   quality: (typeof QUALITIES)[number];
@@ -35,8 +37,10 @@ export function loadPreferences(storage = () => localStorage, language = navigat
     choices.find((each) => each === stored[key]) ?? otherwise;
   const flag = (key: keyof Preferences, otherwise: boolean) => choice(key, [true, false], otherwise);
   const colours = [...COLOURS.keys()];
+  const name = typeof stored.name === 'string' && stored.name.trim() ? stored.name : null;
   return {
-    name: typeof stored.name === 'string' && stored.name.trim() ? stored.name : `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`,
+    name: name ?? `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`,
+    named: flag('named', name !== null),
     colour: choice('colour', colours, 0),
     units: choice('units', SPEED_UNITS, /^en-(US|GB)/.test(language) ? 'mph' : 'km/h'),
     quality: choice('quality', QUALITIES, 'auto'),

@@ -202,7 +202,7 @@ export class Session {
     }
     const wiring = { platform: this.#platform, driver: this.#driver, trouble: this.addedTrouble };
     const entry = new RaceConnection(race, { ...wiring, link: () => this.#link });
-    Object.assign(entry.client.view, this.race?.view);
+    if (this.race?.setup.heat === race.setup.heat) Object.assign(entry.client.view, this.race.view);
     this.#setRaceConnection(entry);
     this.#notify();
   }

@@ -48,7 +48,7 @@ test('keys go by position, are let go with the focus, and never drive from a tex
   await page.keyboard.press('n');
   await page.getByLabel('Add lag').fill('300');
   await page.getByRole('row', { name: /^Server UDP [3-9]\d\d ms$/ }).waitFor();
-  await sees(page, 'Your connection is poor');
+  await sees(page, 'You have added 300 ms of lag');
   await page.getByLabel('Predict my car').uncheck();
   await page.locator('input:focus').waitFor({ state: 'detached' });
   await page.keyboard.down('ArrowUp');

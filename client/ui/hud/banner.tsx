@@ -1,6 +1,6 @@
 import { isWrongWay, liveOrder } from '../../../shared/racing/rules/places.ts';
-import type { Status } from '../../../shared/racing/rules/scoreboard.ts';
 import { formatPlace } from '../format.ts';
+import { RETIREMENT_WORDS } from '../reasons.ts';
 import type { HudProps } from './shown-race.ts';
 import { lapStartMs } from './timing.ts';
 import './banner.css';
@@ -8,13 +8,6 @@ import './banner.css';
 const COUNTED_SECONDS = 3;
 const GO_SHOWN_MS = 900;
 const FINAL_LAP_SHOWN_MS = 2000;
-
-export const RETIREMENT_WORDS: Record<Exclude<Status, 'racing' | 'finished'>, string> = {
-  surrendered: 'Gave up',
-  disconnected: 'Lost connection',
-  idle: 'Idle',
-  timeout: 'Out of time',
-};
 
 /** The one thing that the driver of the followed car must know now, if there is one. */
 function headline({ race: { board, setup, track }, frame, focus }: HudProps): [text: string, tone: string] {

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { MAX_NAME_LENGTH } from '../../../shared/room/view.ts';
 import { useGame } from '../game.ts';
 import { SettingsButton } from '../settings.tsx';
+import { NameField } from '../widgets/name-field.tsx';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
 import { Backdrop } from './backdrop.tsx';
 import { NewRoomDialog } from './new-room.tsx';
@@ -28,16 +28,7 @@ export function Menu() {
           {server?.motd ? <p>{server.motd}</p> : <p class="tagline">Flat out with your friends.</p>}
         </header>
         <div class="stack ways-in">
-          <label class="field">
-            <span class="caption">Your name</span>
-            <input
-              value={preferences.name}
-              maxLength={MAX_NAME_LENGTH}
-              autocomplete="nickname"
-              spellcheck={false}
-              onInput={(event) => prefer({ name: event.currentTarget.value })}
-            />
-          </label>
+          <NameField value={preferences.name} onInput={(name) => prefer({ name })} />
           <button type="button" class="primary quick" onClick={() => join({ to: 'quick' })}>
             Quick race
           </button>

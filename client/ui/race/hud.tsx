@@ -1,4 +1,5 @@
 import { useRef } from 'preact/hooks';
+import { playersAreOut } from '../../../shared/racing/rules/deadline.ts';
 import { isWrongWay, raceDistanceM } from '../../../shared/racing/rules/places.ts';
 import type { Device } from '../../input/devices.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
@@ -59,6 +60,11 @@ export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean
       <div class="prompt">
         {onPick && <CarPicker {...shown} onPick={onPick} />}
         {onPick && visit.session?.lobby.me.spectating === false && <p>You are in the next race.</p>}
+        {onPick && playersAreOut(race.setup, race.board.scores) && (
+          <button type="button" onClick={() => visit.session?.skipToResults()}>
+            Skip to the results
+          </button>
+        )}
         {driving && !touch && movedAtMs.current === null && <ControlsGuide device={devices.latest} rules={rules} />}
       </div>
       {driving && touch && <TouchPad controls={devices.controls} rules={rules} />}

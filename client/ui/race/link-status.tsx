@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { RaceClient } from '../../../shared/racing/race-client.ts';
-import { describePath, describeTrouble, formatPing } from './link-words.ts';
+import { describeAddedTrouble, describePath, describeTrouble, formatPing } from './link-words.ts';
 import './race.css';
 
 /** Long enough to read twice. The race menu and the network panel say it for as long as it holds. */
@@ -13,13 +13,15 @@ export interface LinkProps {
 }
 
 /** Ping, loss and transport, on the button that opens the network panel. */
-export function LinkFigures({ session: { link }, race, onClick }: LinkProps & { onClick: () => void }) {
+export function LinkFigures({ session: { link, addedTrouble }, race, onClick }: LinkProps & { onClick: () => void }) {
   const { rttMs, lossPct, trouble, peers } = race.stats(performance.now());
   // Among peers, the slowest is the one that is felt.
   const peerRttsMs = peers.flatMap((peer) => peer.rttMs ?? []);
   const pingMs = peerRttsMs.length > 0 ? Math.max(...peerRttsMs) : (rttMs ?? link.serverRttMs);
   const fallback = link.peers.length === 0 && link.transport === 'ws';
-  const tone = link.reconnecting || trouble?.cause === 'own-link' ? 'bad' : fallback ? 'warn' : 'good';
+  const added = describeAddedTrouble(addedTrouble) !== '';
+  const poor = link.reconnecting || (trouble?.cause === 'own-link' && !added);
+  const tone = poor ? 'bad' : fallback || added ? 'warn' : 'good';
   return (
     <button type="button" class="link-figures" title="Network panel (N)" onClick={onClick}>
       <span class={tone}>{describePath(link)}</span> <span>{formatPing(pingMs)}</span>{' '}
@@ -29,7 +31,7 @@ export function LinkFigures({ session: { link }, race, onClick }: LinkProps & { 
 }
 
 /** Whose link is poor, or why UDP is not in use. */
-export function LinkAlert({ session: { link }, race, started }: LinkProps & { started: boolean }) {
+export function LinkAlert({ session: { link, addedTrouble }, race, started }: LinkProps & { started: boolean }) {
   const noUdp = link.noUdp?.cause === 'connecting' ? undefined : link.noUdp?.message;
   const [read, setRead] = useState<string>();
   useEffect(() => {
@@ -37,7 +39,12 @@ export function LinkAlert({ session: { link }, race, started }: LinkProps & { st
     return () => clearTimeout(timer);
   }, [noUdp]);
   // Every page stalls while it builds the track, and looks like a poor link until it has.
-  const trouble = describeTrouble(link, started ? race.stats(performance.now()).trouble : null, race.setup.entrants);
+  const trouble = describeTrouble(
+    link,
+    started ? race.stats(performance.now()).trouble : null,
+    race.setup.entrants,
+    addedTrouble,
+  );
   return (
     <div class="link-alert" role="status">
       {trouble && <p>{trouble}</p>}

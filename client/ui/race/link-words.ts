@@ -1,4 +1,5 @@
 // A link's state, in a player's words.
+import type { AddedTrouble } from '../../../shared/connection/impairment.ts';
 import type { LinkStatus } from '../../../shared/connection/session.ts';
 import type { NetStats } from '../../../shared/racing/race-client.ts';
 import type { Entrant } from '../../../shared/racing/rules/setup.ts';
@@ -15,9 +16,23 @@ export function describePath({ transport, peers }: LinkStatus): string {
   return relayed === peers.length ? 'P2P relayed' : `P2P, ${relayed} relayed`;
 }
 
+/** Empty unless the player has added lag or loss in the network panel. */
+export function describeAddedTrouble({ lagMs, lossPct }: AddedTrouble): string {
+  const added = [lagMs > 0 && `${lagMs} ms of lag`, lossPct > 0 && `${lossPct}% loss`].filter(Boolean);
+  return added.length > 0 ? `You have added ${added.join(' and ')} in the network panel.` : '';
+}
+
 /** Says whose fault it is. Empty while all is well. */
-export function describeTrouble(link: LinkStatus, trouble: NetStats['trouble'], entrants: readonly Entrant[]): string {
+export function describeTrouble(
+  link: LinkStatus,
+  trouble: NetStats['trouble'],
+  entrants: readonly Entrant[],
+  added: AddedTrouble = { lagMs: 0, lossPct: 0 },
+): string {
   if (link.reconnecting) return 'Connection to the server lost. Reconnecting…';
+  // What the player added makes their own link, and each peer's, measure as poor.
+  const ownDoing = describeAddedTrouble(added);
+  if (ownDoing && (!trouble || trouble.cause === 'own-link' || trouble.cause === 'opponent')) return ownDoing;
   switch (trouble?.cause) {
     case 'own-link':
       return 'Your connection is poor.';

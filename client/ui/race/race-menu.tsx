@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
-import type { Rules } from '../../../shared/racing/rules/setup.ts';
+import type { RaceClient } from '../../../shared/racing/race-client.ts';
+import { playersAreOut } from '../../../shared/racing/rules/deadline.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { useGame } from '../game.ts';
 import { SettingsDialog } from '../settings.tsx';
@@ -8,7 +9,7 @@ import { Dialog } from '../widgets/dialog.tsx';
 
 interface Props {
   session: Session;
-  rules: Rules;
+  race: RaceClient;
   driving: boolean;
   onNetwork: () => void;
   onClose: () => void;
@@ -19,10 +20,11 @@ function toggleFullscreen(): void {
   change.catch((error) => console.warn('The browser refused to change to or from full screen.', error));
 }
 
-export function RaceMenu({ session, rules, driving, onNetwork, onClose }: Props) {
+export function RaceMenu({ session, race: { setup, board, slot }, driving, onNetwork, onClose }: Props) {
   const { visit, devices } = useGame();
   const [setting, setSetting] = useState(false);
   const { noUdp } = session.link;
+  const othersRace = board.scores.some(({ status }, other) => status === 'racing' && other !== slot);
   const item = (label: string, action: () => void) => (
     <button
       type="button"
@@ -47,10 +49,11 @@ export function RaceMenu({ session, rules, driving, onNetwork, onClose }: Props)
         {document.fullscreenEnabled && item('Full screen', toggleFullscreen)}
       </div>
       <div class="actions">
-        {driving && item('Give up and watch', () => session.surrender())}
+        {driving && item(othersRace ? 'Give up and watch' : 'Give up', () => session.surrender())}
+        {playersAreOut(setup, board.scores) && item('Skip to the results', () => session.skipToResults())}
         {item('Leave the room', () => visit.leave())}
       </div>
-      {driving && <ControlsGuide device={devices.latest} rules={rules} />}
+      {driving && <ControlsGuide device={devices.latest} rules={setup.rules} />}
       {noUdp && <p class="hint warn">{noUdp.message}</p>}
       {setting && <SettingsDialog onClose={() => setSetting(false)} />}
     </Dialog>

@@ -18,7 +18,7 @@ import { useStage } from './stage.ts';
 import './race.css';
 
 /** After the flag or a retirement the camera stays this long, before it turns to those still racing. */
-const FAREWELL_MS = 3000;
+const CAMERA_HOLD_MS = 3000;
 
 const PLACES_BY_COMMAND: Partial<Record<MenuCommand, number>> = { left: -1, right: 1 };
 
@@ -40,7 +40,7 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
 
   useLayoutEffect(() => (driving && !inDialog ? devices.drive() : undefined), [driving, inDialog]);
   useEffect(() => {
-    const timer = driving ? undefined : setTimeout(() => setWatching(true), FAREWELL_MS);
+    const timer = driving ? undefined : setTimeout(() => setWatching(true), CAMERA_HOLD_MS);
     return () => clearTimeout(timer);
   }, [driving]);
   const focusLeft = watching && frame !== null && (frame.cars[focus].flags & GONE) !== 0;
@@ -94,7 +94,7 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
           {menuOpen && (
             <RaceMenu
               session={session}
-              rules={race.setup.rules}
+              race={race}
               driving={driving}
               onNetwork={togglePanel}
               onClose={() => setMenuOpen(false)}

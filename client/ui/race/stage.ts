@@ -3,11 +3,11 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { Frame, RaceClient } from '../../../shared/racing/race-client.ts';
 import { RaceView, WebGlMissing } from '../../render/race-view.ts';
-import { RaceSound } from '../../sound/race-sound.ts';
+import { useGame } from '../game.ts';
 import { HUD_INTERVAL_MS } from '../hud/shown-race.ts';
 import { type Preferences, showsRacingLine } from '../preferences.ts';
 
-interface Direction {
+interface StageOptions {
   /** The slot of the car to follow. */
   focus: number;
   driving: boolean;
@@ -24,11 +24,15 @@ interface Stage {
   missing: WebGlMissing | null;
 }
 
-/** Draws and sounds a race at the display's own rate, for as long as the caller is mounted. */
-export function useStage(session: Session, race: RaceClient, direction: Direction): Stage {
+/**
+ * Draws and sounds one race at the display's own rate, for as long as the caller is mounted. A reconnection replaces
+ * the race's client, and the same view goes on with the new one.
+ */
+export function useStage(session: Session, race: RaceClient, options: StageOptions): Stage {
+  const { sound } = useGame();
   const canvas = useRef<HTMLCanvasElement>(null);
-  const latest = useRef(direction);
-  latest.current = direction;
+  const latest = useRef({ race, ...options });
+  latest.current = { race, ...options };
   const [{ frame }, setShown] = useState<{ frame: Frame | null }>({ frame: null });
   const [missing, setMissing] = useState<WebGlMissing | null>(null);
 
@@ -41,12 +45,11 @@ export function useStage(session: Session, race: RaceClient, direction: Directio
       if (!(error instanceof WebGlMissing)) throw error;
       setMissing(error);
     }
-    const sound = new RaceSound();
     const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
     let hudDueAtMs = 0;
 
     const draw = () => {
-      const { focus, driving, over, preferences } = latest.current;
+      const { race, focus, driving, over, preferences } = latest.current;
       sound.muted = preferences.muted || over;
       if (over) return;
       request = requestAnimationFrame(draw);
@@ -68,20 +71,16 @@ export function useStage(session: Session, race: RaceClient, direction: Directio
     };
     let request = requestAnimationFrame(draw);
 
-    const listening = new AbortController();
-    const { signal } = listening;
-    // Most browsers allow sound after any earlier click; Safari only from within one.
+    // For a player who came here by gamepad alone, which some browsers count as a gesture.
     sound.resume();
-    for (const type of ['pointerup', 'keydown']) window.addEventListener(type, () => sound.resume(), { signal });
     return () => {
-      listening.abort();
       cancelAnimationFrame(request);
-      sound.dispose();
+      sound.stop();
       view?.dispose();
       // Each race has a canvas of its own, and a phone can't wait for the collector to free its memory.
       if (view) surface?.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
     };
-  }, [session, race]);
+  }, []);
 
   return { canvas, frame, missing };
 }

@@ -17,7 +17,7 @@ export function TouchPad({ controls, rules }: { controls: ControlTimeline; rules
       </div>
       <div class="pedals">
         <div data-touch="drs throttle">DRS</div>
-        <div data-touch="nitro drs throttle">Nitro</div>
+        <div data-touch="nitro throttle">Nitro</div>
         <div data-touch="brake">Brake</div>
         <div data-touch="throttle">Gas</div>
       </div>

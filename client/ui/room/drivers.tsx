@@ -2,11 +2,11 @@ import { useState } from 'preact/hooks';
 import type { LobbyMember } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
 import { COLOURS } from '../../../shared/racing/rules/setup.ts';
-import { MAX_NAME_LENGTH } from '../../../shared/room/view.ts';
 import { formatCount } from '../format.ts';
 import { useGame } from '../game.ts';
 import { Swatch } from '../swatch.tsx';
 import { Switch } from '../widgets/fields.tsx';
+import { NameField } from '../widgets/name-field.tsx';
 import './room.css';
 
 function stateOf({ connected, spectating, ready }: LobbyMember): [text: string, tone: string] {
@@ -45,20 +45,14 @@ export function ProfileFields({ session }: { session: Session }) {
     prefer(profile);
     session.setProfile(profile);
   };
+  // Each keystroke is sent, since the grid may form before the field is left.
+  const rename = (name: string) => {
+    setDraft(name);
+    if (name.trim()) change({ name });
+  };
   return (
     <>
-      <label class="field">
-        <span class="caption">Your name</span>
-        <input
-          value={draft ?? me.name}
-          maxLength={MAX_NAME_LENGTH}
-          autocomplete="nickname"
-          spellcheck={false}
-          onInput={(event) => setDraft(event.currentTarget.value)}
-          onChange={(event) => change({ name: event.currentTarget.value })}
-          onBlur={() => setDraft(null)}
-        />
-      </label>
+      <NameField value={draft ?? me.name} onInput={rename} onBlur={() => setDraft(null)} />
       <fieldset class="field">
         <legend class="caption">Your colour</legend>
         <div class="colours">

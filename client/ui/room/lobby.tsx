@@ -13,7 +13,7 @@ import { ScreenTitle } from '../widgets/screen-title.tsx';
 import { DriverList, ProfileFields } from './drivers.tsx';
 import { Invite } from './invite.tsx';
 import { RaceChoiceFields, RoomTags } from './race-choice.tsx';
-import { OutcomeNotes } from './results.tsx';
+import { OutcomeNotes, StopNote } from './results.tsx';
 import { ResultsTable } from './results-table.tsx';
 import { StartBar } from './start-bar.tsx';
 import './room.css';
@@ -69,7 +69,8 @@ export function LobbyScreen({ session }: { session: Session }) {
       </StartBar>
       {recalling && outcome && (
         <Dialog title={outcome.trackTitle} onClose={() => setRecalling(false)}>
-          <ResultsTable results={outcome.results} ownSlot={null} />
+          <StopNote outcome={outcome} />
+          <ResultsTable results={outcome.results} ownSlot={null} ending={outcome} />
           <OutcomeNotes outcome={outcome} />
         </Dialog>
       )}

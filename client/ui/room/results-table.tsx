@@ -1,21 +1,21 @@
 import type { Result } from '../../../shared/racing/rules/scoreboard.ts';
+import type { Ending } from '../../../shared/room/ending.ts';
 import { formatGap, formatTime } from '../format.ts';
-import { RETIREMENT_WORDS } from '../hud/banner.tsx';
+import { describeRetirement } from '../reasons.ts';
 import { Swatch } from '../swatch.tsx';
 import './results.css';
 
 interface Props {
   results: readonly Result[];
   ownSlot: number | null;
+  ending?: Ending;
 }
 
-export function ResultsTable({ results, ownSlot }: Props) {
+export function ResultsTable({ results, ownSlot, ending }: Props) {
   const showsPoints = results.some(({ points }) => points > 0);
   const fastestMs = Math.min(...results.map(({ bestLapMs }) => bestLapMs ?? Infinity));
-  const outcome = ({ status, timeMs, position }: Result) => {
-    if (status !== 'racing' && status !== 'finished') return RETIREMENT_WORDS[status];
-    return position === 1 || timeMs === null ? formatTime(timeMs) : formatGap(timeMs - (results[0].timeMs ?? 0));
-  };
+  const timeOf = ({ timeMs, position }: Result) =>
+    position === 1 || timeMs === null ? formatTime(timeMs) : formatGap(timeMs - (results[0].timeMs ?? 0));
   return (
     <table class="results-table">
       <thead>
@@ -41,7 +41,9 @@ export function ResultsTable({ results, ownSlot }: Props) {
             <td class={`number ${result.bestLapMs === fastestMs ? 'fastest' : 'muted'}`}>
               {formatTime(result.bestLapMs)}
             </td>
-            <td class={`number ${result.timeMs === null ? 'muted' : ''}`}>{outcome(result)}</td>
+            <td class={`number ${result.timeMs === null ? 'muted' : ''}`}>
+              {describeRetirement(result, ending) ?? timeOf(result)}
+            </td>
           </tr>
         ))}
       </tbody>

@@ -1,54 +1,72 @@
 import type { Session } from '../../../shared/connection/session.ts';
-import type { RaceClient } from '../../../shared/racing/race-client.ts';
 import type { ListedRace } from '../../../shared/room/http-api.ts';
 import type { Outcome } from '../../../shared/room/view.ts';
 import { useApi } from '../../site/api.ts';
 import { formatCount, formatPlace } from '../format.ts';
 import { useGame } from '../game.ts';
+import { describeStop } from '../reasons.ts';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
 import { ResultsTable } from './results-table.tsx';
 import { StartBar } from './start-bar.tsx';
+import { useSettled } from './use-settled.ts';
 import './results.css';
 
 interface Props {
   session: Session;
-  race: RaceClient;
   outcome: Outcome;
+  /** Null for one who watched. */
+  slot: number | null;
   onClose: () => void;
 }
 
-function verdict({ results }: Outcome, slot: number | null): string {
+function verdict({ results, stoppedBy }: Outcome, slot: number | null): string {
   const own = results.find((result) => result.slot === slot);
-  if (own?.status !== 'finished') return 'Race over';
+  if (own?.status !== 'finished') return stoppedBy ? 'Race stopped' : 'Race over';
   return own.position === 1 ? 'You win!' : `You finished ${formatPlace(own.position)}`;
 }
 
-export function ResultsScreen({ session, race: { slot, setup }, outcome, onClose }: Props) {
-  const { visit } = useGame();
+export function ResultsScreen({ session, outcome, slot, onClose }: Props) {
+  const { visit, server } = useGame();
+  const settled = useSettled();
+  const { track, laps, rules } = session.lobby;
+  const nextTitle = server?.tracks.find(({ name }) => name === track)?.title ?? track;
   return (
     <main class="results-screen">
       <div class="sheet">
         <header>
           <ScreenTitle>{verdict(outcome, slot)}</ScreenTitle>
           <p class="caption">
-            {outcome.trackTitle} · {formatCount(setup.laps, 'lap')}
+            {outcome.trackTitle} · {formatCount(outcome.laps, 'lap')}
           </p>
+          <StopNote outcome={outcome} />
         </header>
         <div class="stack classification">
-          <ResultsTable results={outcome.results} ownSlot={slot} />
-          <OutcomeNotes outcome={outcome} />
+          <ResultsTable results={outcome.results} ownSlot={slot} ending={outcome} />
+          <div inert={!settled}>
+            <OutcomeNotes outcome={outcome} />
+          </div>
         </div>
-        <StartBar session={session} readyLabel={slot === null ? 'Join next race' : 'Rematch'}>
-          <button type="button" onClick={() => visit.leave()}>
-            Leave
-          </button>
-          <button type="button" onClick={onClose}>
-            Lobby
-          </button>
-        </StartBar>
+        <div class="way-on" inert={!settled}>
+          <StartBar
+            session={session}
+            readyLabel={slot === null ? 'Join next race' : 'Rematch'}
+            nextRace={`${nextTitle} · ${formatCount(laps, 'lap')}${rules === 'arcade' ? ' · Arcade' : ''}`}
+          >
+            <button type="button" onClick={() => visit.leave()}>
+              Leave
+            </button>
+            <button type="button" onClick={onClose}>
+              Lobby
+            </button>
+          </StartBar>
+        </div>
       </div>
     </main>
   );
+}
+
+export function StopNote({ outcome: { stoppedBy } }: { outcome: Outcome }) {
+  return stoppedBy && <p class="stop-note warn">{describeStop(stoppedBy)}</p>;
 }
 
 /** The links open in a tab of their own, so that the player keeps their seat. */

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
 import { useGame } from '../game.ts';
+import { Backdrop } from '../menu/backdrop.tsx';
 import { RaceScreen } from '../race/race-screen.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { LobbyScreen } from './lobby.tsx';
@@ -12,7 +13,10 @@ export function Room({ session }: { session: Session }) {
   /** The heat whose results the player has put away. */
   const [readHeat, setReadHeat] = useState<number | null>(null);
   const { lobby, race } = session;
-  const heat = race?.setup.heat;
+  // A page that was loaded or came back under the results does not have their race, and shows them all the same.
+  const resultsHeat = lobby.phase === 'results' ? lobby.outcome?.heat : undefined;
+  const heat = Math.max(race?.setup.heat ?? 0, resultsHeat ?? 0);
+  const shownRace = race?.setup.heat === heat ? race : null;
   const outcome = lobby.outcome?.heat === heat ? lobby.outcome : null;
   // Someone who waits in another tab sees the race begin.
   const doing = race && !outcome ? 'Race on' : `Room ${lobby.code}`;
@@ -25,11 +29,20 @@ export function Room({ session }: { session: Session }) {
   }, [doing]);
   return (
     <>
-      {race && heat !== readHeat ? (
+      {heat > 0 && heat !== readHeat ? (
         <>
-          <RaceScreen key={heat} session={session} race={race} over={outcome !== null} />
+          {shownRace ? (
+            <RaceScreen key={heat} session={session} race={shownRace} over={outcome !== null} />
+          ) : (
+            <Backdrop />
+          )}
           {outcome && (
-            <ResultsScreen session={session} race={race} outcome={outcome} onClose={() => setReadHeat(outcome.heat)} />
+            <ResultsScreen
+              session={session}
+              outcome={outcome}
+              slot={shownRace ? shownRace.slot : lobby.me.slot}
+              onClose={() => setReadHeat(outcome.heat)}
+            />
           )}
         </>
       ) : (

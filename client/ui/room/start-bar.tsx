@@ -7,18 +7,27 @@ interface Props {
   session: Session;
   /** What getting ready is called here. */
   readyLabel: string;
+  /** What getting ready agrees to, where the screen does not show it otherwise. */
+  nextRace?: string;
   /** Further buttons. */
   children?: ComponentChildren;
 }
 
 /** The way into the next race, under the lobby and under the results. */
-export function StartBar({ session, readyLabel, children }: Props) {
+export function StartBar({ session, readyLabel, nextRace, children }: Props) {
   const { lobby, link } = session;
   const { me, ownerId, members } = lobby;
   return (
     <footer class="start-bar">
-      <p role="timer" class={link.reconnecting ? 'bad' : ''}>
-        {startStatus(lobby, link.reconnecting)}
+      <p>
+        <span role="timer" class={link.reconnecting ? 'bad' : ''}>
+          {startStatus(lobby, link.reconnecting)}
+        </span>
+        {nextRace && (
+          <span class="next-up" role="status">
+            Next: {nextRace}
+          </span>
+        )}
       </p>
       <div class="actions">
         {children}

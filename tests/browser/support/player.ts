@@ -30,14 +30,17 @@ function paceFrames() {
 }
 
 /** A page in a browser profile of its own. Whatever is put in `page.faults` fails its test. */
-export async function newPlayer(browser, { name, ...options } = {}) {
+export async function newPlayer(browser, { name, named = true, ...options } = {}) {
   const context = await browser.newContext({ ...SCREEN, reducedMotion: 'reduce', ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   await context.addInitScript(paceFrames);
-  await context.addInitScript((name) => {
-    if (location.protocol === 'about:') return;
-    localStorage['chicane.preferences'] ??= JSON.stringify({ version: 1, name, quality: 'low', muted: true });
-  }, name);
+  await context.addInitScript(
+    (profile) => {
+      if (location.protocol === 'about:') return;
+      localStorage['chicane.preferences'] ??= JSON.stringify({ version: 1, ...profile, quality: 'low', muted: true });
+    },
+    { name, named },
+  );
   return Object.assign(await context.newPage(), { faults: [] });
 }
 
