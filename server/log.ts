@@ -4,7 +4,16 @@ import type { Settings } from './config/settings.ts';
 
 export type Log = Logger;
 
-const SECRET_KEYS = ['password', 'adminToken', 'token', 'reconnectionToken', 'redisUrl', 'credential', 'authorization'];
+const SECRET_KEYS = [
+  'password',
+  'adminToken',
+  'token',
+  'reconnectionToken',
+  'redisUrl',
+  'databaseUrl',
+  'credential',
+  'authorization',
+];
 
 export function createLog(level: Settings['logLevel'], destination: DestinationStream = standardError()): Log {
   const options = {

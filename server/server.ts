@@ -1,6 +1,7 @@
 // Puts the parts of a server together, and takes them apart in the reverse order.
 import { join } from 'node:path';
 import { claimPort, clusterAddress, explainBindError } from './addresses.ts';
+import { namesOf, SettingsError } from './config/resolve.ts';
 import type { Settings } from './config/settings.ts';
 import { Metrics } from './http/metrics.ts';
 import { createSite } from './http/site.ts';
@@ -29,10 +30,15 @@ interface Surroundings {
 /** Leaves nothing open if it throws. */
 export async function openServer(asked: Settings, surroundings: Surroundings = {}): Promise<OpenServer> {
   const { log = createLog(asked.logLevel), clientFolder = join(PACKAGE_ROOT, 'dist', 'client') } = surroundings;
+  for (const key of ['privateResults', 'privateMetrics'] as const) {
+    if (asked[key] && asked.password === null) {
+      throw new SettingsError(`${namesOf(key)} needs a password to ask for. Set ${namesOf('password')}.`);
+    }
+  }
   await using parts = new AsyncDisposableStack();
 
   const settings = { ...asked, port: await claimPort(asked) };
-  const store = parts.adopt(new Store(settings, log), (store) => store.close());
+  const store = parts.adopt(await Store.open(settings, log), (store) => store.close());
   const tracks = loadTracks(store.tracksFolder, settings.tracks, log);
 
   const { redisUrl } = settings;
@@ -51,7 +57,7 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
   });
   parts.defer(() => registry.close());
   settings.udpPort = registry.udpPort;
-  for (const address of store.bans.all()) registry.bans.add(address);
+  store.bans.follow((addresses) => registry.setBans(addresses));
   cluster?.watch();
 
   const site = createSite({ settings, log, registry, store, metrics, cluster, tracks, clientFolder });

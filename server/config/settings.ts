@@ -39,6 +39,7 @@ const mappedPort = orNone(whole(1, 65535, 'port'));
 const title = matching(/^\P{Cc}{1,60}$/u, 'one line of 1 to 60 characters', 'text');
 const trackName = matching(/^[^\s,][^,]*$/, 'track names', 'name');
 const redisUrl = matching(/^rediss?:\/\/\S+$/, 'a URL such as redis://HOST:6379', 'url');
+const databaseUrl = matching(/^postgres(ql)?:\/\/\S+$/, 'a URL such as postgres://USER:PASSWORD@HOST/NAME', 'url');
 const token = matching(/^[!-~]{12,200}$/, '12 to 200 ASCII characters with no spaces', 'token');
 
 const game = {
@@ -71,11 +72,14 @@ const network = {
 
 const operation = {
   dataDir: setting(text(1, 1000, 'folder'), 'data', 'Holds the results database and the tracks folder'),
+  databaseUrl: secret(orNone(databaseUrl), null, 'Keep results, replays and bans in this PostgreSQL database'),
   replayStorageMb: setting(
     whole(0, 1_000_000, 'mb'),
     200,
     'The oldest replays are deleted past this size; 0 keeps none',
   ),
+  privateResults: setting(toggle, false, 'Ask for the password before showing results and replays'),
+  privateMetrics: setting(toggle, false, 'Ask for the password before showing /metrics'),
   adminToken: secret(orNone(token), null, 'Switches on the admin page and API'),
   logLevel: setting(oneOf(['debug', 'info', 'warn', 'error', 'silent']), 'info', 'The least severe level to log'),
 };

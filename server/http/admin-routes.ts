@@ -1,10 +1,10 @@
 import { type RequestHandler, Router } from 'express';
 import { z } from 'zod';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
-import type { AdminRoom } from '../../shared/room/http-api.ts';
+import type { AdminRoom, BanListing } from '../../shared/room/http-api.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
-import { GuessLimit, secretsMatch } from '../rooms/guess-limit.ts';
+import { GuessLimit, networkOf, secretsMatch } from '../rooms/guess-limit.ts';
 import type { RoomRegistry } from '../rooms/room-registry.ts';
 import type { Store } from '../store/store.ts';
 import { checked, refuse } from './replies.ts';
@@ -27,7 +27,10 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
   const routes = Router().use(tokenCheck(parts));
 
   routes.get('/rooms', (_request, response) => response.json({ rooms: registry.rooms().map(published) }));
-  routes.get('/bans', (_request, response) => response.json({ bans: [...registry.bans] }));
+  routes.get('/bans', (_request, response) => {
+    const details = store.bans.all();
+    response.json({ bans: details.map(({ address }) => address), details } satisfies BanListing);
+  });
 
   routes.post('/players/:id/kick', ({ params: { id } }, response) => {
     if (!registry.kick(id)) noPlayer(id);
@@ -35,17 +38,18 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
     response.status(204).end();
   });
 
-  routes.post('/players/:id/ban', ({ params: { id } }, response) => {
-    const address = registry.ban(id) ?? noPlayer(id);
+  routes.post('/players/:id/ban', async ({ params: { id } }, response) => {
+    const players = registry.rooms().flatMap((room) => room.players);
+    const player = players.find((player) => player.id === id) ?? noPlayer(id);
+    const address = networkOf(player.address);
+    await store.bans.add(address, player.name);
     log.info({ player: id, address }, 'the admin banned an address');
-    store.bans.add(address);
     response.json({ address });
   });
 
-  routes.delete('/bans/:address', ({ params: { address } }, response) => {
-    if (!registry.bans.delete(address)) refuse(404, `${address} is not banned.`);
+  routes.delete('/bans/:address', async ({ params: { address } }, response) => {
+    if (!(await store.bans.remove(address))) refuse(404, `${address} is not banned.`);
     log.info({ address }, 'the admin lifted a ban');
-    store.bans.remove(address);
     response.status(204).end();
   });
 

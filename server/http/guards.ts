@@ -1,6 +1,8 @@
 // What every request passes through, and what answers it when it fails.
 import express, { type ErrorRequestHandler, type RequestHandler } from 'express';
 import type { Log } from '../log.ts';
+import { StoreError } from '../store/errors.ts';
+import { HttpError, refuse } from './replies.ts';
 
 // No HSTS and no upgrade of insecure requests: the game has to work on plain HTTP.
 const POLICY = [
@@ -26,6 +28,28 @@ export const securityHeaders: RequestHandler = (_request, response, next) => {
   });
   next();
 };
+
+/** Browsers send one request at a time on a connection, and no tool needs more than this. */
+const MAX_PIPELINED = 100;
+
+/** Node would work on every request that a connection has pipelined at once, and keep all the replies in memory. */
+export function oneRequestAtATime(): RequestHandler {
+  const waiting = new WeakMap<object, number>();
+  return ({ socket }, response, next) => {
+    if (response.socket) return next();
+    const count = (change: number) => waiting.set(socket, (waiting.get(socket) ?? 0) + change).get(socket) ?? 0;
+    if (count(1) > MAX_PIPELINED) return void socket.destroy();
+    // Node is still handing over the socket when it says so.
+    response.once('socket', () => {
+      count(-1);
+      process.nextTick(next);
+    });
+  };
+}
+
+/** No name or id holds the null character, and PostgreSQL refuses even to compare it. */
+export const noNullCharacter: RequestHandler = (request, _response, next) =>
+  request.url.includes('%00') ? refuse(404, 'Nothing here has a null character in its name.') : next();
 
 /** Routes answer with or without the prefix, so it doesn't matter whether a proxy strips it. */
 export function withoutPrefix(prefix: string): RequestHandler {
@@ -59,11 +83,13 @@ export function jsonBody(limitBytes: number): RequestHandler {
 
 export function answerFailure(log: Log): ErrorRequestHandler {
   return (err, request, response, _next) => {
-    const isRefusal = err.status >= 400 && err.status < 500;
+    const isRefusal = err instanceof HttpError || (err.status >= 400 && err.status < 500);
     const visitorLeft = err.code === 'ERR_STREAM_PREMATURE_CLOSE';
     if (!isRefusal && !visitorLeft) log.error({ err, path: request.path }, 'a request failed');
     if (response.headersSent || response.destroyed) response.destroy();
     else if (isRefusal) response.status(err.status).json({ error: err.message });
+    else if (err instanceof StoreError && !err.isPermanent)
+      response.status(503).json({ error: `The server's storage is not available: ${err.message}.` });
     else response.status(500).json({ error: 'The server failed. Its log has the cause.' });
   };
 }

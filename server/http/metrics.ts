@@ -40,7 +40,7 @@ export class Metrics {
       players.set({ transport }, seated.filter((player) => player.transport === transport).length);
     }
     gauge('chicane_rooms', 'Open rooms').set(rooms.length);
-    gauge('chicane_unsaved_races', 'Results that the disk has refused so far').set(store.waitingRaces);
+    gauge('chicane_unsaved_races', 'Races that wait for the database or the disk').set(store.waitingRaces);
     if (cluster) gauge('chicane_redis_up', 'Whether Redis answers').set(Number(cluster.isUp));
 
     const { racesFinished, roomsFailed, refusals, drops } = registry.counters;

@@ -2,7 +2,7 @@ import type { Response } from 'express';
 import type { z } from 'zod';
 
 /** Shaped like the errors of Express's own body parser, so that one handler answers both. */
-class HttpError extends Error {
+export class HttpError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {

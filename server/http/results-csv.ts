@@ -13,11 +13,14 @@ const FORMAT = {
   cast: { boolean: String, string: (text: string) => text.replace(/;(?=\s*[=+@-])/g, ";'") },
 };
 
+/** Yields nothing before the first read has succeeded. */
 export async function* resultsCsv(races: AsyncIterable<RaceRecord>): AsyncGenerator<string> {
   // Without the byte-order mark, Excel misreads every accented name.
-  yield stringify([], { ...FORMAT, header: true, bom: true });
+  let header = stringify([], { ...FORMAT, header: true, bom: true });
   for await (const race of races) {
     const rows = race.entries.map((entry) => ({ ...race, raceId: race.id, ...entry, lapsMs: entry.lapsMs.join(' ') }));
-    yield stringify(rows, FORMAT);
+    yield header + stringify(rows, FORMAT);
+    header = '';
   }
+  yield header;
 }

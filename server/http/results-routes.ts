@@ -1,12 +1,11 @@
-import { pipeline } from 'node:stream/promises';
 import { Router } from 'express';
 import { z } from 'zod';
 import { RULES } from '../../shared/racing/rules/setup.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
-import type { Board, Leaderboard, ListedRace, RaceRecord, ResultsPage } from '../../shared/room/http-api.ts';
-import { PacedReader } from '../store/paced-reader.ts';
-import { layoutOf } from '../store/results-table.ts';
+import type { Board, Leaderboard, ListedRace } from '../../shared/room/http-api.ts';
+import { layoutOf } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
+import { Downloads } from './downloads.ts';
 import { checked, refuse } from './replies.ts';
 import { resultsCsv } from './results-csv.ts';
 
@@ -19,59 +18,76 @@ const leaderboardQuery = z.object({
   layout: z.string().optional(),
 });
 
-export function resultsRoutes({ results, replays }: Store, tracks: readonly TrackSource[]): Router {
-  const find = (id: string) => results.find(id) ?? refuse(404, `There is no race with the id ${id}.`);
-  const listed = (race: RaceRecord): ListedRace => ({ ...race, hasReplay: replays.has(race.id) });
-  const reader = new PacedReader(results);
-  const layouts = new Map(tracks.map((track) => [track, layoutOf(track)]));
+const REPLAY_GONE = "This race's replay is no longer stored.";
+
+export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Router {
+  const { races, leaderboards, replays } = store.queries;
+  const find = async (id: string) => (await races.find(id)) ?? refuse(404, `There is no race with the id ${id}.`);
+  const layouts = new Map(tracks.map((track) => [track.name, layoutOf(track)]));
+  const downloads = new Downloads();
   const routes = Router();
 
   routes.get('/results', async (request, response) => {
     const query = checked(pageQuery, request.query);
-    if (query.before !== undefined) find(query.before);
-    await replays.settled();
-    const races = await Array.fromAsync(reader.races({ ...query, limit: query.limit + 1 }));
-    const page = races.slice(0, query.limit).map(listed);
-    const next = races.length > page.length ? page[page.length - 1].id : null;
-    response.json({ results: page, next } satisfies ResultsPage);
+    if (query.before !== undefined) await find(query.before);
+    const page = resultsPage(store.races({ ...query, limit: query.limit + 1 }), query.limit);
+    await downloads.send(response, page, () => response.type('json'));
   });
 
   routes.get('/results.csv', async (request, response) => {
     const { track } = checked(trackQuery, request.query);
-    await pipeline(resultsCsv(reader.races({ limit: Infinity, track })), response.attachment('chicane-results.csv'));
+    const csv = resultsCsv(store.races({ limit: Infinity, track }));
+    await downloads.send(response, csv, () => response.attachment('chicane-results.csv'));
   });
 
-  routes.get('/results/:id', async (request, response) => {
-    await replays.settled();
-    response.json(listed(find(request.params.id)));
-  });
+  routes.get('/results/:id', async (request, response) => response.json(await find(request.params.id)));
 
-  routes.get('/leaderboards', (_request, response) => {
-    const boards = results.boards().flatMap((board): Board[] => {
-      const raced = tracks.filter((track) => layouts.get(track) === board.layout);
+  routes.get('/leaderboards', async (_request, response) => {
+    const boards = (await leaderboards.all()).flatMap((board): Board[] => {
+      const raced = tracks.filter(({ name }) => layouts.get(name) === board.layout);
       if (raced.length === 0) return [{ ...board, removed: true }];
       return raced.map(({ name, title }) => ({ ...board, track: name, trackTitle: title, removed: false }));
     });
     response.json({ boards });
   });
 
-  routes.get('/leaderboards/:track', (request, response) => {
+  routes.get('/leaderboards/:track', async (request, response) => {
     const { track } = request.params;
     const { rules, limit, layout } = checked(leaderboardQuery, request.query);
-    const source =
-      tracks.find(({ name }) => name === track) ??
-      results.boards().find((board) => board.track === track) ??
+    const newestLayout =
+      layouts.get(track) ??
+      (await leaderboards.all()).find((board) => board.track === track)?.layout ??
       refuse(404, `There is no track called ${track}.`);
-    const bestLaps = results.bestLaps(layout ? { layout } : source, rules, limit);
+    const bestLaps = await leaderboards.bestLaps(layout || newestLayout, rules, limit);
     response.json({ track, rules, bestLaps } satisfies Leaderboard);
   });
 
   routes.get('/replays/:id', async (request, response) => {
-    const { id, selfReported } = find(request.params.id);
-    const why = selfReported ? 'Peer-to-peer races have no replay.' : "This race's replay is no longer stored.";
-    const replay = (await replays.read(id)) ?? refuse(404, why);
-    response.attachment(`${id}.replay`).send(replay);
+    const { id, selfReported } = await find(request.params.id);
+    const why = selfReported ? 'Peer-to-peer races have no replay.' : REPLAY_GONE;
+    const size = (await replays.sizeOf(id)) || refuse(404, why);
+    async function* parts() {
+      for (let part = 0, sent = 0; sent < size; part++) {
+        const bytes = await replays.readPart(id, part);
+        if (!bytes?.length) refuse(404, REPLAY_GONE);
+        sent += bytes.length;
+        yield bytes;
+      }
+    }
+    await downloads.send(response, parts(), () => response.attachment(`${id}.replay`).set('Content-Length', `${size}`));
   });
 
   return routes;
+}
+
+/** A `ResultsPage`, written a race at a time: a hundred long races would take a whole tick to stringify. */
+async function* resultsPage(races: AsyncIterable<ListedRace>, limit: number): AsyncGenerator<string> {
+  const opening = '{"results":[';
+  const ids: string[] = [];
+  let next: string | null = null;
+  for await (const race of races) {
+    if (ids.length === limit) next = ids[limit - 1];
+    else yield (ids.push(race.id) === 1 ? opening : ',') + JSON.stringify(race);
+  }
+  yield `${ids.length === 0 ? opening : ''}],"next":${JSON.stringify(next)}}`;
 }

@@ -15,8 +15,16 @@ import type { Store } from '../store/store.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { clientRoutes } from './client-files.ts';
 import { doctorFacts } from './doctor-facts.ts';
-import { answerFailure, jsonBody, securityHeaders, withoutPrefix } from './guards.ts';
+import {
+  answerFailure,
+  jsonBody,
+  noNullCharacter,
+  oneRequestAtATime,
+  securityHeaders,
+  withoutPrefix,
+} from './guards.ts';
 import type { Metrics } from './metrics.ts';
+import { passwordCheck } from './password-check.ts';
 import { refuse, sendNotice } from './replies.ts';
 import { resultsRoutes } from './results-routes.ts';
 
@@ -33,6 +41,9 @@ export interface SiteParts {
 
 const PRIVATE_RANGES = ['loopback', 'linklocal', 'uniquelocal'];
 
+/** What `privateResults` covers, with all below each. The pages are included so that a browser asks as it opens them. */
+const RESULTS_PATHS = ['/api/results{.csv}', '/api/leaderboards', '/api/replays', '/results{.html}', '/replay{.html}'];
+
 export function createSite(parts: SiteParts): Express {
   const { settings, log, registry, store, metrics, cluster, tracks } = parts;
   const trackNamed = (name: string) =>
@@ -43,11 +54,15 @@ export function createSite(parts: SiteParts): Express {
     'trust proxy',
     settings.trustedProxy.flatMap((range) => (range === 'private' ? PRIVATE_RANGES : range)),
   );
-  site.use(securityHeaders, withoutPrefix(settings.pathPrefix), jsonBody(settings.maxBodyBytes));
+  site.use(oneRequestAtATime(), securityHeaders, noNullCharacter);
+  site.use(withoutPrefix(settings.pathPrefix), jsonBody(settings.maxBodyBytes));
+  const askForPassword = passwordCheck(settings);
+  if (settings.privateResults) site.use(RESULTS_PATHS, askForPassword);
+  if (settings.privateMetrics) site.use('/metrics', askForPassword);
 
   // Always 200: a restart would end the races, and mend neither Redis nor the disk.
   site.get('/healthz', (_request, response) => {
-    const problems = [cluster?.isUp === false && 'redis', store.waitingRaces > 0 && 'storage'].filter(Boolean);
+    const problems = [cluster?.isUp === false && 'redis', store.isDegraded && 'storage'].filter(Boolean);
     response.json({ status: problems.length > 0 ? 'degraded' : 'ok', problems, version: VERSION });
   });
   site.get('/metrics', async (_request, response) => {

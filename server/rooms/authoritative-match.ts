@@ -58,7 +58,7 @@ export class AuthoritativeMatch implements Match, Job {
       const outgoing = authority.advance(nowMs);
       if (authority.board.ended && this.#stopsAtMs === Infinity) {
         this.#stopsAtMs = nowMs + RUN_ON_MS;
-        this.#room.finish(authority.board.results(), authority.replay());
+        this.#room.finish(authority.board.results(), authority.replayDraft());
       }
       for (const { to, bytes, reliable } of outgoing) this.#room.connections.get(to)?.send(bytes, reliable, nowMs);
       if (nowMs >= this.#stopsAtMs) this.dispose();

@@ -1,3 +1,4 @@
+import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { Member } from '../../shared/room/view.ts';
 import type { ClientConnection } from '../transport/client-connection.ts';
@@ -7,8 +8,8 @@ import type { ServerContext } from './server-context.ts';
 export interface MatchRoom {
   readonly context: ServerContext;
   readonly connections: ReadonlyMap<string, ClientConnection>;
-  /** Called once. It stores the results, so it comes before any packet that tells of the end. */
-  finish(results: Result[], replay: Uint8Array | null): void;
+  /** Called once. The room stores the results, and only then announces them. */
+  finish(results: Result[], replay: ReplayDraft | null): void;
   fail(error: unknown): void;
 }
 

@@ -1,17 +1,19 @@
 import type { Client, Deferred } from '@colyseus/core';
+import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { type Departure, EndingRecorder, type StopReason } from '../../shared/room/ending.ts';
 import { type LifecycleOptions, RoomLifecycle, SEAT_KEPT_MS } from '../../shared/room/lifecycle.ts';
 import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/room/messages.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
-import { type Member, type Outcome, ROOM_SEATS } from '../../shared/room/view.ts';
+import { type Member, type Outcome, type RaceStorage, ROOM_SEATS } from '../../shared/room/view.ts';
 import type { ClientConnection } from '../transport/client-connection.ts';
 import { AuthoritativeMatch } from './authoritative-match.ts';
 import { GuardedRoom, type Guest, type RoomSetup } from './guarded-room.ts';
 import type { Match, MatchRoom } from './match.ts';
 import { TO_ROOM } from './messages.ts';
 import { PeerMatch } from './peer-match.ts';
+import { storeRace } from './race-storage.ts';
 import { RoomSchema, showLifecycle, showStandings } from './room-state.ts';
 
 /** A ping that has moved by less is not worth a patch to every member. */
@@ -38,6 +40,8 @@ export interface RoomReport extends Omit<RoomListing, 'players'> {
 /** Wires a `RoomLifecycle` and its races to Colyseus. The room's id is its code. */
 export class RaceRoom extends GuardedRoom {
   override state = new RoomSchema();
+  /** Resolves once the players have been told the outcome of the last race that ended. */
+  announced: Promise<void> = Promise.resolve();
   #lifecycle!: RoomLifecycle;
   #match: Match | null = null;
   #outcome: Outcome | null = null;
@@ -238,18 +242,14 @@ export class RaceRoom extends GuardedRoom {
     );
   }
 
-  #finish(setup: RaceSetup, results: Result[], replay: Uint8Array | null): void {
+  #finish(setup: RaceSetup, results: Result[], replay: ReplayDraft | null): void {
     const { mode, members } = this.#lifecycle;
     // A race that every player left in their first lap would only clutter the results.
     const abandoned = members.size === 0 && results.every(({ bot, lapsMs }) => bot || lapsMs.length === 0);
     const started = this.#lifecycle.hasStarted(performance.now());
-    const raceId =
-      started && !abandoned ? this.context.saveRace({ room: this.roomId, mode, setup, results, replay }) : null;
     this.context.counters.racesFinished++;
-    this.context.log.info({ room: this.roomId, raceId }, 'a race ended');
-    this.#outcome = {
+    const outcome = {
       heat: setup.heat,
-      raceId,
       started,
       trackTitle: setup.track.title,
       laps: setup.laps,
@@ -257,7 +257,20 @@ export class RaceRoom extends GuardedRoom {
       results,
       ...this.#ending.explain(setup, results),
     };
-    for (const connection of this.connections.values()) connection.tell('outcome', this.#outcome);
+    const race = started && !abandoned ? { mode, setup, results, replay } : null;
+    const report = (storage: RaceStorage) => this.#announce({ ...outcome, ...storage });
+    this.announced = storeRace(this.context.saveRace, race, report).catch((error) => this.fail(error));
+  }
+
+  /** A race that had to wait is announced again once it is stored, unless a later one has ended by then. */
+  #announce(outcome: Outcome): void {
+    const { heat, raceId, results } = outcome;
+    const lastHeat = this.#outcome?.heat ?? 0;
+    if (heat < lastHeat) return;
+    this.#outcome = outcome;
+    for (const connection of this.connections.values()) connection.tell('outcome', outcome);
+    if (heat === lastHeat) return;
+    this.context.log.info({ room: this.roomId, raceId }, 'a race ended');
     this.#lifecycle.finish(results, performance.now());
     showStandings(
       this.state,

@@ -4,7 +4,6 @@ import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { UdpListener } from '../transport/udp-listener.ts';
 import { Admission } from './admission.ts';
 import type { GuardedRoom } from './guarded-room.ts';
-import { networkOf } from './guess-limit.ts';
 import { startMatchmaker, stopMatchmaker } from './matchmaker.ts';
 import { Occupancy } from './occupancy.ts';
 import { RaceRoom, type RoomReport } from './race-room.ts';
@@ -80,11 +79,6 @@ export class RoomRegistry {
     return this.#context.udpListener.port;
   }
 
-  /** Addresses and IPv6 networks. Whoever is added is sent away within a second. */
-  get bans(): Set<string> {
-    return this.#context.occupancy.bans;
-  }
-
   /** Answers `POST api/seats`. `address` is the player's own, not a proxy's. Never rejects. */
   async reserve(body: unknown, address: string): Promise<SeatReply> {
     const seating = this.#closed
@@ -118,15 +112,12 @@ export class RoomRegistry {
     return found !== undefined;
   }
 
-  /** Sends away everyone at the player's address. Returns what was added to `bans`, or null for no such player. */
-  ban(playerId: string): string | null {
-    const players = this.#players();
-    const address = players.find(({ id }) => id === playerId)?.address;
-    if (address === undefined) return null;
-    this.bans.add(networkOf(address));
-    for (const player of players)
-      if (this.#context.occupancy.isBanned(player.address)) player.room.expel(player.id, 'banned');
-    return networkOf(address);
+  /** Replaces the banned addresses and IPv6 networks, and sends away everyone who is at one. */
+  setBans(addresses: readonly string[]): void {
+    const { occupancy } = this.#context;
+    occupancy.bans.clear();
+    for (const address of addresses) occupancy.bans.add(address);
+    for (const { id, address, room } of this.#players()) if (occupancy.isBanned(address)) room.expel(id, 'banned');
   }
 
   /** Sets a room's next track, by default to the next of the rotation. False for no such room or track. */
@@ -143,6 +134,8 @@ export class RoomRegistry {
   async close(): Promise<void> {
     if (this.#closed) return;
     this.#closed = true;
+    for (const room of this.#raceRooms()) room.endRace('shut-down');
+    await Promise.all(this.#raceRooms().map((room) => room.announced));
     const farewell = this.#players().length > 0 && sleep(FAREWELL_MS);
     await stopMatchmaker(
       this.#context,

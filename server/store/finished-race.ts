@@ -1,16 +1,34 @@
+import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { Mode, RaceSetup } from '../../shared/racing/rules/setup.ts';
 
 /** A race as its room hands it to the store. */
 export interface FinishedRace {
-  /** The room's code. It is never published, as it lets anyone into a private room. */
-  room: string;
   mode: Mode;
   setup: RaceSetup;
   results: Result[];
-  /** Null for a peer-to-peer race, which the server did not simulate. */
-  replay: Uint8Array | null;
+  /**
+   * A draft, whose buffers the store takes over, or a replay that is encoded already.
+   * Null for a peer-to-peer race, which the server did not simulate.
+   */
+  replay: ReplayDraft | Uint8Array | null;
 }
 
-/** Returns the race's id once it is safely on disk, or null if it could not be stored. Never throws. */
-export type SaveRace = (race: FinishedRace) => string | null;
+/** All that is kept of a race but its replay. */
+export interface StampedRace extends Omit<FinishedRace, 'replay'> {
+  id: string;
+  finishedAt: string;
+  physics: number;
+}
+
+export interface StoredRace {
+  id: string;
+  hasReplay: boolean;
+}
+
+/**
+ * Resolves once the race would survive a crash, or with null if it never will be stored. Never rejects.
+ * `onWaiting` is called first, once, if the database refuses the race for now or is slow to take it.
+ * A race that still waits when the server stops is stored at the next start, and its promise stays pending.
+ */
+export type SaveRace = (race: FinishedRace, onWaiting?: () => void) => Promise<StoredRace | null>;

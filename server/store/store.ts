@@ -1,95 +1,155 @@
-// The data folder: results.db, replays/ and tracks/.
+// The store as the server sees it. Every disk and database is behind a thread of its own, so nothing here blocks.
 import { randomBytes } from 'node:crypto';
-import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import type { DatabaseSync } from 'node:sqlite';
+import { resolve } from 'node:path';
+import { buffersOf } from '../../shared/racing/replay/draft.ts';
+import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
+import type { ListedRace } from '../../shared/room/http-api.ts';
 import { namesOf } from '../config/resolve.ts';
-import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
+import type { Backend } from './backend.ts';
 import { BanList } from './ban-list.ts';
-import { openDatabase } from './database.ts';
+import { pathsIn, prepareDataFolder } from './data-folder.ts';
 import type { SaveRace } from './finished-race.ts';
-import { ReplayStore } from './replay-store.ts';
-import { ResultsTable, type StampedRace } from './results-table.ts';
+import type { RaceQuery } from './subjects/races.ts';
+import type { StoreSettings } from './thread/messages.ts';
+import { StoreThread } from './thread/store-thread.ts';
 
-const RETRY_EVERY_MS = 5000;
-/** A few megabytes. Past this the oldest is dropped, and survives only in the log. */
-const MAX_WAITING_RACES = 1000;
-const SQLITE_CONSTRAINT = 19;
+/** Another server's ban must hold here within a second. */
+const POLL_EVERY_MS = 400;
+/** The store's thread reports a slow database sooner. This is for a disk that has stopped the thread itself. */
+const SILENT_AFTER_MS = 5000;
+/** Few enough that neither thread is busy with them for long, even if each has 16 cars and 99 laps. */
+const RACES_PER_READ = 5;
 
 export class Store {
-  readonly results: ResultsTable;
-  readonly bans: BanList;
-  readonly replays: ReplayStore;
-  readonly tracksFolder: string;
-  readonly #database: DatabaseSync;
-  readonly #log: Log;
-  /** Oldest first, so that they are listed in order once they are stored. */
-  readonly #waiting: StampedRace[] = [];
-  #retry: NodeJS.Timeout | undefined;
-
-  constructor({ dataDir, replayStorageMb }: Pick<Settings, 'dataDir' | 'replayStorageMb'>, log: Log) {
-    const [database, replays, tracks] = ['results.db', 'replays', 'tracks'].map((name) => join(dataDir, name));
+  /** Rejects, with the cause, if the data folder or the database can't be used. */
+  static async open({ dataDir, databaseUrl, replayStorageMb }: StoreSettings, log: Log): Promise<Store> {
     try {
-      // First, since a recursive `mkdir` reports a read-only disk as a missing file.
-      for (const path of [dataDir, replays, database].filter(existsSync)) accessSync(path, constants.W_OK);
-      for (const folder of [replays, tracks]) mkdirSync(folder, { recursive: true });
+      prepareDataFolder(dataDir, { usesSqlite: databaseUrl === null });
     } catch (error) {
       throw new Error(
         `The data folder ${resolve(dataDir)} can't be written to (${(error as Error).message}). ` +
           `Let this user write there, or choose another folder with ${namesOf('dataDir')}.`,
       );
     }
-    this.#log = log;
-    this.#database = openDatabase(database);
-    this.results = new ResultsTable(this.#database);
-    this.bans = new BanList(this.#database);
-    this.replays = new ReplayStore(replays, replayStorageMb * 1_000_000, log);
-    this.tracksFolder = tracks;
-  }
-
-  /** Races that the disk has refused so far. */
-  get waitingRaces(): number {
-    return this.#waiting.length;
-  }
-
-  readonly saveRace: SaveRace = ({ mode, setup, results, replay }) => {
-    const race = { id: randomBytes(6).toString('hex'), finishedAt: new Date().toISOString(), mode, setup, results };
-    const summary = { race: race.id, mode, track: setup.track.name };
-    if (this.#waiting.push(race) > MAX_WAITING_RACES) this.#waiting.shift();
-    const err = this.#flush();
-    if (err) {
-      this.#log.error({ err, ...summary, results }, 'a result could not be stored: check the free space on the disk');
-      return null;
+    const store = new Store({ dataDir, databaseUrl, replayStorageMb }, log);
+    try {
+      await store.#refresh();
+    } catch (error) {
+      await store.#thread.stop();
+      throw error;
     }
-    if (replay) this.replays.add(race.id, replay);
-    this.#log.info(summary, 'result stored');
-    return race.id;
+    store.#pollSoon();
+    return store;
+  }
+
+  /** Each subject's queries. They reject with a `StoreError`, which a route answers with status 503. */
+  readonly queries: Omit<Backend, 'control'>;
+  readonly bans: BanList;
+  readonly tracksFolder: string;
+  readonly #thread: StoreThread;
+  readonly #log: Log;
+  /** By race id, for each save under way that has not had to wait. */
+  readonly #onWaiting = new Map<string, () => void>();
+  #status = { problems: [] as string[], waitingRaces: 0 };
+  #refreshedAtMs = 0;
+  #poll: NodeJS.Timeout | undefined;
+  #reads: Promise<unknown> = Promise.resolve();
+  #closed: Promise<void> | undefined;
+
+  private constructor(settings: StoreSettings, log: Log) {
+    this.#log = log;
+    this.#thread = new StoreThread(settings, (notice) => {
+      if (notice.type === 'log') log[notice.line[0]](notice.line[1], notice.line[2]);
+      else this.#noteWaiting(notice.raceId);
+    });
+    this.queries = this.#thread.backend();
+    this.bans = new BanList(this.queries.bans);
+    this.tracksFolder = pathsIn(settings.dataDir).tracks;
+  }
+
+  /** Races whose result or replay the database or the disk has refused so far. */
+  get waitingRaces(): number {
+    return this.#status.waitingRaces;
+  }
+
+  /** The log has the cause. */
+  get isDegraded(): boolean {
+    const isSilent = performance.now() - this.#refreshedAtMs > SILENT_AFTER_MS;
+    return isSilent || this.#status.problems.length > 0 || this.waitingRaces > 0;
+  }
+
+  readonly saveRace: SaveRace = async ({ replay, ...finished }, onWaiting = () => {}) => {
+    const id = randomBytes(6).toString('hex');
+    const race = { ...finished, id, finishedAt: new Date().toISOString(), physics: PHYSICS_VERSION };
+    this.#onWaiting.set(id, onWaiting);
+    const silence = setTimeout(() => this.#noteWaiting(id), SILENT_AFTER_MS).unref();
+    try {
+      const moved = replay && !ArrayBuffer.isView(replay) ? buffersOf(replay) : [];
+      return await this.#thread.backend(moved).control.save(race, replay);
+    } catch (err) {
+      this.#log.error({ err, race: id, results: race.results }, 'a result could not be stored');
+      return null;
+    } finally {
+      clearTimeout(silence);
+      this.#onWaiting.delete(id);
+    }
   };
 
-  async close(): Promise<void> {
-    const err = this.#flush();
-    clearTimeout(this.#retry);
-    if (err) this.#log.error({ err, races: this.waitingRaces }, 'stopping with results that are only in this log');
-    this.#database.close();
-    await this.replays.settled();
+  /** Newest first; `limit` may be infinite. All callers share one queue, so a save waits behind one read at most. */
+  async *races({ limit, ...query }: RaceQuery): AsyncGenerator<ListedRace> {
+    for (let left = limit; left > 0; left -= RACES_PER_READ) {
+      const read = this.#reads.then(() => this.queries.races.list({ ...query, limit: Math.min(left, RACES_PER_READ) }));
+      this.#reads = Promise.allSettled([read]).then(() => {});
+      const races = await read;
+      yield* races;
+      if (races.length < RACES_PER_READ) return;
+      query.before = races[RACES_PER_READ - 1].id;
+    }
   }
 
-  /** Stores what is waiting, and returns the error that stopped it, if any. */
-  #flush(): unknown {
-    clearTimeout(this.#retry);
-    while (this.#waiting.length > 0) {
-      try {
-        this.results.add(this.#waiting[0]);
-        this.#waiting.shift();
-      } catch (error) {
-        // The fault is in this race and not in the disk, so it must not hold up the races behind it.
-        const { errcode = SQLITE_CONSTRAINT } = error as { errcode?: number };
-        if (errcode % 256 === SQLITE_CONSTRAINT) this.#waiting.shift();
-        this.#retry = setTimeout(() => this.#flush(), RETRY_EVERY_MS).unref();
-        return error;
-      }
-    }
-    return null;
+  close(): Promise<void> {
+    clearTimeout(this.#poll);
+    this.#closed ??= this.#thread
+      .backend()
+      .control.close()
+      .catch((err) => this.#log.error({ err }, 'the database was not closed cleanly'))
+      .then(() => this.#thread.stop());
+    return this.#closed;
+  }
+
+  #noteWaiting(id: string): void {
+    const onWaiting = this.#onWaiting.get(id);
+    if (!onWaiting) return;
+    this.#onWaiting.delete(id);
+    this.#status.waitingRaces++;
+    onWaiting();
+  }
+
+  async #refresh(): Promise<void> {
+    const { problems, waitingRaces } = await this.#thread.backend().control.status();
+    this.#status.waitingRaces = waitingRaces;
+    await this.bans.refresh().catch((error) => {
+      // A server does not start without the bans.
+      if (this.#refreshedAtMs === 0) throw error;
+      problems.push(error.message);
+    });
+    this.#report(problems);
+  }
+
+  #pollSoon(): void {
+    this.#poll = setTimeout(async () => {
+      await this.#refresh().catch((error) => this.#report([error.message]));
+      if (!this.#closed) this.#pollSoon();
+    }, POLL_EVERY_MS);
+  }
+
+  #report(problems: string[]): void {
+    if (this.#closed) return;
+    const known = this.#status.problems;
+    for (const cause of new Set(problems)) if (!known.includes(cause)) this.#log.warn({ cause }, 'storage is degraded');
+    if (known.length > 0 && problems.length === 0) this.#log.info('storage is sound again');
+    this.#status.problems = problems;
+    this.#refreshedAtMs = performance.now();
   }
 }

@@ -29,6 +29,8 @@ export interface UwsResponse {
 
 /** The library frames the reply itself. */
 const FRAMING_HEADERS = /^(connection|keep-alive|transfer-encoding|content-length|date)$/i;
+/** A longer reply is passed on in chunks as it is read, so that a visitor who stalls holds little memory. */
+const MAX_BUFFERED_BYTES = 64 * 1024;
 
 export function bridgeRequest(http: Server, request: UwsRequest, response: UwsResponse, maxBodyBytes: number): void {
   const [near, far] = duplexPair();
@@ -86,7 +88,7 @@ export function bridgeRequest(http: Server, request: UwsRequest, response: UwsRe
         writeHead();
         response.endWithoutBody(length === undefined ? undefined : Number(length));
       });
-    } else if (length !== undefined) {
+    } else if (Number(length) <= MAX_BUFFERED_BYTES) {
       const chunks: Buffer[] = [];
       reply.on('data', (chunk) => chunks.push(chunk));
       reply.on('end', () =>

@@ -4,6 +4,7 @@ import { isOfHeat, Kind, kindOf } from '../protocol/header.ts';
 import { decodeInputs } from '../protocol/inputs.ts';
 import { isSurrender } from '../protocol/surrender.ts';
 import type { Outgoing } from '../racing/race-client.ts';
+import type { ReplayDraft } from '../racing/replay/draft.ts';
 import { encodeReplay } from '../racing/replay/format.ts';
 import { RecordedRace } from '../racing/replay/recorded-race.ts';
 import { DroneSpawner } from '../racing/rules/arcade/spawner.ts';
@@ -91,6 +92,11 @@ export class Authority {
   /** The stored form of the race, once it has ended. */
   replay(): Uint8Array {
     return encodeReplay(this.#race.replay());
+  }
+
+  /** The same, for another thread to encode. */
+  replayDraft(): ReplayDraft {
+    return this.#race.draft();
   }
 
   /** A driver joins or comes back, or with no slot, a spectator. Either is sent every event so far. */

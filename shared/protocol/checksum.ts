@@ -4,6 +4,7 @@ const FNV_PRIME = 0x01000193;
 /** 32-bit FNV-1a, which can carry on from an earlier sum. It catches accidents, not forgery. */
 export function checksum(bytes: Uint8Array, sumSoFar = FNV_OFFSET): number {
   let sum = sumSoFar;
-  for (const byte of bytes) sum = Math.imul(sum ^ byte, FNV_PRIME);
+  // An iterator is many times slower, and a replay may be tens of megabytes.
+  for (let i = 0; i < bytes.length; i++) sum = Math.imul(sum ^ bytes[i], FNV_PRIME);
   return sum >>> 0;
 }

@@ -48,6 +48,21 @@ export interface AdminRoom extends RaceChoice {
   players: AdminPlayer[];
 }
 
+export interface Ban {
+  /** An IPv4 address, or an IPv6 network. */
+  address: string;
+  /** Of the player who was banned. Null for a ban from before names were kept. */
+  name: string | null;
+  /** ISO 8601, in UTC. */
+  bannedAt: string;
+}
+
+/** Both lists hold the same bans, oldest first. */
+export interface BanListing {
+  bans: string[];
+  details: readonly Ban[];
+}
+
 export type RaceEntry = Omit<Result, 'slot'>;
 
 export interface RaceRecord {

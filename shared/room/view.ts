@@ -43,11 +43,18 @@ export interface Member extends Profile {
   slot: number | null;
 }
 
-/** How a race ended. */
-export interface Outcome extends Ending {
-  heat: number;
-  /** Names the stored race and its replay. Null if the server could not store it. */
+/** What has become of a race in the server's store. */
+export interface RaceStorage {
+  /** Names the stored race and its replay. Null unless it is stored. */
   raceId: string | null;
+  hasReplay: boolean;
+  /** The database has not taken the race yet. The server keeps trying, and sends the outcome again when it is done. */
+  waiting: boolean;
+}
+
+/** How a race ended. */
+export interface Outcome extends Ending, RaceStorage {
+  heat: number;
   /** False for a race that ended in its countdown. It is not stored, and has no `raceId`. */
   started: boolean;
   trackTitle: string;

@@ -7,9 +7,9 @@ import { press, resultRows, sees } from './support/player.ts';
 const MARKUP = '<img src=x>';
 const { bytes, replay } = recordedRace(['Bot 1', 'Bot 2', MARKUP], { rules: 'arcade' });
 
-function save({ store }, replayBytes) {
+async function save({ store }, replayBytes) {
   const { setup, results } = replay;
-  return store.saveRace({ room: 'ROOM', mode: 'server', setup, results, replay: replayBytes });
+  return (await store.saveRace({ mode: 'server', setup, results, replay: replayBytes })).id;
 }
 
 const clockIs = (page, time) => page.locator('.clock time', { hasText: time }).waitFor();
@@ -22,7 +22,7 @@ describe('with graphics', () => {
 
   test('the results lead to a replay that plays, under a path prefix, and can be saved', async () => {
     const server = await game.serve({ pathPrefix: '/race' });
-    const id = save(server, bytes);
+    const id = await save(server, bytes);
     const page = await game.player({ viewport: { width: 320, height: 560 } });
     await page.goto(new URL('/race/results', server.url).href);
     await page.getByRole('link', { name: 'Watch replay' }).click();
@@ -45,7 +45,7 @@ describe('with no WebGL', () => {
   test('it seeks, steps, follows any car, and shows a contact from just before it', async () => {
     const server = await game.serve();
     const page = await game.player({ viewport: { width: 1000, height: 700 } });
-    await page.goto(new URL(`/replay?id=${save(server, bytes)}`, server.url).href);
+    await page.goto(new URL(`/replay?id=${await save(server, bytes)}`, server.url).href);
     await sees(page, 'The race plays on the map');
     await watches(page, MARKUP);
     await page.keyboard.press('Space');
@@ -81,7 +81,7 @@ describe('with no WebGL', () => {
     const page = await game.player();
     for (const [id, cause] of [
       ['unknown', 'There is no race with the id unknown'],
-      [save(server, null), 'no longer stored'],
+      [await save(server, null), 'no longer stored'],
     ]) {
       await page.goto(new URL(`/replay?id=${id}`, server.url).href);
       await sees(page, cause);

@@ -67,11 +67,11 @@ describe('/doctor', () => {
 
 test('/results pages through the races, shows best laps by rules, and keeps names as text', async () => {
   await start();
-  for (let i = 0; i < 9; i++) server.store.saveRace(finishedRace({ Red: [20_000, 21_000] }));
-  server.store.saveRace(finishedRace({ Green: [9000, 9000] }, { mode: 'p2p' }));
-  server.store.saveRace(finishedRace({ Yellow: [15_000, 15_000] }, { rules: 'arcade' }));
+  for (let i = 0; i < 9; i++) await server.store.saveRace(finishedRace({ Red: [20_000, 21_000] }));
+  await server.store.saveRace(finishedRace({ Green: [9000, 9000] }, { mode: 'p2p' }));
+  await server.store.saveRace(finishedRace({ Yellow: [15_000, 15_000] }, { rules: 'arcade' }));
   const drivers = { [MARKUP]: [18_250, 17_125], WWWWWWWWWWWWWWWW: [19_000, 19_000], Blue: [] };
-  const id = server.store.saveRace(finishedRace(drivers, { replay: Uint8Array.of(1) }));
+  const { id } = await server.store.saveRace(finishedRace(drivers, { replay: Uint8Array.of(1) }));
   await page.goto(`${server.url}/results`);
 
   const newest = page.locator('.race').first();

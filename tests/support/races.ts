@@ -15,5 +15,5 @@ export function finishedRace(drivers: Record<string, number[]>, changes = {}): F
     lapsMs,
     points: rules === 'arcade' ? 3 : 0,
   }));
-  return { room: 'SECRET', mode, setup: { heat: 1, track, laps: 2, rules, entrants, startTick: 300 }, results, replay };
+  return { mode, setup: { heat: 1, track, laps: 2, rules, entrants, startTick: 300 }, results, replay };
 }

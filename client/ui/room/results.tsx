@@ -1,7 +1,5 @@
 import type { Session } from '../../../shared/connection/session.ts';
-import type { ListedRace } from '../../../shared/room/http-api.ts';
 import type { Outcome } from '../../../shared/room/view.ts';
-import { useApi } from '../../site/api.ts';
 import { formatCount, formatPlace } from '../format.ts';
 import { useGame } from '../game.ts';
 import { describeStop } from '../reasons.ts';
@@ -70,7 +68,7 @@ export function StopNote({ outcome: { stoppedBy } }: { outcome: Outcome }) {
 }
 
 /** The links open in a tab of their own, so that the player keeps their seat. */
-export function OutcomeNotes({ outcome: { selfReported, raceId, started } }: { outcome: Outcome }) {
+export function OutcomeNotes({ outcome: { selfReported, raceId, hasReplay, waiting, started } }: { outcome: Outcome }) {
   return (
     <p class="outcome-notes">
       {selfReported && (
@@ -79,22 +77,16 @@ export function OutcomeNotes({ outcome: { selfReported, raceId, started } }: { o
         </span>
       )}
       {!started && <span class="hint">The race ended before the start, so it is not stored.</span>}
-      {started && raceId === null && <span class="warn">The server could not store this race.</span>}
-      {raceId !== null && !selfReported && <ReplayLink raceId={raceId} />}
+      {waiting && <span class="warn">This race is not stored yet. The server keeps trying.</span>}
+      {started && !waiting && raceId === null && <span class="warn">The server could not store this race.</span>}
+      {raceId !== null && hasReplay && (
+        <a href={`replay?id=${encodeURIComponent(raceId)}`} target="_blank" rel="noopener">
+          Watch the replay
+        </a>
+      )}
       <a href="results" target="_blank" rel="noopener">
         All results
       </a>
     </p>
-  );
-}
-
-/** A host may keep no replays, and one may fail to be written, so the link waits for the server to say that it has it. */
-function ReplayLink({ raceId }: { raceId: string }) {
-  const id = encodeURIComponent(raceId);
-  if (!useApi<ListedRace>(`results/${id}`).answer?.hasReplay) return null;
-  return (
-    <a href={`replay?id=${id}`} target="_blank" rel="noopener">
-      Watch the replay
-    </a>
   );
 }

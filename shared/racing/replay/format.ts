@@ -87,7 +87,11 @@ export function poseToColumns(pose: Pose): number[] {
   return POSE_COLUMNS.map(({ key, unit }) => Math.round(Number(pose[key]) / unit));
 }
 
+/** A table is kept in pieces of about this size, so that it is never copied whole as it grows. */
+const PIECE_BITS = 8 * 120_000;
+
 export class TableWriter {
+  readonly #pieces: Uint8Array[] = [];
   readonly #writer = new BitWriter();
   readonly #orders: readonly number[];
   readonly #before: (readonly number[])[];
@@ -99,14 +103,23 @@ export class TableWriter {
 
   /** Call it for every car in turn, row after row. */
   add(slot: number, columns: readonly number[]): void {
+    if (this.#writer.bitLength >= PIECE_BITS) this.#cutPiece();
     const before = this.#before[slot];
     this.#before[slot] = columns;
     if (!this.#writer.flag(columns.some((value, i) => value !== before[i]))) return;
     for (let i = 0; i < columns.length; i++) this.#writer.signedExpGolomb(columns[i] - before[i], this.#orders[i]);
   }
 
-  finish(): Uint8Array {
-    return this.#writer.finish();
+  pieces(): Uint8Array[] {
+    return [...this.#pieces, this.#writer.finish()];
+  }
+
+  /** The bits of a byte that is not full begin the next piece. */
+  #cutPiece(): void {
+    const [wholeBytes, spareBits] = [this.#writer.bitLength >> 3, this.#writer.bitLength & 7];
+    const bytes = this.#writer.finish();
+    this.#pieces.push(bytes.subarray(0, wholeBytes));
+    this.#writer.rewind().bits(bytes[wholeBytes] >> (8 - spareBits), spareBits);
   }
 }
 

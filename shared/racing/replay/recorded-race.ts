@@ -6,6 +6,7 @@ import { createPose, readPose } from '../sim/pose.ts';
 import { PHYSICS_VERSION } from '../sim/step.ts';
 import { toWire } from '../sim/wire-grid.ts';
 import { Touches } from '../touches.ts';
+import { assembleReplay, ListWriter, type ReplayDraft } from './draft.ts';
 import {
   type Contact,
   INPUT_COLUMNS,
@@ -29,6 +30,11 @@ export class RecordedRace extends Race {
   readonly #poses: TableWriter;
   readonly #interventions: Replay['interventions'] = [];
   readonly #contacts: Contact[] = [];
+  readonly #lists = {
+    interventions: new ListWriter(this.#interventions),
+    events: new ListWriter(this.board.log),
+    contacts: new ListWriter(this.#contacts),
+  };
   readonly #touches = new Touches();
   readonly #wire: Int32Array;
   #ticks = 0;
@@ -50,6 +56,9 @@ export class RecordedRace extends Race {
     this.#ticks++;
     for (let slot = 0; slot < inputs.length; slot++) this.#inputs.add(slot, inputToColumns(inputs[slot]));
     if (this.tick % POSE_TICKS === 0) this.#notePoses();
+    this.#lists.interventions.advance();
+    this.#lists.events.advance();
+    this.#lists.contacts.advance((contact) => this.tick - contact.tick > BLOW_TICKS);
     if (this.board.ended) toWire(this.state, this.#wire);
   }
 
@@ -62,19 +71,23 @@ export class RecordedRace extends Race {
 
   /** Whole once the race has ended. */
   replay(): Replay {
+    return assembleReplay(this.draft());
+  }
+
+  draft(): ReplayDraft {
     const bigEndian = new DataView(new ArrayBuffer(this.#wire.byteLength));
     for (const [i, value] of this.#wire.entries()) bigEndian.setInt32(4 * i, value);
     return {
       physicsVersion: PHYSICS_VERSION,
       setup: this.setup,
       ticks: this.#ticks,
-      interventions: this.#interventions,
-      events: this.board.log,
-      contacts: this.#contacts,
+      interventions: this.#lists.interventions.pieces(),
+      events: this.#lists.events.pieces(),
+      contacts: this.#lists.contacts.pieces(),
       results: this.board.results(),
       stateDigest: checksum(new Uint8Array(bigEndian.buffer)),
-      inputs: this.#inputs.finish(),
-      poses: this.#poses.finish(),
+      inputs: this.#inputs.pieces(),
+      poses: this.#poses.pieces(),
     };
   }
 

@@ -49,13 +49,13 @@ test('a stored replay is fetched under the path prefix, and one that is not ther
   const server = await startTestServer({ pathPrefix: '/race' });
   const page = new URL('/race/replay', server.url).href;
   try {
-    const save = (changes) => server.store.saveRace(finishedRace({ Red: [9000, 9000] }, changes));
-    const id = save({ replay: bytes });
+    const save = async (changes) => (await server.store.saveRace(finishedRace({ Red: [9000, 9000] }, changes))).id;
+    const id = await save({ replay: bytes });
     const { player, file } = await openStored(id, page);
     expect(player.replay.results).toEqual(replay.results);
     expect(file.name).toBe(`${id}.replay`);
-    await expect(openStored(save(), page)).rejects.toThrow('no longer stored');
-    await expect(openStored(save({ mode: 'p2p' }), page)).rejects.toThrow('Peer-to-peer races have no replay');
+    await expect(openStored(await save(), page)).rejects.toThrow('no longer stored');
+    await expect(openStored(await save({ mode: 'p2p' }), page)).rejects.toThrow('Peer-to-peer races have no replay');
     await expect(openStored('../server', page)).rejects.toThrow('There is no race');
   } finally {
     await server.stop();

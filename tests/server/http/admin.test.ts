@@ -98,7 +98,10 @@ test('a ban outlasts a restart, and so does lifting it', async () => {
 
   await restart();
   await expect(seatPlayer(server.url)).rejects.toMatchObject({ reason: 'banned' });
-  expect(await (await admin('GET', 'bans')).json()).toEqual({ bans: ['127.0.0.1'] });
+  expect(await (await admin('GET', 'bans')).json()).toEqual({
+    bans: ['127.0.0.1'],
+    details: [{ address: '127.0.0.1', name: 'Red', bannedAt: expect.stringMatching(/Z$/) }],
+  });
   expect(await statusOf('DELETE', 'bans/127.0.0.1')).toBe(204);
 
   await restart();

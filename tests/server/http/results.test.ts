@@ -22,7 +22,7 @@ beforeAll(async () => {
     finishedRace({ Blue: [1, 1] }, { mode: 'p2p' }),
     finishedRace({ Blue: [19_000, 21_000] }, { replay: Uint8Array.of(0, 255, 7) }),
   ];
-  for (const race of races) ids.unshift(server.store.saveRace(race));
+  for (const race of races) ids.unshift((await server.store.saveRace(race)).id);
 });
 afterAll(() => server.stop());
 

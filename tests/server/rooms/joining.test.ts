@@ -94,7 +94,7 @@ test('the host kicks, bans, changes the track and ends the race', async () => {
     ['192.0.2.1', '2001:db8::1', '2001:db8::2'].map((from) => join(server.url, toRoom, { from })),
   );
   expect([registry.kick(kicked.lobby.me.id), registry.kick('nobody')]).toEqual([true, false]);
-  expect(registry.ban(banned.lobby.me.id)).toBe('2001:db8:0:0::/64');
+  await server.store.bans.add('2001:db8:0:0::/64', 'Blue');
   await waitFor(() => kicked.ended && banned.ended && housemate.ended && names(owner).length === 1);
   expect([kicked, banned, housemate].map(({ ended }) => ended.reason)).toEqual(['kicked', 'banned', 'banned']);
   expect(await refusalOf(join(server.url, { ticket: kicked.ticket }))).toBe('expired');

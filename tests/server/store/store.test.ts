@@ -1,162 +1,133 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { openDatabase } from '../../../server/store/database.ts';
+import { openSqlite } from '../../../server/store/database/sqlite.ts';
 import { MIGRATIONS } from '../../../server/store/migrations.ts';
-import { PacedReader } from '../../../server/store/paced-reader.ts';
-import { Store } from '../../../server/store/store.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
-import { keptLog } from '../../support/kept-log.ts';
+import { eventually, ROOT } from '../../support/processes.ts';
 import { finishedRace } from '../../support/races.ts';
-import { useScratchFolder } from '../../support/scratch.ts';
+import { racesIn, replayIn, saveAll, saveUntilWaiting, useStores } from '../../support/stores.ts';
+import { testStore } from './on-any-database.ts';
 
-const scratch = useScratchFolder();
-const file = () => join(scratch(), 'results.db');
-const [sprint] = BUILT_IN_TRACKS;
-const opened = [];
+const stores = useStores();
+const { open, closeAll } = stores;
+const path = (...names) => join(stores.dataDir(), ...names);
+const file = () => path('results.db');
+const raceOf = (name, bytes = 10) => finishedRace({ [name]: [1, 2] }, { replay: new Uint8Array(bytes).fill(7) });
+const winners = async (store) => (await racesIn(store)).map(({ entries }) => entries[0].name);
+const copyReleased = () => cpSync(join(ROOT, 'tests/released/4f0cd65/data'), path(), { recursive: true });
+const warned = (store, cause) =>
+  eventually(() =>
+    expect(store.logged).toContainEqual(
+      expect.objectContaining({ level: 'warn', cause: expect.stringMatching(cause) }),
+    ),
+  );
 
-function open(replayStorageMb = 1) {
-  const { log, lines } = keptLog();
-  opened.push(new Store({ dataDir: scratch(), replayStorageMb }, log));
-  return Object.assign(opened.at(-1), { logged: lines });
+function change(sql) {
+  const database = new DatabaseSync(file());
+  database.exec(sql);
+  database.close();
 }
-const closeAll = () => Promise.all(opened.splice(0).map((store) => store.close()));
-const ids = (store) => store.results.list({ limit: 100 }).map(({ id }) => id);
-afterEach(closeAll);
 
-describe('results', () => {
-  test('a race comes back whole after a restart, without its room code', async () => {
-    const race = finishedRace({ "Red'); DROP--": [18_000.123, 17_500.456], 'Bot 1': [19_000], Blue: [] });
-    const id = open().saveRace(race);
-    await closeAll();
-    expect(open().results.find(id)).toEqual({
-      id,
-      finishedAt: expect.stringMatching(/^\d{4}-.*Z$/),
-      mode: 'server',
-      selfReported: false,
-      rules: 'classic',
-      track: 'sprint',
-      trackTitle: sprint.title,
-      laps: 2,
-      entries: race.results.map(({ slot: _, ...entry }) => entry),
-    });
-    expect(readFileSync(file()).includes(race.room)).toBe(false);
+testStore(stores);
+
+describe('another program', () => {
+  test('that holds a read open delays no result', async () => {
+    const store = await open();
+    const reader = new DatabaseSync(file(), { readOnly: true });
+    reader.exec('BEGIN; SELECT count(*) FROM races');
+    expect(await store.saveRace(raceOf('Red'), () => reader.close())).toMatchObject({ hasReplay: true });
+    expect(reader.isOpen).toBe(true);
+    reader.close();
   });
 
-  test('a result survives a kill -9 in the very next statement', () => {
-    const source = (path) => JSON.stringify(new URL(path, import.meta.url));
-    const script = `
-      const { Store } = await import(${source('../../../server/store/store.ts')});
-      const { finishedRace } = await import(${source('../../support/races.ts')});
-      const store = new Store({ dataDir: process.argv[1], replayStorageMb: 1 }, { info() {} });
-      fs.writeSync(1, store.saveRace(finishedRace({ Red: [1, 2] })));
-      process.kill(process.pid, 'SIGKILL');`;
-    const { signal, stdout } = spawnSync(process.execPath, ['-e', script, scratch()], { encoding: 'utf8' });
-    expect(signal).toBe('SIGKILL');
-    expect(ids(open())).toEqual([stdout]);
-  });
-
-  test('two servers on one folder see each other’s races, newest first', () => {
-    const [one, other] = [open(), open()];
-    const saved = [one, other, one].map((store) => store.saveRace(finishedRace({ Red: [1, 2] })));
-    expect(ids(other)).toEqual(saved.reverse());
-  });
-
-  test('a race that the database refuses is logged, and stored in its turn when it can be', () => {
-    const store = open();
+  test('that holds the write lock is named; races wait in order with their replays, and no ban applies', async () => {
+    const store = await open();
     const rival = new DatabaseSync(file());
     rival.exec('BEGIN EXCLUSIVE');
-    expect(store.saveRace(finishedRace({ Red: [1, 2] }))).toBeNull();
-    expect(store.waitingRaces).toBe(1);
-    expect(store.logged.at(-1)).toMatchObject({ level: 'error', results: [{ name: 'Red', timeMs: 3 }] });
+    const saves = await Promise.all(['Red', 'Blue'].map((name) => saveUntilWaiting(store, raceOf(name))));
+    expect(store.isDegraded).toBe(true);
+    expect(store.logged[0]).toMatchObject({
+      level: 'error',
+      cause: expect.stringMatching(/^another program has locked/),
+    });
+    await expect(store.bans.add('192.0.2.1', 'Red')).rejects.toThrow('another program has locked results.db');
+    expect(store.bans.all()).toEqual([]);
     rival.close();
-    store.saveRace(finishedRace({ Blue: [1, 2] }));
-    expect(store.results.list({ limit: 9 }).map(({ entries }) => entries[0].name)).toEqual(['Blue', 'Red']);
-    expect(store.waitingRaces).toBe(0);
-  });
-
-  test('however many visitors read at once, timers run between every few races', async () => {
-    const store = open();
-    for (let i = 0; i < 12; i++) store.saveRace(finishedRace({ Red: [1, 2] }));
-    const reader = new PacedReader(store.results);
-    let timerRuns = 0;
-    const timer = setInterval(() => timerRuns++, 1);
-    const reads = await Promise.all([12, 10, Infinity].map((limit) => Array.fromAsync(reader.races({ limit }))));
-    clearInterval(timer);
-    expect(reads.map((races) => races.map(({ id }) => id))).toEqual([ids(store), ids(store).slice(0, 10), ids(store)]);
-    expect(timerRuns).toBeGreaterThanOrEqual(4);
-  });
-
-  test('a malformed race leaves no half behind, and holds up no other', () => {
-    const store = open();
-    expect(store.saveRace(finishedRace({ Red: [1, 2], Blue: [Number.NaN] }))).toBeNull();
-    const id = store.saveRace(finishedRace({ Red: [5, 6] }));
-    expect(ids(store)).toEqual([id]);
-    expect(store.results.bestLaps(sprint, 'classic', 9)).toMatchObject([{ timeMs: 5 }]);
-  });
-});
-
-describe('best laps', () => {
-  const board = (store, track = sprint, rules = 'classic') =>
-    store.results.bestLaps(track, rules, 9).map(({ name, timeMs }) => `${name} ${timeMs}`);
-
-  test('each name keeps its fastest, and a tie goes to whoever set it first', () => {
-    const store = open();
-    const first = store.saveRace(finishedRace({ Red: [20, 18], Blue: [25] }));
-    store.saveRace(finishedRace({ Blue: [18, 30], Red: [19, 18] }));
-    expect(board(store)).toEqual(['Red 18', 'Blue 18']);
-    expect(store.results.bestLaps(sprint, 'classic', 1)).toMatchObject([{ raceId: first }]);
-  });
-
-  test('bots and self-reported races set none; arcade laps and a changed track have their own', () => {
-    const store = open();
-    const shortened = { ...sprint, points: sprint.points.slice(1) };
-    store.saveRace(finishedRace({ 'Bot 1': [1, 1], Red: [20, 20] }));
-    const reported = store.saveRace(finishedRace({ Red: [2, 2] }, { mode: 'p2p' }));
-    store.saveRace(finishedRace({ Red: [3, 3] }, { rules: 'arcade' }));
-    store.saveRace(finishedRace({ Red: [4, 4] }, { track: shortened }));
-    expect(store.results.find(reported).selfReported).toBe(true);
-    expect([board(store), board(store, sprint, 'arcade'), board(store, shortened)]).toEqual([
-      ['Red 20'],
-      ['Red 3'],
-      ['Red 4'],
+    expect(await Promise.all(saves.map(({ stored }) => stored))).toMatchObject([
+      { hasReplay: true },
+      { hasReplay: true },
     ]);
+    expect(await winners(store)).toEqual(['Blue', 'Red']);
+    expect(readdirSync(path('waiting'))).toEqual([]);
+    await eventually(() => expect(store.isDegraded).toBe(false));
   });
 });
 
-describe('replays', () => {
-  const withReplay = (bytes) => finishedRace({ Red: [1, 2] }, { replay: new Uint8Array(bytes).fill(7) });
-
-  test('the oldest go once the limit is passed, and their results stay', async () => {
-    const store = open(1);
-    const saved = [];
-    for (const age of [1, 2, 3]) {
-      saved.push(store.saveRace(withReplay(400_000)));
-      await store.replays.settled();
-      utimesSync(join(scratch(), 'replays', `${saved.at(-1)}.replay`), age, age);
-    }
-    saved.push(store.saveRace(withReplay(1_000_001)));
-    expect((await store.replays.read(saved[2])).equals(Buffer.alloc(400_000, 7))).toBe(true);
-    expect(saved.map((id) => store.replays.has(id))).toEqual([false, true, true, false]);
-    expect(ids(store)).toHaveLength(4);
-  });
-
-  test('a limit of 0 clears them at the next start, but for the host’s own files', async () => {
-    open(1).saveRace(withReplay(10));
+describe('what goes missing', () => {
+  test('a results.db that is removed under the server is reported, and its races wait for the next start', async () => {
+    const store = await open();
+    for (const ending of ['', '-wal', '-shm']) rmSync(file() + ending, { force: true });
+    await saveUntilWaiting(store, raceOf('Red'));
+    await warned(store, /results.db was removed/);
     await closeAll();
-    writeFileSync(join(scratch(), 'replays', 'notes.txt'), 'keep');
-    await open(0).replays.settled();
-    expect(readdirSync(join(scratch(), 'replays'))).toEqual(['notes.txt']);
+    writeFileSync(path('waiting', 'later.json'), '{"version": 2}');
+
+    const restarted = await open();
+    const [race] = await racesIn(restarted);
+    expect([race.entries[0].name, [...(await replayIn(restarted, race.id))]]).toEqual(['Red', Array(10).fill(7)]);
+    expect(restarted.logged[0]).toMatchObject({ level: 'error', cause: expect.stringMatching(/version is 2/) });
+    expect(readdirSync(path('waiting'))).toEqual(['later.json']);
   });
+
+  test('an empty results.db beside replays is reported, and the replays are kept', async () => {
+    copyReleased();
+    writeFileSync(file(), '');
+    const store = await open();
+    await warned(store, /results.db holds no races, though replays\/ holds replays/);
+    expect([store.isDegraded, readdirSync(path('replays')).length]).toEqual([true, 2]);
+  });
+
+  test('a replays/ that vanishes is reported, and made again for the next replay', async () => {
+    const store = await open();
+    await store.saveRace(raceOf('Red'));
+    rmSync(path('replays'), { recursive: true });
+    await warned(store, /replays\/ has vanished/);
+    await store.saveRace(raceOf('Blue'));
+    expect((await racesIn(store)).map(({ hasReplay }) => hasReplay)).toEqual([true, false]);
+    expect(store.isDegraded).toBe(true);
+  });
+
+  test('a replay that cannot be written holds up no result, and follows it when it can', async () => {
+    const store = await open();
+    rmSync(path('replays'), { recursive: true });
+    writeFileSync(path('replays'), '');
+    const { id, hasReplay } = await store.saveRace(raceOf('Red'));
+    expect([hasReplay, await winners(store)]).toEqual([false, ['Red']]);
+    rmSync(path('replays'));
+    await eventually(async () => expect((await store.queries.races.find(id)).hasReplay).toBe(true));
+  });
+});
+
+test('replays from before they were listed count by their age, and the host’s own files stay', async () => {
+  mkdirSync(path('replays'));
+  for (const [age, name] of ['b.replay', 'a.replay', 'notes.txt', 'cut.replay.part'].entries()) {
+    writeFileSync(path('replays', name), Buffer.alloc(400_000));
+    utimesSync(path('replays', name), age, age);
+  }
+  const [id] = await saveAll(await open(), [raceOf('Red', 400_000)]);
+  expect(readdirSync(path('replays')).sort()).toEqual([`${id}.replay`, 'a.replay', 'notes.txt'].sort());
 });
 
 describe('the database file', () => {
-  const change = (sql) => {
-    const database = new DatabaseSync(file());
-    database.exec(sql);
-    database.close();
-  };
+  test('a released ban keeps its date, and has no name; at rest there is one file', async () => {
+    copyReleased();
+    change("DELETE FROM bans; INSERT INTO bans VALUES ('192.0.2.9', '2026-01-02T03:04:05.000Z')");
+    expect((await open()).bans.all()).toEqual([
+      { address: '192.0.2.9', name: null, bannedAt: '2026-01-02T03:04:05.000Z' },
+    ]);
+    await closeAll();
+    expect(existsSync(`${file()}-wal`)).toBe(false);
+  });
 
   test.each([
     ['newer', () => change('PRAGMA user_version = 99'), /a newer Chicane wrote it.*Upgrade/],
@@ -169,27 +140,29 @@ describe('the database file', () => {
       /damaged/,
     ],
   ])('one that is %s is refused and left untouched', async (_, spoil, message) => {
-    open().saveRace(finishedRace({ Red: [1, 2] }));
-    await closeAll();
+    copyReleased();
     spoil();
     const before = readFileSync(file());
-    expect(open).toThrow(message);
+    await expect(openSqlite(file())).rejects.toThrow(message);
     expect(readFileSync(file()).equals(before)).toBe(true);
   });
 
-  test('a later version adds its steps and keeps the races; a step that fails changes nothing', async () => {
-    open().saveRace(finishedRace({ Red: [1, 2] }));
-    await closeAll();
-    const addColumn = "ALTER TABLE races ADD weather TEXT DEFAULT 'dry'";
-    expect(() => openDatabase(file(), [...MIGRATIONS, addColumn, 'NONSENSE'])).toThrow('syntax error');
-    const upgraded = openDatabase(file(), [...MIGRATIONS, addColumn]);
-    expect(upgraded.prepare('SELECT track, weather FROM races').all()).toEqual([{ track: 'sprint', weather: 'dry' }]);
-    upgraded.close();
+  test('the refusal reaches whoever opens the store', async () => {
+    writeFileSync(file(), 'lap,time\n'.repeat(99));
+    await expect(open()).rejects.toThrow(/^The results database .* was left untouched: it is damaged/);
   });
 
-  test('a data folder that cannot be made is refused with the fix', () => {
-    writeFileSync(join(scratch(), 'replays'), '');
-    mkdirSync(join(scratch(), 'tracks'));
-    expect(open).toThrow(/data folder .* can't be written to .*--data-dir or CHICANE_DATA_DIR/);
+  test('a later version adds its steps and keeps the races; a step that fails changes nothing', async () => {
+    copyReleased();
+    const addColumn = () => ["ALTER TABLE races ADD weather TEXT DEFAULT 'dry'"];
+    await expect(openSqlite(file(), [...MIGRATIONS, addColumn, () => ['NONSENSE']])).rejects.toThrow('syntax error');
+    const { db, close } = await openSqlite(file(), [...MIGRATIONS, addColumn]);
+    expect(await db.selectFrom('races').select('weather').distinct().execute()).toEqual([{ weather: 'dry' }]);
+    await close();
+  });
+
+  test('a data folder that cannot be made is refused with the fix', async () => {
+    writeFileSync(path('replays'), '');
+    await expect(open()).rejects.toThrow(/data folder .* can't be written to .*--data-dir or CHICANE_DATA_DIR/);
   });
 });

@@ -1,0 +1,59 @@
+// Each name's best lap. Laps compare only on the same layout, physics and rules.
+import type { Rules } from '../../../shared/racing/rules/setup.ts';
+import { PHYSICS_VERSION } from '../../../shared/racing/sim/step.ts';
+import type { BestLap, Board } from '../../../shared/room/http-api.ts';
+import type { Database, Tables } from '../database/database.ts';
+
+declare module '../database/database.ts' {
+  interface Tables {
+    bestLaps: { layout: string; physics: number; rules: Rules; name: string; timeMs: number; race: number };
+  }
+}
+
+/** Keeps the lap if it is that name's fastest. A tie goes to the earlier one. */
+export async function offerBestLap(db: Database, lap: Tables['bestLaps']): Promise<void> {
+  await db
+    .insertInto('bestLaps')
+    .values(lap)
+    .onConflict((conflict) =>
+      conflict
+        .columns(['layout', 'physics', 'rules', 'name'])
+        .doUpdateSet({ timeMs: lap.timeMs, race: lap.race })
+        .where('bestLaps.timeMs', '>', lap.timeMs),
+    )
+    .execute();
+}
+
+export function leaderboardQueries(db: Database) {
+  return {
+    /** Those that hold laps, the one with the newest first. Each has the name that its track had in that race. */
+    all(): Promise<Omit<Board, 'removed'>[]> {
+      const newestRaces = db
+        .selectFrom('bestLaps')
+        .select(({ fn }) => fn.max('race').as('race'))
+        .where('physics', '=', PHYSICS_VERSION)
+        .groupBy(['layout', 'rules']);
+      return db
+        .selectFrom('races')
+        .select(['track', 'trackTitle', 'rules', 'layout'])
+        .where('number', 'in', newestRaces)
+        .orderBy('number', 'desc')
+        .execute();
+    },
+
+    /** Fastest first. */
+    bestLaps(layout: string, rules: Rules, limit: number): Promise<BestLap[]> {
+      return db
+        .selectFrom('bestLaps as best')
+        .innerJoin('races', 'races.number', 'best.race')
+        .select(['name', 'timeMs', 'id as raceId', 'finishedAt'])
+        .where('best.layout', '=', layout)
+        .where('best.physics', '=', PHYSICS_VERSION)
+        .where('best.rules', '=', rules)
+        .orderBy('timeMs')
+        .orderBy('race')
+        .limit(limit)
+        .execute();
+    },
+  };
+}

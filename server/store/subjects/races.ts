@@ -1,0 +1,108 @@
+// Races, with each car's entry and each of its laps.
+import type { Generated } from 'kysely';
+import type { ListedRace, RaceEntry, RaceRecord } from '../../../shared/room/http-api.ts';
+import { type Database, inBatches } from '../database/database.ts';
+import type { StampedRace } from '../finished-race.ts';
+import { layoutOf } from '../layout.ts';
+import type { ReplayStore } from '../replays/replay-store.ts';
+import { offerBestLap } from './leaderboards.ts';
+
+type RaceHeader = Omit<RaceRecord, 'selfReported' | 'entries'>;
+
+declare module '../database/database.ts' {
+  interface Tables {
+    races: RaceHeader & { number: Generated<number>; layout: string; physics: number };
+    entries: Omit<RaceEntry, 'bot' | 'bestLapMs' | 'lapsMs'> & { race: number; bot: number };
+    laps: { race: number; position: number; lap: number; timeMs: number };
+  }
+}
+
+export interface RaceQuery {
+  limit: number;
+  /** Only races older than the one with this id. */
+  before?: string;
+  track?: string;
+}
+
+/** Stores all of a race or none. A race that is there already is left alone, so a commit in doubt can be repeated. */
+export function addRace(database: Database, stamped: StampedRace): Promise<void> {
+  const { id, finishedAt, physics, mode, setup, results } = stamped;
+  const { track, rules, laps } = setup;
+  const layout = layoutOf(track);
+  return database.transaction().execute(async (db) => {
+    const added = await db
+      .insertInto('races')
+      .values({ id, finishedAt, mode, rules, track: track.name, trackTitle: track.title, layout, physics, laps })
+      .onConflict((conflict) => conflict.column('id').doNothing())
+      .returning('number')
+      .executeTakeFirst();
+    if (!added) return;
+    const race = added.number;
+    for (const { position, name, colour, bot, status, timeMs, points, lapsMs, bestLapMs } of results) {
+      await db
+        .insertInto('entries')
+        .values({ race, position, name, colour, bot: Number(bot), status, timeMs, points })
+        .execute();
+      const lapRows = lapsMs.map((timeMs, index) => ({ race, position, lap: index + 1, timeMs }));
+      for (const rows of inBatches(lapRows)) await db.insertInto('laps').values(rows).execute();
+      // A leaderboard holds only players' laps that the server timed itself.
+      if (mode === 'server' && !bot && bestLapMs !== null) {
+        await offerBestLap(db, { layout, physics, rules, name, timeMs: bestLapMs, race });
+      }
+    }
+  });
+}
+
+export function raceQueries(db: Database, replays: ReplayStore) {
+  const headers = db
+    .selectFrom('races')
+    .select(['number', 'id', 'finishedAt', 'mode', 'rules', 'track', 'trackTitle', 'laps']);
+
+  async function withEntries(races: (RaceHeader & { number: number })[]): Promise<ListedRace[]> {
+    if (races.length === 0) return [];
+    const numbers = races.map(({ number }) => number);
+    const entries = await entriesOf(db, numbers);
+    const withReplay = await replays.existing(races.map(({ id }) => id));
+    return races.map(({ number, ...race }) => ({
+      ...race,
+      selfReported: race.mode === 'p2p',
+      entries: entries.get(number) ?? [],
+      hasReplay: withReplay.includes(race.id),
+    }));
+  }
+
+  return {
+    async find(id: string): Promise<ListedRace | undefined> {
+      return (await withEntries(await headers.where('id', '=', id).execute()))[0];
+    },
+
+    /** Newest first. */
+    async list({ limit, before, track }: RaceQuery): Promise<ListedRace[]> {
+      let query = headers.orderBy('number', 'desc').limit(limit);
+      if (track !== undefined) query = query.where('track', '=', track);
+      if (before !== undefined) {
+        query = query.where('number', '<', db.selectFrom('races').select('number').where('id', '=', before));
+      }
+      return withEntries(await query.execute());
+    },
+  };
+}
+
+/** By race number, from first place to last. */
+async function entriesOf(db: Database, races: number[]): Promise<Map<number, RaceEntry[]>> {
+  const rows = await db
+    .selectFrom('entries')
+    .select(['race', 'position', 'name', 'colour', 'bot', 'status', 'timeMs', 'points'])
+    .where('race', 'in', races)
+    .orderBy('position')
+    .execute();
+  const laps = await db.selectFrom('laps').selectAll().where('race', 'in', races).orderBy('lap').execute();
+  const lapsByCar = Map.groupBy(laps, ({ race, position }) => `${race} ${position}`);
+  const entries = new Map(races.map((race) => [race, [] as RaceEntry[]]));
+  for (const { race, ...entry } of rows) {
+    const lapsMs = lapsByCar.get(`${race} ${entry.position}`)?.map(({ timeMs }) => timeMs) ?? [];
+    const bestLapMs = lapsMs.length > 0 ? Math.min(...lapsMs) : null;
+    entries.get(race)?.push({ ...entry, bot: entry.bot === 1, bestLapMs, lapsMs });
+  }
+  return entries;
+}

@@ -1,0 +1,121 @@
+// What the store does on either database. store.test.ts runs it on SQLite, and tests/system on PostgreSQL.
+import { spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { layoutOf } from '../../../server/store/layout.ts';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
+import { eventually } from '../../support/processes.ts';
+import { finishedRace } from '../../support/races.ts';
+import { racesIn, replayIn, saveAll } from '../../support/stores.ts';
+
+const [sprint] = BUILT_IN_TRACKS;
+const withReplay = (bytes) => finishedRace({ Red: [1, 2] }, { replay: randomBytes(bytes) });
+const idsIn = async (store) => (await racesIn(store)).map(({ id }) => id);
+
+async function board(store, track = sprint, rules = 'classic') {
+  const laps = await store.queries.leaderboards.bestLaps(layoutOf(track), rules, 9);
+  return laps.map(({ name, timeMs }) => `${name} ${timeMs}`);
+}
+
+export function testStore({ open, closeAll, settings }) {
+  test('a race and its replay come back whole after a kill -9 in the very next statement', async () => {
+    const drivers = { "Zoë'); DROP--": [18_000.123, 0.1 + 0.2], 'Bot 1': [19_000], Blue: [] };
+    const source = (path) => JSON.stringify(new URL(path, import.meta.url));
+    const script = `
+      const { Store } = await import(${source('../../../server/store/store.ts')});
+      const { finishedRace } = await import(${source('../../support/races.ts')});
+      const store = await Store.open(${JSON.stringify(settings())}, { info() {} });
+      const replay = new Uint8Array(200_000).map((_, i) => i % 251);
+      fs.writeSync(1, (await store.saveRace(finishedRace(${JSON.stringify(drivers)}, { replay }))).id);
+      process.kill(process.pid, 'SIGKILL');`;
+    const { signal, stdout: id } = spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' });
+    expect(signal).toBe('SIGKILL');
+    const store = await open();
+    expect(await store.queries.races.find(id)).toEqual({
+      id,
+      finishedAt: expect.stringMatching(/^\d{4}-.*Z$/),
+      mode: 'server',
+      selfReported: false,
+      rules: 'classic',
+      track: 'sprint',
+      trackTitle: sprint.title,
+      laps: 2,
+      hasReplay: true,
+      entries: finishedRace(drivers).results.map(({ slot: _, ...entry }) => entry),
+    });
+    expect((await replayIn(store, id)).equals(new Uint8Array(200_000).map((_, i) => i % 251))).toBe(true);
+  });
+
+  test('two servers that start together share their races, newest first, and their bans', async () => {
+    const [one, other] = await Promise.all([open(), open()]);
+    const saved = [];
+    for (let i = 0; i < 11; i++) saved.unshift((await [one, other][i % 2].saveRace(finishedRace({ Red: [1, 2] }))).id);
+    expect(await idsIn(other)).toEqual(saved);
+    expect((await Array.fromAsync(one.races({ limit: 7, before: saved[1] }))).map(({ id }) => id)).toEqual(
+      saved.slice(2, 9),
+    );
+
+    const followed = [];
+    other.bans.follow((addresses) => followed.push(addresses));
+    await one.bans.add('192.0.2.1', 'Red');
+    await one.bans.add('192.0.2.1', 'Blue');
+    const ban = { address: '192.0.2.1', name: 'Red', bannedAt: expect.stringMatching(/^\d{4}-.*Z$/) };
+    expect(one.bans.all()).toEqual([ban]);
+    await eventually(() => expect(other.bans.all()).toEqual([ban]));
+    expect([await one.bans.remove('192.0.2.1'), await one.bans.remove('192.0.2.1')]).toEqual([true, false]);
+    await eventually(() => expect(followed).toEqual([[], ['192.0.2.1'], []]));
+  });
+
+  test('a malformed race leaves no half behind, and holds up no other', async () => {
+    const store = await open();
+    const malformed = finishedRace({ Red: [1, 2], Blue: [3, 4] });
+    malformed.results[1].position = 1;
+    expect(await store.saveRace(malformed)).toBeNull();
+    expect(store.logged.at(-1)).toMatchObject({ level: 'error', results: [{ name: 'Red' }, { name: 'Blue' }] });
+    const ids = await saveAll(store, [finishedRace({ Red: [5, 6] })]);
+    expect([await idsIn(store), await board(store), store.isDegraded]).toEqual([ids, ['Red 5'], false]);
+  });
+
+  test('each name keeps its fastest lap, and a tie goes to whoever set it first', async () => {
+    const store = await open();
+    const [first] = await saveAll(store, [
+      finishedRace({ Red: [20, 18], Blue: [25] }),
+      finishedRace({ Blue: [18, 30], Red: [19, 18] }),
+    ]);
+    expect(await board(store)).toEqual(['Red 18', 'Blue 18']);
+    expect(await store.queries.leaderboards.bestLaps(layoutOf(sprint), 'classic', 1)).toMatchObject([
+      { raceId: first },
+    ]);
+  });
+
+  test('bots and self-reported races set no best lap; arcade laps and a changed track have their own', async () => {
+    const store = await open();
+    const shortened = { ...sprint, points: sprint.points.slice(1) };
+    const [, reported] = await saveAll(store, [
+      finishedRace({ 'Bot 1': [1, 1], Red: [20, 20] }),
+      finishedRace({ Red: [2, 2] }, { mode: 'p2p' }),
+      finishedRace({ Red: [3, 3] }, { rules: 'arcade' }),
+      finishedRace({ Red: [4, 4] }, { track: shortened }),
+    ]);
+    expect((await store.queries.races.find(reported)).selfReported).toBe(true);
+    const boards = [board(store), board(store, sprint, 'arcade'), board(store, shortened)];
+    expect(await Promise.all(boards)).toEqual([['Red 20'], ['Red 3'], ['Red 4']]);
+    expect(await store.queries.leaderboards.all()).toMatchObject([
+      { rules: 'classic', layout: layoutOf(shortened) },
+      { rules: 'arcade' },
+      { rules: 'classic', layout: layoutOf(sprint) },
+    ]);
+  });
+
+  test('the oldest replays go once the limit is passed or lowered, and their results stay', async () => {
+    const store = await open({ replayStorageMb: 1 });
+    const races = [400_000, 400_000, 400_000].map(withReplay);
+    const ids = await saveAll(store, races);
+    expect(await store.saveRace(withReplay(1_000_001))).toMatchObject({ hasReplay: false });
+    const kept = async (store) => (await racesIn(store)).map(({ hasReplay }) => hasReplay).reverse();
+    expect(await kept(store)).toEqual([false, true, true, false]);
+    expect((await replayIn(store, ids[2])).equals(races[2].replay)).toBe(true);
+    expect(await store.queries.replays.readPart(ids[0], 0)).toBeNull();
+    await closeAll();
+    expect(await kept(await open({ replayStorageMb: 0 }))).toEqual([false, false, false, false]);
+  });
+}
