@@ -90,10 +90,13 @@ services:
     network_mode: host
     environment:
       TURN_PASSWORD: ${TURN_PASSWORD:-}
+      TURN_EXTERNAL_IP: ${TURN_EXTERNAL_IP:-}
     entrypoint:
       - sh
       - -c
-      - exec turnserver -c /etc/chicane-turn.conf --user "chicane:$${TURN_PASSWORD:?set it in .env}"
+      - >-
+        exec turnserver -c /etc/chicane-turn.conf --user "chicane:$${TURN_PASSWORD:?set it in .env}"
+        $${TURN_EXTERNAL_IP:+"--external-ip=$$TURN_EXTERNAL_IP"}
     volumes: ["./docker/turnserver.conf:/etc/chicane-turn.conf:ro"]
 
   chicane-2:

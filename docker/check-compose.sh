@@ -26,3 +26,8 @@ check cluster 'chicane chicane-2 redis'
 export TCP_BIND=127.0.0.1
 check tls 'caddy chicane'
 check tls,turn,cluster 'caddy chicane chicane-2 coturn redis'
+
+passed=$(CHICANE_PASSWORD=from-the-shell COMPOSE_PROFILES=cluster $compose --env-file /dev/null config chicane chicane-2 |
+  grep -c from-the-shell || true)
+[ "$passed" -ge 2 ] || { echo 'A setting in the shell does not reach both servers.' >&2; exit 1; }
+echo 'ok: a setting in the shell reaches both servers'

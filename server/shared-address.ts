@@ -11,7 +11,7 @@ import type { Log } from './log.ts';
 const DOCKER_DESKTOP_GATEWAY = '192.168.65.1';
 
 /** The next hops of the default routes, from the text of Linux's /proc/net/route and /proc/net/ipv6_route. */
-export function defaultGateways(ipv4Routes: string, ipv6Routes: string): string[] {
+function defaultGateways(ipv4Routes: string, ipv6Routes: string): string[] {
   const ipv4 = [...ipv4Routes.matchAll(/^\S+\s+0{8}\s+(?!0{8})(\w{8})\s/gm)];
   const ipv6 = [...ipv6Routes.matchAll(/^0{32} 00 0{32} 00 (?!0{32})(\w{32}) /gm)];
   return [

@@ -41,4 +41,4 @@ fi
 # Forced, so that a library that does not load fails the run.
 [ $# -gt 0 ] || set -- tests/server/rooms/{joining,limits,server-race} tests/server/{transport/web-port,http,cli/serve}
 export CHICANE_WEBSOCKET=uws
-npm test -- "$@" || npm run -s jest -- --selectProjects core --onlyFailures
+node "$root/.ci/jest.js" --selectProjects core -- "$@"

@@ -1,0 +1,45 @@
+// `node .ci/jest.js ARGS` runs jest as CI does. A stalled machine can spoil a test on real sockets or in a browser, so
+// such a file is run once more, alone, and named. Any other failure is a bug, and gets no second run.
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+
+/** A test file that opens sockets or a browser imports one of these, or starts a server as a process. */
+const REAL_TIME =
+  /from '(node:(net|dgram|http)|playwright-core|.*\/(support\/(server|visitors|chromium|game)|udp-listener)\.ts)'|\b(startRooms|serve)\(|'unshare'/;
+
+const jest = (...args) => spawnSync('npm', ['run', '-s', 'jest', '--', ...args], { stdio: 'inherit' }).status === 0;
+
+/** Null if all passed. Empty if jest failed without naming a file. */
+function failedFiles(args) {
+  const folder = mkdtempSync(join(tmpdir(), 'chicane-'));
+  const report = join(folder, 'report.json');
+  try {
+    if (jest('--json', `--outputFile=${report}`, ...args)) return null;
+    const files = existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')).testResults : [];
+    return files.filter(({ status }) => status === 'failed');
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function passesAlone({ name, assertionResults }) {
+  const file = relative('.', name);
+  if (!REAL_TIME.test(readFileSync(name, 'utf8'))) {
+    console.log(`FAILED, with no second run, as it uses no real socket or browser: ${file}`);
+    return false;
+  }
+  if (!jest('--runTestsByPath', name)) {
+    console.log(`FAILED twice: ${file}`);
+    return false;
+  }
+  const tests = assertionResults.filter(({ status }) => status === 'failed').map(({ fullName }) => `  ${fullName}\n`);
+  const note = `Passed only on a second run: ${file}\n${tests.join('')}`;
+  process.stdout.write(note);
+  if (process.env.SECOND_RUNS_FILE) appendFileSync(process.env.SECOND_RUNS_FILE, note);
+  return true;
+}
+
+const failed = failedFiles(process.argv.slice(2));
+if (failed !== null && !(failed.length > 0 && failed.map(passesAlone).every(Boolean))) process.exitCode = 1;
