@@ -1,6 +1,7 @@
 import type { PeerPath } from '../../shared/connection/mesh.ts';
 import type { Platform } from '../../shared/connection/platform.ts';
 import type { Session } from '../../shared/connection/session.ts';
+import { count as countSample, type Histogram, percentiles } from '../../shared/lab/histogram.ts';
 import { RaceMeter } from '../../shared/lab/race-meter.ts';
 import type { Metrics } from '../../shared/lab/tally.ts';
 import type { Status } from '../../shared/racing/rules/scoreboard.ts';
@@ -10,6 +11,8 @@ import type { Outcome, RaceChoice } from '../../shared/room/view.ts';
 import { type BotOptions, seatBot } from './bot.ts';
 import { nodePlatform } from './node-platform.ts';
 import { counting, noTraffic, type Traffic } from './traffic.ts';
+
+const RTT_SAMPLE_MS = 250;
 
 export interface FleetOptions extends Partial<Omit<RaceChoice, 'bots'>>, Partial<BotOptions> {
   /** The server's link, with no trailing slash. */
@@ -40,7 +43,7 @@ export interface BotReport extends Pick<Metrics, 'correctionM' | 'inputToRemoteS
   status: Status | null;
   position: number | null;
   timeMs: number | null;
-  /** To the server. */
+  /** To the server: the median over the race. */
   rttMs: number | null;
   /** From the lights to the results. */
   traffic: Traffic & { durationMs: number };
@@ -111,7 +114,13 @@ async function race(session: Session, lastHeat: number, traffic: Traffic): Promi
   await session.until(() => session.lobby.phase === 'racing' || isOver());
   const lightsAtMs = performance.now();
   Object.assign(traffic, noTraffic());
-  await session.until(isOver);
+  // Once the race is over, the session falls back on a heartbeat that may date from the rush of joining.
+  const tripsMs: Histogram = new Map();
+  const sampler = setInterval(() => {
+    const { serverRttMs } = session.link;
+    if (serverRttMs !== null && !isOver()) countSample(tripsMs, serverRttMs);
+  }, RTT_SAMPLE_MS);
+  await session.until(isOver).finally(() => clearInterval(sampler));
   const { lobby, link } = session;
   const slot = session.race?.slot ?? null;
   const result = isOver() ? lobby.outcome?.results.find((result) => result.slot === slot) : undefined;
@@ -125,7 +134,7 @@ async function race(session: Session, lastHeat: number, traffic: Traffic): Promi
     status: result?.status ?? null,
     position: result?.position ?? null,
     timeMs: result?.timeMs ?? null,
-    rttMs: link.serverRttMs,
+    rttMs: percentiles(tripsMs)?.p50 ?? null,
     traffic: { ...structuredClone(traffic), durationMs: performance.now() - lightsAtMs },
   };
 }

@@ -1,13 +1,15 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
-import { NETWORKS } from '../../shared/lab/scenario.ts';
+import { DEFAULT_MATCH_HOURS } from '../../shared/lab/comparison/make-report.ts';
+import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS, NETWORK_NAMES } from '../../shared/lab/scenario.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
 import { MAX_CARS } from '../../shared/racing/sim/state.ts';
-import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS } from '../compare/link-limits.ts';
 import { decimalNumber, serverUrl, wholeNumber } from '../terminal/usage.ts';
 
 const MAX_SEEDS = 100;
 const MAX_SWEEP_POINTS = 20;
+const MAX_SCENARIOS = 8;
+const MAX_MATCH_HOURS = 1e7;
 
 const roundTrip = decimalNumber(0, MAX_RTT_MS);
 
@@ -26,9 +28,25 @@ function sweepList(text: string): number[] {
   throw new InvalidArgumentError(`It must be 2 to ${MAX_SWEEP_POINTS} round trips, such as 20,100,200.`);
 }
 
+function scenarioList(path: string, earlier: string[] = []): string[] {
+  if (earlier.length === MAX_SCENARIOS) throw new InvalidArgumentError(`At most ${MAX_SCENARIOS} can be compared.`);
+  return [...new Set([...earlier, path])];
+}
+
 export function compareCommand(): Command {
   const option = (flags: string, help: string, ...conflicts: string[]) => new Option(flags, help).conflicts(conflicts);
-  const simulated = ['network', 'scenario', 'rtt', 'peerRtt', 'jitter', 'loss', 'traceUp', 'traceDown', 'sweep'];
+  const simulated = [
+    'network',
+    'scenario',
+    'ping',
+    'rtt',
+    'peerRtt',
+    'jitter',
+    'loss',
+    'traceUp',
+    'traceDown',
+    'sweep',
+  ];
   return new Command('compare')
     .description('Measure a dedicated server against peer-to-peer, on a simulated network or a real one')
     .option('--arms <list>', `some of ${ARM_NAMES.join(', ')} (default: all; live: server, p2p-predicted)`, armList)
@@ -39,18 +57,29 @@ export function compareCommand(): Command {
     .option('--seed <n>', 'the first seed', wholeNumber(0, 1e9), 1)
     .option('--track <name>', 'a built-in circuit or a circuit file; live, one that the server has', 'sprint')
     .option('--laps <n>', 'laps in each race', wholeNumber(1, MAX_LAPS), 2)
-    .addOption(
-      option('--network <name>', 'put every player on this kind of link', 'scenario').choices(Object.keys(NETWORKS)),
+    .addOption(option('--network <name>', 'put every player on this kind of link', 'scenario').choices(NETWORK_NAMES))
+    .option(
+      '--scenario <file>',
+      'players, links and candidate servers, as YAML or JSON; repeat it to compare files',
+      scenarioList,
     )
-    .option('--scenario <file>', 'a link for each player, as YAML or JSON')
+    .addOption(
+      option('--ping <file>', "what ping printed, as every player's path to the server", 'scenario', 'rtt', 'sweep'),
+    )
     .option('--rtt <ms>', "each player's round trip to the server (default: 100)", roundTrip)
     .option('--peer-rtt <ms>', 'the round trip between two players (default: as --rtt)', roundTrip)
     .option('--jitter <ms>', 'plus or minus, each way (default: 10)', decimalNumber(0, MAX_JITTER_MS))
     .option('--loss <pct>', 'each way, in bursts (default: 2)', decimalNumber(0, MAX_LOSS_PCT))
-    .option('--trace-up <file>', "a Mahimahi trace for every player's uplink")
-    .option('--trace-down <file>', "a Mahimahi trace for every player's downlink")
+    .option('--trace-up <file>', "a Mahimahi or throughput trace for every player's uplink")
+    .option('--trace-down <file>', "a Mahimahi or throughput trace for every player's downlink")
     .addOption(
       option('--sweep <list>', 'run at each of these round trips, such as 20,100,200', 'rtt').argParser(sweepList),
+    )
+    .option(
+      '--match-hours <n>',
+      "hours of racing in a month, for the server's traffic",
+      decimalNumber(1, MAX_MATCH_HOURS),
+      DEFAULT_MATCH_HOURS,
     )
     .addOption(option('--live <url>', 'race over real sockets against this server', ...simulated).argParser(serverUrl))
     .addOption(option('--password <text>', "the live server's password").env('CHICANE_PASSWORD'))
@@ -59,7 +88,7 @@ export function compareCommand(): Command {
     .option('--html <out>', 'also write a report with charts into this file')
     .addHelpText(
       'after',
-      '\nWith --network or --scenario, only the --rtt, --jitter and --loss that you give replace its own.',
+      '\nWith --network, --scenario or --ping, only the --rtt, --jitter and --loss that you give replace its own.',
     )
     .action(async (flags) => (await import('../compare/run.ts')).compare(flags));
 }

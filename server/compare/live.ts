@@ -1,23 +1,26 @@
 import type { Platform, RtcConnection } from '../../shared/connection/platform.ts';
 import { ARMS, type ArmName } from '../../shared/lab/arms.ts';
+import { rowOf, toTenths } from '../../shared/lab/comparison/plan.ts';
+import type { Row } from '../../shared/lab/comparison/report.ts';
 import { HEADER_BYTES } from '../../shared/lab/network.ts';
 import { addRate } from '../../shared/lab/tally.ts';
+import type { TrialResult } from '../../shared/lab/trial.ts';
 import { type BotReport, type FleetOptions, raceFleet } from '../bots/fleet.ts';
-import type { Run } from './report.ts';
+import type { Traffic } from '../bots/traffic.ts';
 
-/** A call to a peer that never connects, which leaves the pair on the server's relay. */
-const NO_CALL: RtcConnection = {
-  offer: () => Promise.reject(new Error('The relay arm makes no direct calls')),
-  answer: () => NO_CALL.offer(),
+/** A connection to a peer that never opens, which leaves the pair on the server's relay. */
+const NEVER_CONNECTS: RtcConnection = {
+  offer: () => Promise.reject(new Error('The relay arm makes no direct connections')),
+  answer: () => NEVER_CONNECTS.offer(),
   accept: async () => {},
   addCandidate: async () => {},
   send: () => false,
   close: () => {},
 };
 
-function withoutPeerCalls(platform: Platform): Platform {
+function withoutPeerConnections(platform: Platform): Platform {
   const { dial } = platform;
-  return { ...platform, dial: dial && ((options) => (options.to === 'peer' ? NO_CALL : dial(options))) };
+  return { ...platform, dial: dial && ((options) => (options.to === 'peer' ? NEVER_CONNECTS : dial(options))) };
 }
 
 /** What the packets really went by, which need not be what the arm asked for. */
@@ -25,25 +28,48 @@ function pathsOf({ transport, peers }: BotReport): string[] {
   return peers.length > 0 ? peers.map(({ path }) => path) : [transport];
 }
 
+export interface LiveResult extends TrialResult {
+  /** In the order of `byPlayer`. */
+  bots: BotReport[];
+}
+
+function wireBytes({ udp, ws }: Traffic['up']): number {
+  return udp.bytes + ws.bytes + udp.packets * HEADER_BYTES.udp + ws.packets * HEADER_BYTES.ws;
+}
+
 /** One race between bots in this process, over real sockets to a running server. */
-export async function measure(armName: ArmName, options: FleetOptions): Promise<Run> {
+export async function measure(armName: ArmName, options: FleetOptions): Promise<LiveResult> {
   const arm = ARMS[armName];
-  const { meter, players } = await raceFleet({
+  const { meter, players: bots } = await raceFleet({
     ...options,
     mode: arm.mode,
     rules: 'classic',
     transport: arm.path === 'ws' ? 'ws' : 'udp',
-    platformFor: arm.path === 'relay' ? (_index, usual) => withoutPeerCalls(usual) : options.platformFor,
+    platformFor: arm.path === 'relay' ? (_index, usual) => withoutPeerConnections(usual) : options.platformFor,
     onRace: (race) => Object.assign(race.view, arm.view),
   });
   const tally = meter.total();
-  for (const { traffic } of players) {
-    for (const way of ['up', 'down'] as const) {
-      const { udp, ws } = traffic[way];
-      const bytes = udp.bytes + ws.bytes + udp.packets * HEADER_BYTES.udp + ws.packets * HEADER_BYTES.ws;
-      addRate(tally, `${way}BytesPerS`, bytes, traffic.durationMs / 1000);
+  const byPlayer = bots.map(({ slot, traffic }) => {
+    const own = meter.playerTally(slot ?? -1);
+    const seconds = traffic.durationMs / 1000;
+    for (const counts of [tally, own]) {
+      addRate(counts, 'upBytesPerS', wireBytes(traffic.up), seconds);
+      addRate(counts, 'downBytesPerS', wireBytes(traffic.down), seconds);
     }
-  }
-  const rttMs = players.reduce((sum, player) => sum + (player.rttMs ?? 0), 0) / players.length;
-  return { tally, rttMs, paths: players.flatMap(pathsOf) };
+    // Where all that the bots receive comes from the server, that is what it sent, but for what was lost.
+    if (arm.approach.needsServer) addRate(tally, 'serverBytesPerS', wireBytes(traffic.down), seconds / bots.length);
+    return own;
+  });
+  return { tally, byPlayer, ended: true, host: null, bots };
+}
+
+export function measuredRow(arm: ArmName, results: readonly LiveResult[]): Row {
+  const players = results[0].bots.map(({ name }, index) => {
+    const races = results.map(({ bots }) => bots[index]);
+    const tripsMs = races.map(({ rttMs }) => rttMs).filter((rttMs) => rttMs !== null);
+    const rttMs = tripsMs.length > 0 ? toTenths(tripsMs.reduce((sum, tripMs) => sum + tripMs) / tripsMs.length) : null;
+    return { name, place: null, link: 'this machine’s', rttMs, peerRttMs: null };
+  });
+  const path = [...new Set(results.flatMap(({ bots }) => bots.flatMap(pathsOf)))].sort().join('+');
+  return rowOf({ arm, path, server: null, scenario: null, players }, results);
 }

@@ -1,17 +1,11 @@
 import { basename } from 'node:path';
 import { ARM_NAMES, ARMS, type ArmName } from '../../shared/lab/arms.ts';
-import {
-  type Conditions,
-  impose,
-  NETWORKS,
-  type NetworkName,
-  type Scenario,
-  uniformScenario,
-} from '../../shared/lab/scenario.ts';
+import { anonymousGroup, type Group } from '../../shared/lab/group.ts';
+import { describePings, linkOfPings } from '../../shared/lab/inputs/ping-log.ts';
+import { type Conditions, impose, NETWORKS, type NetworkName, uniformScenario } from '../../shared/lab/scenario.ts';
 import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
 import { UsageError } from '../terminal/usage.ts';
-import { readScenario } from './scenario-file.ts';
-import { readTrace } from './trace-file.ts';
+import { readPingLog, readScenarios, readTrace } from './input-files.ts';
 
 /** As commander hands them over. */
 export interface Flags {
@@ -22,7 +16,8 @@ export interface Flags {
   track: string;
   laps: number;
   network?: NetworkName;
-  scenario?: string;
+  scenario?: string[];
+  ping?: string;
   rtt?: number;
   peerRtt?: number;
   jitter?: number;
@@ -30,6 +25,7 @@ export interface Flags {
   traceUp?: string;
   traceDown?: string;
   sweep?: number[];
+  matchHours: number;
   live?: string;
   password?: string;
   json?: true;
@@ -44,7 +40,7 @@ export interface Plan {
   /** In words. */
   network: string;
   /** One for each point of a sweep; none for a live run. */
-  scenarios: Scenario[];
+  groups: Group[];
 }
 
 const DEFAULT_PLAYERS = 8;
@@ -52,8 +48,8 @@ const DEFAULT_CONDITIONS: Conditions = { rttMs: 100, jitterMs: 10, lossPct: 2 };
 const LIVE_ARMS: ArmName[] = ['server', 'p2p-predicted'];
 
 export function planOf(flags: Flags): Plan {
-  const fromFile = flags.scenario === undefined ? null : readScenario(flags.scenario);
-  const players = fromFile?.players.length ?? flags.players ?? DEFAULT_PLAYERS;
+  const fromFiles = flags.scenario ? readScenarios(flags.scenario) : null;
+  const players = fromFiles?.players.length ?? flags.players ?? DEFAULT_PLAYERS;
   const fits = (arm: ArmName) => ARMS[arm].mode === 'server' || players <= MAX_PEERS;
   const arms = flags.arms ?? (flags.live ? LIVE_ARMS : ARM_NAMES).filter(fits);
   if (!arms.every(fits)) {
@@ -62,9 +58,9 @@ export function planOf(flags: Flags): Plan {
     );
   }
   const seeds = Array.from({ length: flags.seeds ?? (flags.live ? 1 : 2) }, (_, i) => flags.seed + i);
-  if (flags.live) return { arms, players, seeds, network: `real sockets to ${flags.live}`, scenarios: [] };
+  if (flags.live) return { arms, players, seeds, network: `real sockets to ${flags.live}`, groups: [] };
 
-  const defaults = fromFile || flags.network ? {} : DEFAULT_CONDITIONS;
+  const defaults = fromFiles || flags.network || flags.ping ? {} : DEFAULT_CONDITIONS;
   const conditions = {
     rttMs: flags.sweep ? undefined : (flags.rtt ?? defaults.rttMs),
     peerRttMs: flags.peerRtt,
@@ -73,18 +69,41 @@ export function planOf(flags: Flags): Plan {
     traceUp: flags.traceUp === undefined ? undefined : readTrace(flags.traceUp),
     traceDown: flags.traceDown === undefined ? undefined : readTrace(flags.traceDown),
   };
-  const base = fromFile ?? uniformScenario(flags.network ?? null, players);
-  const scenarios = (flags.sweep ?? [conditions.rttMs]).map((rttMs) =>
-    impose(structuredClone(base), { ...conditions, rttMs }),
-  );
-  return { arms, players, seeds, network: describe(flags, conditions), scenarios };
+  const base = fromFiles ?? uniformGroup(flags, players);
+  const groups = (flags.sweep ?? [conditions.rttMs]).map((rttMs) => imposedOn(base, { ...conditions, rttMs }));
+  return { arms, players, seeds, network: describe(flags, conditions), groups };
 }
 
-function describe({ network, scenario, sweep, traceUp, traceDown }: Flags, conditions: Conditions): string {
+function uniformGroup({ network, ping }: Flags, players: number): Group {
+  const group = anonymousGroup(uniformScenario(network ?? null, players), network ? [network] : []);
+  if (ping === undefined) return group;
+  const log = readPingLog(ping);
+  const { delayMs, jitterSamplesMs, lossPct } = linkOfPings(log);
+  impose(group.candidates[0].scenario, { rttMs: 2 * delayMs, jitterSamplesMs, lossPct });
+  return { ...group, notes: [describePings(basename(ping), log)] };
+}
+
+function imposedOn({ players, candidates, notes }: Group, conditions: Conditions): Group {
+  const replacesDelays = conditions.rttMs !== undefined;
+  if (replacesDelays && candidates.length > 1)
+    throw new UsageError('--rtt and --sweep would put every candidate server equally far away. Give only one server.');
+  return {
+    players,
+    candidates: candidates.map(({ server, file, scenario }) => ({
+      server: replacesDelays ? null : server,
+      file,
+      scenario: impose(structuredClone(scenario), conditions),
+    })),
+    notes: replacesDelays ? [] : notes,
+  };
+}
+
+function describe({ network, scenario = [], ping, sweep, traceUp, traceDown }: Flags, conditions: Conditions): string {
   const { rttMs, peerRttMs, jitterMs, lossPct } = conditions;
   const parts = [
     network && `${network} (${NETWORKS[network].about})`,
-    scenario && basename(scenario),
+    ...scenario.map((path) => basename(path)),
+    ping && basename(ping),
     sweep && `round trips of ${sweep.join(', ')} ms`,
     rttMs !== undefined && `${rttMs} ms round trip`,
     peerRttMs !== undefined && `${peerRttMs} ms between players`,
@@ -94,13 +113,4 @@ function describe({ network, scenario, sweep, traceUp, traceDown }: Flags, condi
     traceDown && `downlink ${basename(traceDown)}`,
   ];
   return parts.filter(Boolean).join(', ');
-}
-
-/** The mean round trip to the server that a scenario's delays add up to. */
-export function nominalRttMs({ players }: Scenario): number {
-  const totalMs = players.reduce(
-    (sum, { up, down, server }) => sum + up.delayMs + down.delayMs + 2 * server.delayMs,
-    0,
-  );
-  return Number((totalMs / players.length).toFixed(1));
 }

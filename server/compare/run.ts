@@ -1,32 +1,56 @@
 import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
-import { ARMS, type ArmName } from '../../shared/lab/arms.ts';
+import { makeReport } from '../../shared/lab/comparison/make-report.ts';
+import { planComparison } from '../../shared/lab/comparison/plan.ts';
+import type { GameTerms, Row } from '../../shared/lab/comparison/report.ts';
+import { InputError } from '../../shared/lab/inputs/input-error.ts';
 import { explainRefusal } from '../bots/explain.ts';
 import { findTrack } from '../terminal/find-track.ts';
 import { progressBar } from '../terminal/progress-bar.ts';
 import { UsageError } from '../terminal/usage.ts';
+import { csvReport } from './csv-report.ts';
 import { htmlReport } from './html-report.ts';
-import { type Flags, nominalRttMs, type Plan, planOf } from './plan.ts';
-import { groupsOf, type Report, type Row, rowOf } from './report.ts';
+import { type Flags, type Plan, planOf } from './plan.ts';
 import { simulate } from './simulate.ts';
-import { csvReport, textReport } from './text-report.ts';
-import { briefVerdictOf, verdictOf } from './verdict.ts';
+import { textReport } from './text-report.ts';
+
+/** Half a car's width: with opponents further off than this, wheel-to-wheel racing is guesswork. */
+const RACING: GameTerms = { toleranceM: 1, body: 'car' };
+const LIVE_NOTE =
+  'The bots share one machine, so a direct path between them crosses no network. Real players would do worse on it.';
 
 /** `chicane compare`. */
 export async function compare(flags: Flags): Promise<void> {
-  const plan = planOf(flags);
+  const plan = checkedPlan(flags);
   if (flags.html !== undefined) checkWritable(flags.html);
-  const arms = flags.live ? await measuredRows(plan, flags, flags.live) : await simulatedRows(plan, flags);
-  const groups = groupsOf(arms);
-  const verdict = groups.length === 1 ? verdictOf(arms) : groups.map(briefVerdictOf);
-  const { network, players, seeds } = plan;
-  const source = flags.live ? 'measured' : 'simulated';
-  const report: Report = { source, network, track: flags.track, laps: flags.laps, players, seeds, arms, verdict };
+  const points = flags.live ? [await measuredRows(plan, flags, flags.live)] : await simulatedRows(plan, flags);
+  const liveNotes = points[0].some(({ path }) => path.includes('direct')) ? [LIVE_NOTE] : [];
+  const report = makeReport(
+    {
+      source: flags.live ? 'measured' : 'simulated',
+      network: plan.network,
+      track: flags.track,
+      laps: flags.laps,
+      seeds: plan.seeds,
+      game: RACING,
+      matchHoursPerMonth: flags.matchHours,
+      notes: flags.live ? liveNotes : plan.groups[0].notes,
+    },
+    points,
+  );
 
   console.log(flags.json ? JSON.stringify(report, null, 2) : flags.csv ? csvReport(report) : textReport(report));
   if (flags.html === undefined) return;
   writeFileSync(flags.html, htmlReport(report));
   console.error(`Wrote ${flags.html}`);
+}
+
+function checkedPlan(flags: Flags): Plan {
+  try {
+    return planOf(flags);
+  } catch (error) {
+    throw error instanceof InputError ? new UsageError(error.message) : error;
+  }
 }
 
 /** Before the races, not after them. */
@@ -42,22 +66,13 @@ function checkWritable(path: string): void {
   }
 }
 
-function simulatedPath(arm: ArmName): string {
-  const { mode, path } = ARMS[arm];
-  return mode === 'server' ? path : path === 'relay' ? 'relayed' : 'direct';
-}
-
-async function simulatedRows({ arms, seeds, scenarios }: Plan, flags: Flags): Promise<Row[]> {
-  const track = findTrack(flags.track);
-  const cells = scenarios.flatMap((scenario) => arms.map((arm) => ({ arm, scenario, track, laps: flags.laps })));
-  const trials = cells.flatMap((cell) => seeds.map((seed) => ({ ...cell, seed })));
-  const tallies = await simulate(trials, progressBar(trials.length, 'races').tick);
-  return cells.map(({ arm, scenario }) => {
-    const runs = tallies
-      .splice(0, seeds.length)
-      .map(({ tally }) => ({ tally, rttMs: nominalRttMs(scenario), paths: [simulatedPath(arm)] }));
-    return rowOf(arm, runs);
-  });
+/** The rows of each point of a sweep, or of the one run. */
+async function simulatedRows({ arms, seeds, groups }: Plan, flags: Flags): Promise<Row[][]> {
+  const race = { track: findTrack(flags.track), laps: flags.laps };
+  const plans = groups.map((group) => planComparison(group, arms, seeds));
+  const trials = plans.flatMap((plan) => plan.trials.map((trial) => ({ ...trial, ...race })));
+  const results = await simulate(trials, progressBar(trials.length, 'races').tick);
+  return plans.map((plan) => plan.rowsOf(results.splice(0, plan.trials.length)));
 }
 
 /** One race at a time, in real time, so that none loads another. */
@@ -66,7 +81,7 @@ async function measuredRows(
   { track, laps, password }: Flags,
   url: string,
 ): Promise<Row[]> {
-  const { measure } = await import('./live.ts');
+  const { measure, measuredRow } = await import('./live.ts');
   const { cleanup } = await import('node-datachannel');
   const options = { url, count: players, track, laps, password };
   const progress = progressBar(arms.length * seeds.length, 'races in real time');
@@ -78,7 +93,7 @@ async function measuredRows(
         runs.push(await measure(arm, { ...options, seed: seed * players }));
         progress.tick();
       }
-      rows.push(rowOf(arm, runs));
+      rows.push(measuredRow(arm, runs));
     }
     return rows;
   } catch (error) {

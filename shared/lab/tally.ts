@@ -63,6 +63,7 @@ export function metricsOf(tally: Tally): Metrics {
   return {
     ...byKey(SPREAD_METRICS, (key) => percentiles(tally[key])),
     ...byKey(RATE_METRICS, rate),
-    contacts: { seen, disputed },
+    // What one player saw as one contact and the other as two counts as one and a half.
+    contacts: { seen: Math.round(seen), disputed },
   };
 }

@@ -2,9 +2,9 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { cleanup } from 'node-datachannel';
-import { written } from '../../server/compare/wording.ts';
 import { textTable } from '../../server/terminal/text-table.ts';
 import { loadUws } from '../../server/transport/uws-port.ts';
+import { written } from '../../shared/lab/comparison/wording.ts';
 import { measureFrameCosts } from './frame-costs.ts';
 import { recordInputs } from './light-players.ts';
 import { LEAST_SNAPSHOTS_PER_S, underLoad } from './load.ts';

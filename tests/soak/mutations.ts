@@ -1,9 +1,11 @@
 // Mutated inputs through our own parsers. A parser may refuse in its own way; any other throw is a fault.
 
-import { parseScenario } from '../../server/compare/scenario-file.ts';
-import { parseTrace } from '../../server/compare/trace-file.ts';
-import { UsageError } from '../../server/terminal/usage.ts';
 import { readTrackBytes } from '../../server/track-folder.ts';
+import { planComparison } from '../../shared/lab/comparison/plan.ts';
+import { InputError } from '../../shared/lab/inputs/input-error.ts';
+import { linkOfPings, parsePingLog } from '../../shared/lab/inputs/ping-log.ts';
+import { parseScenario } from '../../shared/lab/inputs/scenario-text.ts';
+import { parseTrace } from '../../shared/lab/inputs/trace.ts';
 import { Link, PERFECT_LINK } from '../../shared/lab/link.ts';
 import { Random } from '../../shared/math/random.ts';
 import { checksum } from '../../shared/protocol/checksum.ts';
@@ -123,26 +125,58 @@ between:
   - { players: [1, 2], delayMs: 4 }
 `;
 
+const PLACED_SCENARIO = `servers: [{ place: Frankfurt }, { name: East, place: [37.4, -79.8] }]
+players:
+  - { name: North, place: London, network: fibre, servers: { East: { delayMs: 40 } } }
+  - { name: South, place: Sao Paulo, link: { ping: south.log } }
+between: [{ players: [North, 2], lossPct: 1 }]
+`;
+
+const PING_LOGS = [
+  'PING a (a)\nicmp_seq=1 time=41.5 ms\nicmp_seq=3 time=45 ms\n3 packets transmitted, 2 received\n',
+  'Reply: time=41ms\nRequest timed out.\nReply: time<1ms\nSent = 3, Received = 2, Lost = 1\n',
+];
+
+/** Whatever was accepted must carry packets forwards in time. */
+function crossLink(spec) {
+  const link = new Link({ ...PERFECT_LINK, ...spec }, 1);
+  for (let atMs = 0; atMs < 1000; atMs += 100) {
+    link.cross(1100, atMs, (arrivalMs) => {
+      if (!(arrivalMs >= atMs && arrivalMs < Infinity)) throw new Error(`Sent at ${atMs}, arrived at ${arrivalMs}`);
+    });
+  }
+}
+
 /** By parser: its share of the inputs, and how to run it. */
 export const PARSERS = {
   packets: { share: 0.85, run: packets },
   traces: {
-    share: 0.07,
+    share: 0.05,
     run: files(
-      UsageError,
-      () => ['0\n4\n4\n19\n230\n1000\n'],
-      (bytes) => {
-        const link = new Link({ ...PERFECT_LINK, trace: parseTrace(bytes.toString(), 'trace') }, 1);
-        for (let atMs = 0; atMs < 1000; atMs += 100) link.cross(1100, atMs, () => {});
-      },
+      InputError,
+      () => ['0\n4\n4\n19\n230\n1000\n', 'seconds,Mbit/s\n0,2.5\n0.5,0\n1.25,31\n'],
+      (bytes) => crossLink({ trace: parseTrace(bytes.toString(), 'trace') }),
+    ),
+  },
+  pings: {
+    share: 0.02,
+    run: files(
+      InputError,
+      () => PING_LOGS,
+      (bytes) => crossLink(linkOfPings(parsePingLog(bytes.toString(), 'ping'))),
     ),
   },
   scenarios: {
     share: 0.02,
     run: files(
-      UsageError,
-      () => [SCENARIO],
-      (bytes) => parseScenario(bytes.toString(), 'scenario', () => [1]),
+      InputError,
+      () => [SCENARIO, PLACED_SCENARIO],
+      (bytes) => {
+        const group = parseScenario(bytes.toString(), 'scenario', (name) =>
+          name.endsWith('.log') ? PING_LOGS[0] : '1',
+        );
+        for (const { scenario } of planComparison(group, ['server'], [1]).trials) crossLink(scenario.players[0].server);
+      },
     ),
   },
   tracks: {

@@ -22,15 +22,22 @@ async function run({ rttMs, jitterMs, lossPct }) {
 
   // Each direction of each connection fails by itself, as each path does in the lab.
   const links = new Map();
+  // The sizes of the kernel's own IP packets, by their ports: headers, acknowledgements and retransmissions included.
+  const counts = {};
+  process.on('message', () => process.send(counts));
   socket.on('message', (packet, sender) => {
     if (packet[0] !== 0x45) return;
     const flow = `${packet[9]} ${packet.readUInt32BE(20)}`;
     if (!links.has(flow))
       links.set(flow, new Link({ ...PERFECT_LINK, delayMs: rttMs / 2, jitterMs, lossPct }, links.size << 20));
+    const ports = `${packet.readUInt16BE(20)} ${packet.readUInt16BE(22)}`;
+    counts[ports] ??= { sent: 0, delivered: 0 };
+    counts[ports].sent += packet.length;
     const source = packet.readUInt32BE(12);
     packet.copy(packet, 12, 16, 20);
     packet.writeUInt32BE(source, 16);
     links.get(flow).cross(packet.length, performance.now(), (atMs) => {
+      counts[ports].delivered += packet.length;
       setTimeout(() => socket.send(packet, sender.port, sender.address), Math.round(atMs - performance.now()));
     });
   });

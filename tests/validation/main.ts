@@ -1,39 +1,37 @@
 // `npm run validate`: the lab's simulator against real sockets under the same delay, jitter and loss.
 // It needs root, socat and a quiet machine, and takes about seven minutes.
 import { execFileSync, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { networkInterfaces } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { cleanup } from 'node-datachannel';
-import { measure } from '../../server/compare/live.ts';
-import { figureOf, rowOf } from '../../server/compare/report.ts';
-import { written } from '../../server/compare/wording.ts';
+import { measure, measuredRow } from '../../server/compare/live.ts';
 import { textTable } from '../../server/terminal/text-table.ts';
+import { planComparison } from '../../shared/lab/comparison/plan.ts';
+import { written } from '../../shared/lab/comparison/wording.ts';
+import { anonymousGroup } from '../../shared/lab/group.ts';
 import { impose, uniformScenario } from '../../shared/lab/scenario.ts';
 import { runTrial } from '../../shared/lab/trial.ts';
-import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { forkServer } from '../bench/server-process.ts';
+import { compareRows } from './agreement.ts';
 import { FAR, NEAR } from './delay-line.ts';
 
 const CONDITIONS = { rttMs: 100, jitterMs: 10, lossPct: 2 };
-const ARMS = process.argv.length > 2 ? process.argv.slice(2) : ['server', 'server-ws', 'p2p-predicted'];
+/** The control: a simulation of this network must be told from the real one. */
+const WRONG_CONDITIONS = { ...CONDITIONS, rttMs: 140 };
+const { values: flags, positionals } = parseArgs({
+  options: { laps: { type: 'string', default: '3' }, seeds: { type: 'string', default: '2' } },
+  allowPositionals: true,
+});
+const ARMS = positionals.length > 0 ? positionals : ['server', 'server-ws', 'p2p-predicted'];
 /** Few enough that two cores keep every screen at 120 Hz. */
 const PLAYERS = 4;
-const LAPS = 3;
-const SEEDS = [1, 2];
-const TOLERANCE = 0.15;
-
-const MEDIANS = [
-  'inputToOwnScreenMs.p50',
-  'inputToRemoteScreenMs.p50',
-  'ownCarAgeMs.p50',
-  'opponentErrorM.p50',
-  'correctionM.p50',
-  'downBytesPerS',
-  'upBytesPerS',
-];
-/** Shown, and not held to the tolerance. */
-const TAILS = ['inputToRemoteScreenMs.p99', 'opponentErrorM.p99', 'correctionM.p99', 'frozenFramePct'];
+/** Any will do: the namespace is empty. */
+const UDP_PORT = 2568;
+const LAPS = Number(flags.laps);
+const SEEDS = Array.from({ length: Number(flags.seeds) }, (_, index) => index + 1);
 
 /** Peers name their own address to each other, which would go round the delay line. */
 function throughLine(_index, platform) {
@@ -48,12 +46,6 @@ function throughLine(_index, platform) {
   return { ...platform, dial: platform.dial && dial };
 }
 
-function agreement(figure, simulated, measured, speedMps) {
-  const gap = Math.abs(simulated - measured);
-  const oneTick = figure.includes('Ms.') ? TICK_MS : figure.includes('M.') ? (speedMps * TICK_MS) / 1000 : 0;
-  return gap <= TOLERANCE * Math.abs(measured) ? 'within 15%' : gap <= oneTick ? 'within a tick' : 'APART';
-}
-
 if (Object.keys(networkInterfaces()).length > 0)
   throw new Error('Run it in a network namespace of its own: npm run validate');
 execFileSync('ip', ['link', 'set', 'lo', 'up']);
@@ -61,39 +53,59 @@ execFileSync('socat', ['-V']);
 const line = fork(new URL('delay-line.ts', import.meta.url), [JSON.stringify(CONDITIONS)]);
 for (let tries = 0; !networkInterfaces().tun0; await sleep(100))
   if (++tries > 100) throw new Error('socat made no TUN device');
-const server = await forkServer({ host: NEAR });
+const server = await forkServer({ host: NEAR, udpPort: UDP_PORT });
 const url = `http://${FAR}:${new URL(server.url).port}`;
 
-const rows = [['arm', 'path', 'figure', 'simulated', 'measured', '']];
+/** What the kernel has sent so far: from the players, to the players, and from the server. */
+async function kernelBytes() {
+  line.send('count');
+  const [counts] = await once(line, 'message');
+  const serverPorts = [new URL(url).port, String(UDP_PORT)];
+  const total = { upBytesPerS: 0, downBytesPerS: 0, serverBytesPerS: 0, atMs: performance.now() };
+  for (const [ports, { sent, delivered }] of Object.entries(counts)) {
+    const [from, to] = ports.split(' ');
+    total[serverPorts.includes(from) ? 'serverBytesPerS' : 'upBytesPerS'] += sent;
+    if (!serverPorts.includes(to)) total.downBytesPerS += delivered;
+  }
+  return total;
+}
+
+/** A race on real sockets, with the kernel's bytes in place of the bots' own estimate. */
+async function realRace(arm, seed) {
+  let atLights;
+  const onFrame = (_race, { raceTimeMs }) => {
+    if (raceTimeMs >= 0) atLights ??= kernelBytes();
+  };
+  const race = { url, count: PLAYERS, track: 'sprint', laps: LAPS, seed: seed * PLAYERS };
+  const result = await measure(arm, { ...race, platformFor: throughLine, onFrame });
+  const [before, after] = [await atLights, await kernelBytes()];
+  const seconds = (after.atMs - before.atMs) / 1000;
+  for (const key of ['upBytesPerS', 'downBytesPerS', 'serverBytesPerS']) {
+    result.tally[key] = { sum: after[key] - before[key], per: key === 'serverBytesPerS' ? seconds : seconds * PLAYERS };
+  }
+  return result;
+}
+
+function simulatedRow(arm, conditions) {
+  const plan = planComparison(anonymousGroup(impose(uniformScenario(null, PLAYERS), conditions)), [arm], SEEDS);
+  return plan.rowsOf(plan.trials.map((trial) => runTrial({ ...trial, track: BUILT_IN_TRACKS[0], laps: LAPS })))[0];
+}
+
+const rows = [['arm', 'path', 'figure', 'simulated', 'measured', 'allowed gap', '']];
 try {
   for (const arm of ARMS) {
-    const [real, virtual] = [[], []];
-    for (const seed of SEEDS) {
-      real.push(
-        await measure(arm, {
-          url,
-          count: PLAYERS,
-          track: 'sprint',
-          laps: LAPS,
-          seed: seed * PLAYERS,
-          platformFor: throughLine,
-        }),
-      );
-      const scenario = impose(uniformScenario(null, PLAYERS), CONDITIONS);
-      virtual.push({
-        tally: runTrial({ arm, scenario, track: BUILT_IN_TRACKS[0], laps: LAPS, seed }).tally,
-        rttMs: CONDITIONS.rttMs,
-        paths: [],
-      });
+    const races = [];
+    for (const seed of SEEDS) races.push(await realRace(arm, seed));
+    const measured = measuredRow(arm, races);
+    for (const { figure, values, allowed, agrees } of compareRows(simulatedRow(arm, CONDITIONS), measured)) {
+      if (!agrees) process.exitCode = 1;
+      rows.push([arm, measured.path, figure, ...[...values, allowed].map(written), agrees ? 'agrees' : 'APART']);
     }
-    const [simulated, measured] = [rowOf(arm, virtual), rowOf(arm, real)];
-    for (const figure of ['rttMs', ...MEDIANS, ...TAILS]) {
-      const values = [simulated, measured].map((row) => figureOf(row, figure));
-      if (values[0] === null && values[1] === null) continue;
-      const outcome = MEDIANS.includes(figure) ? agreement(figure, ...values, measured.meanSpeedMps) : '';
-      if (outcome === 'APART') process.exitCode = 1;
-      rows.push([arm, measured.path, figure, ...values.map(written), outcome]);
-    }
+    const isCaught = compareRows(simulatedRow(arm, WRONG_CONDITIONS), measured).some(
+      ({ figure, agrees }) => !agrees && figure !== 'rttMs',
+    );
+    if (!isCaught) process.exitCode = 1;
+    rows.push([arm, measured.path, 'a wrong network', '', '', '', isCaught ? 'caught' : 'MISSED']);
   }
 } finally {
   await server.stop();

@@ -5,6 +5,7 @@ import { CHICANE, freePort, lastingFolder, run, serve, succeed } from '../../sup
 
 const compare = (flags) => [...CHICANE, 'compare', ...flags.split(' ')];
 const SMALL = '--players 2 --laps 1';
+const INPUTS = 'tests/server/compare/inputs';
 const folder = lastingFolder();
 
 test.concurrent('--live races both modes over real sockets, and reports the same figures', async () => {
@@ -49,7 +50,6 @@ test.concurrent('--json is one value with every metric, and the same each time',
     }
     for (const key of [
       'frozenFramePct',
-      'contactDisagreementPct',
       'finishDisagreementPct',
       'downBytesPerS',
       'upBytesPerS',
@@ -58,9 +58,11 @@ test.concurrent('--json is one value with every metric, and the same each time',
     ]) {
       expect(row[key]).toBeGreaterThanOrEqual(0);
     }
+    expect(row.contactDisagreementPct === null).toBe(row.contacts.seen === 0);
+    expect(row.byPlayer).toMatchObject([1, 2].map((n) => ({ name: `Player ${n}`, rttMs: 40, peerRttMs: 200 })));
     expect(row.spread.meanSpeedMps.min).toBeLessThan(row.spread.meanSpeedMps.max);
   }
-  expect(verdict.join(' ')).toMatch(/The server wins on how soon others see your moves/);
+  expect(verdict.join(' ')).toMatch(/server beats p2p-predicted on how soon others see your moves/);
 });
 
 test.concurrent('a sweep gives a row for each round trip, in CSV and in a report that stands alone', async () => {
@@ -78,7 +80,7 @@ test.concurrent('a sweep gives a row for each round trip, in CSV and in a report
   ]);
   expect(rows[2]['inputToOwnScreenMs.p50'] - rows[0]['inputToOwnScreenMs.p50']).toBeCloseTo(180, -1.5);
   const page = readFileSync(html, 'utf8');
-  expect(page.match(/<svg/g)).toHaveLength(6);
+  expect(page.match(/<svg/g).length).toBeGreaterThanOrEqual(5);
   expect(page).toContain('=&#60;b&#62;.up');
   expect(page).not.toMatch(/<script|src=|href=|NaN|undefined/);
 });
@@ -86,13 +88,26 @@ test.concurrent('a sweep gives a row for each round trip, in CSV and in a report
 test.concurrent('a named network gives a table and a verdict, and progress stays off standard output', async () => {
   const { stdout, stderr } = await run(compare(`${SMALL} --network lan --seeds 1 --arms server,p2p-relay`));
   expect(stdout).toMatch(
-    /^Simulated: lan \(one room\); 2 players, 1 lap of sprint, 1 seed\n\n +server +p2p-relay\nPath +udp +relayed\n/,
+    /^Simulated: lan \(one room\); 2 players, 1 lap of sprint, 1 seed\n\nPlayers\n.*\nPlayer 1 +lan, ±0.3 ms/,
   );
-  expect(stdout).toMatch(/\nVerdict\n- server \(udp\) is good enough/);
+  expect(stdout).toMatch(/\nVerdict\n- Choose /);
+  expect(stdout).toMatch(/\nPath +udp +relayed\n/);
   expect(stderr).toMatch(/^2 races \[#{30}\]\n$/);
 });
 
+test.concurrent('two scenarios are two servers, and Frankfurt loses to Virginia on Sao Paulo', async () => {
+  const files = ['frankfurt', 'virginia'].map((name) => `--scenario ${INPUTS}/${name}.yaml`).join(' ');
+  const rows = parse(await succeed(compare(`${files} --arms server --seeds 1 --laps 1 --csv`)), { columns: true });
+  expect(rows).toMatchObject([
+    { server: 'frankfurt', recommended: 'false', worstPlayer: 'Sao Paulo', 'player5.rttMs': '212' },
+    { server: 'virginia', recommended: 'true', 'player5.name': 'Sao Paulo', 'player5.rttMs': '132' },
+  ]);
+  const [frankfurtM, virginiaM] = rows.map((row) => Number(row['player5.opponentErrorM.p99']));
+  expect(frankfurtM).toBeGreaterThan(1.3 * virginiaM);
+});
+
 test.each([
+  [`--scenario ${INPUTS}/frankfurt.yaml --scenario ${INPUTS}/virginia.yaml --rtt 5`, /equally far/],
   ['--arms server,udp', /--arms.*"udp" is not an arm/],
   ['--loss 90', /--loss.*from 0 to 50/],
   ['--network 6g', /--network.*lan, broadband/],

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseScenario, readScenario } from '../../../server/compare/scenario-file.ts';
-import { parseTrace, readTrace } from '../../../server/compare/trace-file.ts';
+import { readPingLog, readScenario, readTrace } from '../../../server/compare/input-files.ts';
+import { parseScenario } from '../../../shared/lab/inputs/scenario-text.ts';
+import { parseTrace } from '../../../shared/lab/inputs/trace.ts';
 import { useScratchFolder } from '../../support/scratch.ts';
 
 const folder = useScratchFolder();
@@ -24,9 +25,33 @@ describe('a trace', () => {
     ['1\n2.5\n', /line 2: "2.5"/],
     ['9\n4\n', /line 2: "4" comes after 9/],
     ['1700000000000\n', /line 1.*more than a day/],
+    ['0 2\n1 fast\n', /line 2: "1 fast" is not two numbers/],
+    ['0 2\n0 3\n', /line 2.*Times must go forwards/],
+    ['time,kbit/s\n0,2\n1,3\n', /line 1.*other units/],
+    ['0 0\n1 0\n', /too little to play on/],
+    ['0 2.5\n', /at least two lines/],
+    ['icmp_seq=1 time=41 ms', /is a ping log.*--ping/],
     ['', /no time after 0 ms/],
     ['0\n0\n', /no time after 0 ms/],
   ])('%j is refused with its line', (text, message) => expect(() => parseTrace(text, 'lte')).toThrow(message));
+});
+
+describe('a throughput trace', () => {
+  const rates = [2500, 1200, 3100].map((kbps, second) => ({ untilMs: 1000 * (second + 1), kbps }));
+
+  test('gives seconds and Mbit/s', () => {
+    expect(readTrace('tests/server/compare/inputs/throughput.trace')).toEqual({ rates });
+  });
+
+  test.each([
+    ['as CSV with a header', 'seconds,Mbit/s\n0,2.5\n1,1.2\n2,3.1\n'],
+    ['with decimal commas', '0,0;2,5\n1,0;1,2\n2,0;3,1\n'],
+    ['by the wall clock', '1700000000 2.5\n1700000001 1.2\n1700000002 3.1'],
+  ])('is the same %s', (_how, text) => expect(parseTrace(text, 'link')).toEqual({ rates }));
+});
+
+test('a ping log gives round trips and losses', () => {
+  expect(readPingLog('tests/server/compare/inputs/ping.log')).toEqual({ rttsMs: [41, 45, 43], sent: 4, lost: 1 });
 });
 
 describe('a scenario', () => {
@@ -45,7 +70,7 @@ between:
   - { players: [2, 1], delayMs: 4 }
 `,
       ),
-    );
+    ).candidates[0].scenario;
     expect(players[0]).toMatchObject({ up: { delayMs: 6, kbps: 10_000 }, server: { delayMs: 30, jitterMs: 1 } });
     expect(players[1]).toMatchObject({
       up: { delayMs: 25, lossPct: 1.5, trace: [5, 10] },
@@ -66,7 +91,7 @@ between:
     ['players:\n  - a: 1\n   b: 2', /line 3 is not valid YAML/],
     ['', /line 1: the file must hold/],
   ])('%j is refused with its line', (text, message) =>
-    expect(() => parseScenario(text, 's', () => [1])).toThrow(message),
+    expect(() => parseScenario(text, 's', () => '1')).toThrow(message),
   );
 
   test('names both lines when its trace is bad', () => {
