@@ -61,6 +61,7 @@ curl -fsS "http://127.0.0.1:$port/" | grep -q '<script' || fail 'the game is not
     process.exitCode = players.filter((bot) => bot.finished && bot.transport === "udp").length === 4 ? 0 : 1;
   ' || fail 'four bots did not finish by UDP'
 curl -fsS "http://127.0.0.1:$port/api/results" | grep -q '"track":"sprint"' || fail 'the result was not stored'
+"${inside[@]}" test -s /data/results.db || fail 'the result is not in the volume'
 
 kill "$server"
 server=

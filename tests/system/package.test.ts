@@ -15,11 +15,11 @@ async function copyOfSource() {
   return copy;
 }
 
-async function installAndRace(spec) {
+async function installAndRace(...spec) {
   const cwd = join(lastingFolder(), 'a project');
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
-  await succeed(['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', spec], { cwd });
+  await succeed(['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...spec], { cwd });
 
   const chicane = join(cwd, 'node_modules/.bin/chicane');
   const server = await serve({}, { command: [chicane, 'serve'], cwd });
@@ -62,7 +62,7 @@ test.concurrent(
     const cwd = await copyOfSource();
     const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
     for (const step of [['init'], ['add', '.'], ['commit', '-m', 'Source']]) await succeed([...git, ...step], { cwd });
-    await installAndRace(`git+file://${cwd}`);
+    await installAndRace('--allow-git=root', `git+file://${cwd}`);
   },
   INSTALL_LIMIT_MS,
 );

@@ -57,4 +57,10 @@ test('the doctor, a whole race and its results work, with no request outside the
   expect(asked.filter((url) => url.startsWith('http') && !url.startsWith(`${origin}/race`))).toEqual([]);
   const served = readFileSync(join(folder, 'access.log'), 'utf8').trim().split('\n');
   expect(served.filter((line) => !/^(101|[23]0\d|499) \/race(\/|$)/.test(line))).toEqual([]);
+
+  for (const path of ['metrics', 'Metrics/', 'race/metrics']) {
+    expect((await page.request.get(`${origin}/race/${path}`)).status()).toBe(403);
+  }
+  const forged = await page.request.get(`${origin}/race/api/doctor`, { headers: { 'x-forwarded-for': '203.0.113.7' } });
+  expect(await forged.json()).toMatchObject({ visitor: '127.0.0.1' });
 }, 240_000);
