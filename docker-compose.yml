@@ -34,7 +34,10 @@ x-settings: &settings
   CHICANE_LAN:
   CHICANE_REDIS_URL:
   CHICANE_DATA_DIR:
+  CHICANE_DATABASE_URL:
   CHICANE_REPLAY_STORAGE_MB:
+  CHICANE_PRIVATE_RESULTS:
+  CHICANE_PRIVATE_METRICS:
   CHICANE_ADMIN_TOKEN:
   CHICANE_LOG_LEVEL:
   CHICANE_MAX_ROOMS:
@@ -60,6 +63,7 @@ x-server: &server
   security_opt: ["no-new-privileges:true"]
   depends_on:
     redis: { condition: service_healthy, required: false }
+    postgres: { condition: service_healthy, required: false }
 
 services:
   chicane:
@@ -119,6 +123,18 @@ services:
     command: [redis-server, --save, ""]
     healthcheck: { test: [CMD, redis-cli, ping], interval: 5s }
 
+  postgres:
+    <<: *service
+    profiles: [postgres]
+    image: postgres:17-alpine
+    # It publishes no port. The image refuses to start without a password.
+    environment:
+      POSTGRES_USER: chicane
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+    volumes: ["database:/var/lib/postgresql/data"]
+    # By TCP, since the image's first start runs a temporary server that listens only on a Unix socket.
+    healthcheck: { test: [CMD, pg_isready, --host, 127.0.0.1, --username, chicane], interval: 5s, start_period: 60s }
+
 networks:
   default:
     # Without IPv6 here, Docker passes IPv6 players on from its gateway's address, and they all count as one.
@@ -128,4 +144,5 @@ networks:
 
 volumes:
   data:
+  database:
   certificates:

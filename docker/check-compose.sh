@@ -23,9 +23,10 @@ check() {
 check '' 'chicane'
 check turn 'chicane coturn'
 check cluster 'chicane chicane-2 redis'
+check postgres 'chicane postgres'
 export TCP_BIND=127.0.0.1
 check tls 'caddy chicane'
-check tls,turn,cluster 'caddy chicane chicane-2 coturn redis'
+check tls,turn,cluster,postgres 'caddy chicane chicane-2 coturn postgres redis'
 
 passed=$(CHICANE_PASSWORD=from-the-shell COMPOSE_PROFILES=cluster $compose --env-file /dev/null config chicane chicane-2 |
   grep -c from-the-shell || true)

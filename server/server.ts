@@ -1,7 +1,6 @@
 // Puts the parts of a server together, and takes them apart in the reverse order.
 import { join } from 'node:path';
 import { claimPort, clusterAddress, explainBindError } from './addresses.ts';
-import { namesOf, SettingsError } from './config/resolve.ts';
 import type { Settings } from './config/settings.ts';
 import { Metrics } from './http/metrics.ts';
 import { createSite } from './http/site.ts';
@@ -30,11 +29,6 @@ interface Surroundings {
 /** Leaves nothing open if it throws. */
 export async function openServer(asked: Settings, surroundings: Surroundings = {}): Promise<OpenServer> {
   const { log = createLog(asked.logLevel), clientFolder = join(PACKAGE_ROOT, 'dist', 'client') } = surroundings;
-  for (const key of ['privateResults', 'privateMetrics'] as const) {
-    if (asked[key] && asked.password === null) {
-      throw new SettingsError(`${namesOf(key)} needs a password to ask for. Set ${namesOf('password')}.`);
-    }
-  }
   await using parts = new AsyncDisposableStack();
 
   const settings = { ...asked, port: await claimPort(asked) };

@@ -4,6 +4,7 @@ import { VERSION } from '../package-root.ts';
 import { UsageError } from '../terminal/usage.ts';
 import { botsCommand } from './bots.ts';
 import { compareCommand } from './compare.ts';
+import { dataCommand } from './data.ts';
 import { replayCommand } from './replay.ts';
 import { serveCommand } from './serve.ts';
 import { trackCommand } from './track.ts';
@@ -12,7 +13,14 @@ const program = new Command('chicane')
   .description('A self-hosted racing server, and a lab for its netcode.')
   .version(VERSION);
 
-const commands: Command[] = [serveCommand(), botsCommand(), compareCommand(), trackCommand(), replayCommand()];
+const commands: Command[] = [
+  serveCommand(),
+  botsCommand(),
+  compareCommand(),
+  trackCommand(),
+  replayCommand(),
+  dataCommand(),
+];
 for (const command of commands) program.addCommand(command);
 
 /** Commander would exit with 1 on bad usage, and `addCommand` passes no settings down. */

@@ -83,6 +83,11 @@ export function resolveSettings(given: readonly Given[]): Settings {
       `Redis is set, but no public address: the other servers could not send players here. Set ${namesOf('publicHost')}.`,
     );
   }
+  for (const key of ['privateResults', 'privateMetrics'] as const) {
+    if (mistakes.length === 0 && settings[key] && settings.password === null) {
+      mistakes.push(`${namesOf(key)} needs a password to ask for. Set ${namesOf('password')}.`);
+    }
+  }
   if (mistakes.length > 0) throw new SettingsError(mistakes.join('\n'));
   return settings;
 }

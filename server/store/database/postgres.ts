@@ -23,7 +23,7 @@ const QUERY_LIMIT_MS = 10_000;
 const IDLE_TRANSACTION_LIMIT_MS = 5000;
 const MAX_CONNECTIONS = 5;
 
-export const VERSION_TABLE = 'chicane_version';
+const VERSION_TABLE = 'chicane_version';
 
 const SCHEMA: Schema = {
   words: {

@@ -4,7 +4,15 @@ import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
 import { CompiledQuery, type DatabaseConnection, type SqliteDatabase, SqliteDialect, SqliteDriver, sql } from 'kysely';
 import { explain, SQLITE_CORRUPT, StoreError } from '../errors.ts';
 import { MIGRATIONS } from '../migrations.ts';
-import { connect, type Database, knownVersion, migrate, type OpenDatabase, type Schema } from './database.ts';
+import {
+  connect,
+  type Database,
+  knownVersion,
+  type Migration,
+  migrate,
+  type OpenDatabase,
+  type Schema,
+} from './database.ts';
 
 /** "CHIC", in the file's header. */
 const APPLICATION_ID = 0x43484943;
@@ -65,9 +73,14 @@ export async function openSqlite(path: string, migrations = MIGRATIONS): Promise
   };
 }
 
+/** Opens a database of any known version, and never changes it. */
+export async function readSqlite(path: string, migrations: readonly Migration[]): Promise<Database> {
+  return (await openSoundFile(path, { readOnly: true }, (db) => knownVersion(db, SCHEMA, migrations))).db;
+}
+
 /** Writes the database at `path`, as it stands at one moment, to a new file. A server may be using it. */
-export async function snapshotSqlite(path: string, copyPath: string): Promise<void> {
-  const { db } = await openSoundFile(path, { readOnly: true }, (db) => knownVersion(db, SCHEMA, MIGRATIONS));
+export async function snapshotSqlite(path: string, copyPath: string, migrations: readonly Migration[]): Promise<void> {
+  const db = await readSqlite(path, migrations);
   await sql`VACUUM INTO ${copyPath}`.execute(db).finally(() => db.destroy());
 }
 
