@@ -7,6 +7,8 @@ import { namesOf } from './config/resolve.ts';
 import type { Settings } from './config/settings.ts';
 
 const HTTPS_PORT = 443;
+/** The networks of containers and virtual machines, on Linux and on Windows, which no friend is on. */
+const VIRTUAL_INTERFACE = /^(docker|br-|virbr|vEthernet \((WSL|Default Switch)|VMware|VirtualBox)/;
 
 export const IN_CONTAINER = ['/.dockerenv', '/run/.containerenv', '/run/secrets/kubernetes.io'].some(existsSync);
 
@@ -44,7 +46,7 @@ export function clusterAddress(settings: Settings): string {
 export function networkUrls({ host, port, pathPrefix }: Settings): string[] {
   if (IN_CONTAINER) return [];
   return Object.entries(networkInterfaces())
-    .flatMap(([name, addresses = []]) => (/^(docker|br-|virbr)/.test(name) ? [] : addresses))
+    .flatMap(([name, addresses = []]) => (VIRTUAL_INTERFACE.test(name) ? [] : addresses))
     .filter(({ family, internal }) => family === 'IPv4' && !internal)
     .filter(({ address }) => listensEverywhere(host) || address === host)
     .map(({ address }) => link(address, port, pathPrefix));

@@ -39,7 +39,9 @@ function isServiceLink(name: string, text: string): boolean {
 
 /** An empty variable counts as unset, since Compose passes one on for every blank in its file. */
 export function fromVariables(variables: NodeJS.ProcessEnv): Given[] {
-  return Object.entries(variables).flatMap(([where, raw]): Given[] => {
+  return Object.entries(variables).flatMap(([name, raw]): Given[] => {
+    // On Windows a variable's name has no case.
+    const where = process.platform === 'win32' ? name.toUpperCase() : name;
     const text = valueOfVariable(raw);
     if (!where.startsWith('CHICANE_') || where === FILE_VARIABLE || !text || isServiceLink(where, text)) return [];
     const found = identify(where, variableOf);
