@@ -1,17 +1,22 @@
-import { useEffect, useState } from 'preact/hooks';
-import type { AdminRoom, ServerInfo } from '../../shared/room/http-api.ts';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { AdminRooms, Ban, ServerInfo } from '../../shared/room/http-api.ts';
 import { type ApiError, callApi, useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
+import { Bans } from './bans.tsx';
 import { type Act, Room } from './room.tsx';
 
 const REFRESH_EVERY_MS = 2000;
+/** An action moves the rows up, and the second half of a double click must not land on the next one's button. */
+const BUTTONS_REST_MS = 700;
 const TOKEN_REFUSED = [401, 429];
 
 /** The rooms and the bans, kept up to date. */
 export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut: (why?: Error) => void }) {
   const tracks = useApi<ServerInfo>('server').answer?.tracks ?? [];
-  const [view, setView] = useState<{ rooms: AdminRoom[]; bans: string[] }>();
+  const [view, setView] = useState<AdminRooms & { bans: Ban[] }>();
+  const [busy, setBusy] = useState(false);
+  const refreshes = useRef({ asked: 0, shown: 0 }).current;
   const [outage, setOutage] = useState<Error | null>(null);
   const [failure, setFailure] = useState<Error | null>(null);
 
@@ -21,11 +26,15 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
   }
 
   async function refresh() {
+    const number = ++refreshes.asked;
     try {
       // One after the other, so that a wrong token costs one guess.
-      const { rooms } = await call<{ rooms: AdminRoom[] }>('rooms');
-      const { bans } = await call<{ bans: string[] }>('bans');
-      setView({ rooms, bans });
+      const rooms = await call<AdminRooms>('rooms');
+      const { details } = await call<{ details: Ban[] }>('bans');
+      // A slow answer from before an action would bring back the row that it removed.
+      if (number < refreshes.shown) return;
+      refreshes.shown = number;
+      setView({ ...rooms, bans: details });
       setOutage(null);
     } catch (error) {
       if (TOKEN_REFUSED.includes((error as ApiError).status)) onSignOut(error as ApiError);
@@ -40,9 +49,11 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
   }, []);
 
   const act: Act = async (path, method, body) => {
+    setBusy(true);
     setFailure(null);
     await call(path, method, body).catch(setFailure);
     await refresh();
+    setTimeout(() => setBusy(false), BUTTONS_REST_MS);
   };
 
   if (!view) return outage ? <Problem error={outage} /> : <p class="muted">Loading…</p>;
@@ -51,32 +62,24 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
     <>
       <div class="bar">
         <p>
-          {formatCount(players.length, 'player')} in {formatCount(view.rooms.length, 'room')} on this server
+          {formatCount(players.length, 'player')} in {formatCount(view.rooms.length, 'room')} on{' '}
+          {view.servers > 1 ? formatCount(view.servers, 'server') : 'this server'}
         </p>
         <button type="button" onClick={() => onSignOut()}>
           Sign out
         </button>
       </div>
       <Problem error={outage ?? failure} />
-      {view.rooms.map((room) => (
-        <Room key={room.code} room={room} tracks={tracks} everyone={players} act={act} />
+      {view.redisDown && <p class="warn">Redis is down, so only this server's rooms are shown.</p>}
+      {view.unanswered.map((address) => (
+        <p class="warn server" key={address}>
+          The server at {address} does not answer, so its rooms are not shown.
+        </p>
       ))}
-      <section class="panel" aria-labelledby="bans">
-        <h2 id="bans">Bans</h2>
-        {view.bans.length === 0 && <p class="muted">No address is banned.</p>}
-        {view.bans.map((address) => (
-          <div class="bar" key={address}>
-            <code>{address}</code>
-            <button
-              type="button"
-              aria-label={`Lift the ban on ${address}`}
-              onClick={() => act(`bans/${encodeURIComponent(address)}`, 'DELETE')}
-            >
-              Lift
-            </button>
-          </div>
-        ))}
-      </section>
+      {view.rooms.map((room) => (
+        <Room key={room.code} room={room} tracks={tracks} everyone={players} busy={busy} act={act} />
+      ))}
+      <Bans bans={view.bans} busy={busy} act={act} />
     </>
   );
 }

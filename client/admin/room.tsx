@@ -9,15 +9,17 @@ interface Props {
   tracks: ServerInfo['tracks'];
   /** The players of every room. */
   everyone: AdminPlayer[];
+  /** An action is under way, or has only just moved the rows. */
+  busy: boolean;
   act: Act;
 }
 
 const TRANSPORTS = { udp: 'UDP', ws: 'WebSocket' };
 
-export function Room({ room, tracks, everyone, act }: Props) {
+export function Room({ room, tracks, everyone, busy, act }: Props) {
   const raceIsOn = room.phase === 'countdown' || room.phase === 'racing';
   const kind = room.quick ? 'quick play' : room.private ? 'private' : 'public';
-  const title = tracks.find(({ name }) => name === room.track)?.title ?? room.track;
+  const titleOf = (track: string) => tracks.find(({ name }) => name === track)?.title ?? track;
 
   function ban({ id, name, address }: AdminPlayer) {
     const others = everyone.filter((player) => player.address === address).length - 1;
@@ -34,8 +36,11 @@ export function Room({ room, tracks, everyone, act }: Props) {
             <span class={raceIsOn ? 'tag good' : 'tag muted'}>{room.phase}</span>
           </h2>
           <p class="muted">
-            {title} · {formatCount(room.laps, 'lap')} · {room.mode === 'p2p' ? 'peer-to-peer' : room.rules} · {kind}
+            {titleOf(room.track)} · {formatCount(room.laps, 'lap')} ·{' '}
+            {room.mode === 'p2p' ? 'peer-to-peer' : room.rules} · {kind}
           </p>
+          {room.phase !== 'lobby' && <p class="muted">Next: {titleOf(room.nextTrack)}</p>}
+          {room.server && <p class="muted server">On {room.server}</p>}
         </div>
         <div class="actions">
           <select
@@ -56,7 +61,7 @@ export function Room({ room, tracks, everyone, act }: Props) {
           </select>
           <button
             type="button"
-            disabled={!raceIsOn}
+            disabled={busy || !raceIsOn}
             onClick={() =>
               confirm('End this race with the results so far?') && act(`rooms/${room.code}/end-race`, 'POST')
             }
@@ -97,11 +102,18 @@ export function Room({ room, tracks, everyone, act }: Props) {
                 <button
                   type="button"
                   aria-label={`Kick ${player.name}`}
+                  disabled={busy}
                   onClick={() => act(`players/${player.id}/kick`, 'POST')}
                 >
                   Kick
                 </button>{' '}
-                <button type="button" class="bad" aria-label={`Ban ${player.name}`} onClick={() => ban(player)}>
+                <button
+                  type="button"
+                  class="bad"
+                  aria-label={`Ban ${player.name}`}
+                  disabled={busy}
+                  onClick={() => ban(player)}
+                >
                   Ban
                 </button>
               </td>

@@ -1,16 +1,8 @@
-// The doctor, results and admin pages.
+// The doctor and results pages.
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { finishedRace } from '../support/races.ts';
-import {
-  ADMIN_TOKEN,
-  outcomeFor,
-  reasonForLeaving,
-  seatPlayer,
-  sendPlayersHome,
-  startRace,
-} from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
 import { press } from './support/player.ts';
 
@@ -18,7 +10,6 @@ const MARKUP = '<img src=x>';
 const game = gameFixture();
 let server;
 let page;
-afterEach(sendPlayersHome);
 
 async function start(settings) {
   server = await game.serve(settings);
@@ -100,37 +91,4 @@ test('/results pages through the races, shows best laps by rules, and keeps name
   await press(page, 'Older races');
   await page.locator('.race').nth(11).waitFor();
   expect(await page.getByRole('button', { name: 'Older races' }).count()).toBe(0);
-});
-
-test('/admin signs in, changes the track, ends a race, kicks, bans and lifts the ban', async () => {
-  await start({ adminToken: ADMIN_TOKEN });
-  page.on('dialog', (question) => question.accept());
-  const red = await seatPlayer(server.url, { laps: 9 });
-  const rude = await seatPlayer(server.url, { to: 'code', code: red.lobby.code, name: MARKUP });
-  const signIn = (token) =>
-    page
-      .getByLabel('Admin token')
-      .fill(token)
-      .then(() => press(page, 'Sign in'));
-
-  await page.goto(`${server.url}/admin`);
-  await signIn('hunter2');
-  await page.getByText('That is not the admin token.').waitFor();
-  await signIn(ADMIN_TOKEN);
-  await page.getByLabel('Next track').selectOption({ index: 2 });
-  await red.until(() => red.lobby.track !== 'sprint');
-  await page.reload();
-  await page.getByRole('row', { name: /Red \d+ ms/ }).waitFor();
-  expect(await fitsThePhone()).toBe(true);
-
-  await startRace([red, rude]);
-  await press(page, 'End race');
-  expect((await outcomeFor(red)).results).toHaveLength(2);
-  await press(page, `Kick ${MARKUP}`);
-  expect(await reasonForLeaving(rude)).toBe('kicked');
-  await press(page, 'Ban Red');
-  expect(await reasonForLeaving(red)).toBe('banned');
-  await press(page, 'Lift the ban on 127.0.0.1');
-  await page.getByText('No address is banned.').waitFor();
-  expect(page.url()).not.toContain(ADMIN_TOKEN);
 });
