@@ -107,7 +107,7 @@ export function bridgeRequest(http: Server, request: UwsRequest, response: UwsRe
 }
 
 /** As Node would spell it: the library writes IPv6 in full, an IPv4 address within it included. */
-function addressOf(response: UwsResponse): string {
+export function addressOf(response: UwsResponse): string {
   const address = Buffer.from(response.getRemoteAddressAsText()).toString();
   return isIPv6(address) ? new SocketAddress({ address, family: 'ipv6' }).address : address;
 }

@@ -1,6 +1,7 @@
 import type { Server } from 'node:http';
 import type { Settings } from '../config/settings.ts';
-import { bridgeRequest, type UwsRequest, type UwsResponse } from './uws-bridge.ts';
+import { type SocketLimit, UPGRADE_COUNTED_MS } from './socket-limit.ts';
+import { addressOf, bridgeRequest, type UwsRequest, type UwsResponse } from './uws-bridge.ts';
 
 // Both are optional installs, so the compiler must not look for them, and these are the parts of their types in use.
 const PACKAGES: string[] = ['uWebSockets.js', '@colyseus/uwebsockets-transport'];
@@ -14,6 +15,8 @@ interface UwsApp {
   any(pattern: string, handler: (response: UwsResponse, request: UwsRequest) => void): void;
   listen(host: string, port: number, options: number, done: (listener: unknown) => void): void;
   listen(port: number, options: number, done: (listener: unknown) => void): void;
+  /** Told of each socket that opens (1) or closes (-1). One that has become a WebSocket is not reported again. */
+  filter(handler: (socket: UwsResponse, change: number) => void): void;
   close(): void;
 }
 
@@ -28,7 +31,7 @@ export async function loadUws(): Promise<Uws> {
 }
 
 /** `http` never listens: it is handed each request that is not a WebSocket's. */
-export async function listenOnUws({ portOf, Transport }: Uws, http: Server, settings: Settings) {
+export async function listenOnUws({ portOf, Transport }: Uws, http: Server, settings: Settings, limit: SocketLimit) {
   const { host, port, maxMessageBytes, maxBacklogBytes, maxBodyBytes } = settings;
   const { app } = new Transport({
     maxPayloadLength: maxMessageBytes,
@@ -36,7 +39,20 @@ export async function listenOnUws({ portOf, Transport }: Uws, http: Server, sett
     // Rooms enforce the limit. Past this one the library would drop messages without a word.
     maxBackpressure: 2 * maxBacklogBytes,
     closeOnBackpressureLimit: true,
+    beforeUpgrade() {
+      setTimeout(() => limit.close(), UPGRADE_COUNTED_MS).unref();
+    },
   });
+  let refusing = false;
+  app.filter(countSocket);
+  function countSocket(socket: UwsResponse, change: number): void {
+    if (change < 0 && !refusing) limit.close();
+    if (change < 0 || limit.open(addressOf(socket))) return;
+    // The library reports the close from within this call, and the socket was never counted.
+    refusing = true;
+    socket.close();
+    refusing = false;
+  }
   app.any('/*', (response, request) => bridgeRequest(http, request, response, maxBodyBytes));
   const listener = await new Promise((done) => {
     if (host === null) app.listen(port, EXCLUSIVE_PORT, done);

@@ -5,6 +5,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
+import { SocketLimit, UPGRADE_COUNTED_MS } from './socket-limit.ts';
 import { listenOnUws, loadUws } from './uws-port.ts';
 
 export interface WebPort {
@@ -20,7 +21,8 @@ const REQUEST_LIMITS = { headersTimeout: 10_000, requestTimeout: 15_000, connect
 /** `auto` takes uWebSockets.js if it loads: its binary needs a newer C library than many systems have. */
 export async function openWebPort(settings: Settings, log: Log, site: RequestListener): Promise<WebPort> {
   const server = createServer(REQUEST_LIMITS, site);
-  if (settings.websocket === 'ws') return listenOnWs(server, settings);
+  const limit = new SocketLimit(settings, log);
+  if (settings.websocket === 'ws') return listenOnWs(server, settings, limit);
   const uws = await loadUws().catch((cause) => {
     const why = String(cause.message).split('\n')[0];
     if (settings.websocket === 'uws') {
@@ -30,14 +32,38 @@ export async function openWebPort(settings: Settings, log: Log, site: RequestLis
     }
     log.debug({ why }, 'uWebSockets.js does not load');
   });
-  return uws ? listenOnUws(uws, server, settings) : listenOnWs(server, settings);
+  return uws ? listenOnUws(uws, server, settings, limit) : listenOnWs(server, settings, limit);
 }
 
-async function listenOnWs(server: Server, { host, port, maxMessageBytes }: Settings): Promise<WebPort> {
-  const transport = new WebSocketTransport({ server, maxPayload: maxMessageBytes });
+async function listenOnWs(
+  server: Server,
+  { host, port, maxMessageBytes }: Settings,
+  limit: SocketLimit,
+): Promise<WebPort> {
+  // A WebSocket that was turned away, and does not answer the close, must be gone before it stops being counted.
+  const options = { server, maxPayload: maxMessageBytes, closeTimeout: UPGRADE_COUNTED_MS - 1000 };
+  const transport = new WebSocketTransport(options);
   // `closeAllConnections` knows nothing of a socket that was upgraded.
   const sockets = new Set<Socket>();
-  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  const counted = new Map<Socket, string>();
+  const release = (socket: Socket) => {
+    const address = counted.get(socket);
+    if (counted.delete(socket)) limit.close(address);
+  };
+  server.on('connection', (socket) => {
+    const address = socket.remoteAddress;
+    if (address === undefined || !limit.open(address)) return void socket.destroy();
+    counted.set(socket, address);
+    sockets.add(socket);
+    socket.once('close', () => {
+      sockets.delete(socket);
+      release(socket);
+    });
+  });
+  server.on('upgrade', ({ socket }) => {
+    const timer = setTimeout(release, UPGRADE_COUNTED_MS, socket).unref();
+    socket.once('close', () => clearTimeout(timer));
+  });
   // The transport parses the target in an async function that nobody awaits.
   server.prependListener('upgrade', (request) => {
     if (!URL.canParse(`ws://server${request.url}`)) request.url = '/';

@@ -25,7 +25,7 @@ test('the server sends nothing to an address that an offer merely names', async 
   const heard = [];
   const quiet = { onOpen() {}, onPacket() {}, onClose() {} };
   const player = new NativeRtcConnection({ ...quiet, to: 'server', iceServers: [] }, { bindAddress: '127.0.0.1' });
-  const server = udpListener.pickUp({ ...quiet, onPacket: (bytes) => heard.push(bytes[0]) });
+  const server = udpListener.accept({ ...quiet, onPacket: (bytes) => heard.push(bytes[0]) });
   const sdp = `${await player.offer()}a=candidate:9 1 UDP 2130706431 127.0.0.1 ${named.address().port} typ host\r\n`;
   const answer = await udpListener.answer(server, { sdp, host: 'localhost' }, '127.0.0.1');
   await player.accept(answer.sdp);
