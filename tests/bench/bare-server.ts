@@ -25,7 +25,7 @@ export async function startBareServer(settings, snapshotBytes) {
           if (kindOf(bytes) === Kind.heartbeat)
             call.send(encodeHeartbeat({ ...decodeHeartbeat(bytes), answer: true }), false);
         };
-        const call = udpListener.pickUp({ onPacket, onClose: () => this.calls.delete(call) });
+        const call = udpListener.accept({ onPacket, onClose: () => this.calls.delete(call) });
         this.calls.add(call);
         return udpListener.answer(call, offer, '127.0.0.1');
       });

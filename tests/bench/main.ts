@@ -9,6 +9,7 @@ import { measureFrameCosts } from './frame-costs.ts';
 import { recordInputs } from './light-players.ts';
 import { LEAST_SNAPSHOTS_PER_S, underLoad } from './load.ts';
 import { measureOpponentError } from './opponent-error.ts';
+import { measureOtherRooms, otherRoomsTable } from './other-rooms.ts';
 import { mean, measureSnapshotBytes } from './snapshot-bytes.ts';
 import { measureStep } from './step.ts';
 
@@ -51,6 +52,7 @@ const load = {
   ws: await byWebSocket('ws'),
   uws: (await loadUws().catch(() => null)) && (await byWebSocket('uws')),
 };
+const otherRooms = await stage('ticks beside a costly room', () => measureOtherRooms(inputs));
 cleanup();
 
 const compared = { snapshotBytes, stepUs, cpuMsPerPlayerS, opponentErrorM };
@@ -61,7 +63,7 @@ const machine = `${availableParallelism()} cores of ${cpus()[0].model}, Node ${p
 if (json) {
   console.log(
     JSON.stringify(
-      { ...compared, ...frameCosts, playersHeld, load: { ...load, ours, bare: baseline }, machine },
+      { ...compared, ...frameCosts, playersHeld, otherRooms, load: { ...load, ours, bare: baseline }, machine },
       null,
       2,
     ),
@@ -84,6 +86,8 @@ Hermite for 15 opponents: ${frameCosts.hermiteFrameMs.toPrecision(2)} ms a frame
 A 150 ms replay of 16 cars: ${frameCosts.replayMs.toPrecision(2)} ms
 
 ${textTable([['', ...columns], ...points], 1)}
+
+${otherRoomsTable(otherRooms)}
 
 The most players tried that were held with p99 tick lateness under 8 ms: ${held.join(', ')}`);
 }

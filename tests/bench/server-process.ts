@@ -3,7 +3,14 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { makeScratchFolder, removeFolder } from '../support/scratch.ts';
 
-const NO_LIMITS = { maxRooms: 1000, maxRoomsPerAddress: 1000, maxSeats: 10_000, maxSeatsPerAddress: 10_000 };
+const NO_LIMITS = {
+  maxRooms: 1000,
+  maxRoomsPerAddress: 1000,
+  maxSeats: 10_000,
+  maxSeatsPerAddress: 10_000,
+  maxSockets: 10_000,
+  maxSocketsPerAddress: 10_000,
+};
 
 /** With `bareSnapshotBytes` it is the baseline, and otherwise Chicane with these settings. */
 export async function forkServer({ bareSnapshotBytes, ...settings } = {}) {
@@ -60,9 +67,10 @@ async function serve({ given, bareSnapshotBytes }) {
       const { user, system } = process.cpuUsage(since.cpu);
       const cpuMsPerS = (user + system) / (performance.now() - since.atMs);
       const latenessP99Ms = Float64Array.from(latenessMs).sort()[Math.ceil(0.99 * latenessMs.length) - 1] ?? null;
+      const latenessMaxMs = latenessMs.reduce((most, lateMs) => Math.max(most, lateMs), 0);
       since = { cpu: process.cpuUsage(), atMs: performance.now() };
       latenessMs = [];
-      return { cpuMsPerS, latenessP99Ms, residentMb: process.memoryUsage.rss() / 2 ** 20 };
+      return { cpuMsPerS, latenessP99Ms, latenessMaxMs, residentMb: process.memoryUsage.rss() / 2 ** 20 };
     },
     memory() {
       latenessMs = [];
