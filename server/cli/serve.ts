@@ -6,6 +6,8 @@ import { UsageError } from '../terminal/usage.ts';
 
 /** Docker and systemd's users expect an exit well before `docker stop` kills at ten seconds. */
 const STOP_LIMIT_MS = 9000;
+/** Ctrl-C arrives twice under npm: from the terminal, and passed on by the parent. */
+const SAME_SIGNAL_MS = 1000;
 
 export function serveCommand(): Command {
   const command = new Command('serve')
@@ -47,11 +49,15 @@ async function serve({ settings, ...sources }: LoadedSettings): Promise<void> {
   const log = createLog(settings.logLevel);
   const server = await openServer(settings, { log });
 
-  let stopping = false;
+  const hurry = new AbortController();
+  let stoppingSinceMs: number | null = null;
   async function stop(status: number): Promise<void> {
-    // Ctrl-C arrives twice under npm: from the terminal, and passed on by the parent.
-    if (stopping) return;
-    stopping = true;
+    const nowMs = performance.now();
+    // A failure or a second signal ends a drain.
+    if (status !== 0 || nowMs - (stoppingSinceMs ?? nowMs) > SAME_SIGNAL_MS) hurry.abort();
+    if (stoppingSinceMs !== null) return;
+    stoppingSinceMs = nowMs;
+    await server.registry.drain(hurry.signal);
     setTimeout(() => {
       log.error('the server did not stop in time');
       process.exit(1);

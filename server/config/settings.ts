@@ -81,6 +81,11 @@ const operation = {
   privateResults: setting(toggle, false, 'Ask for the password before showing results and replays'),
   privateMetrics: setting(toggle, false, 'Ask for the password before showing /metrics'),
   adminToken: secret(orNone(token), null, 'Switches on the admin page and API'),
+  drainS: setting(
+    whole(0, 86_400, 'seconds'),
+    0,
+    'How long a stop waits for the races that are on; 0 ends them at once',
+  ),
   logLevel: setting(oneOf(['debug', 'info', 'warn', 'error', 'silent']), 'info', 'The least severe level to log'),
 };
 
@@ -89,11 +94,22 @@ const limits = {
   maxRoomsPerAddress: setting(whole(1, 10_000), 20, 'Open rooms made from one address'),
   maxSeats: setting(whole(1, 100_000), 320, 'Players and spectators on this server'),
   maxSeatsPerAddress: setting(whole(1, 100_000), 64, 'Players and spectators from one address'),
+  idleSeatS: setting(
+    whole(1, 86_400, 'seconds'),
+    60,
+    'On a full server, a seat idle this long gives way to a newcomer',
+  ),
+  maxSockets: setting(whole(32, 1_000_000), 600, "Open TCP connections, besides seated players' WebSockets"),
+  maxSocketsPerAddress: setting(whole(8, 1_000_000), 200, 'The same from one address, unless it is a trusted proxy'),
   maxBodyBytes: setting(whole(KIB, MIB, 'bytes'), 8 * KIB, 'The body of an HTTP request'),
   maxMessageBytes: setting(whole(4 * KIB, MIB, 'bytes'), 32 * KIB, 'One WebSocket message'),
   maxMessagesPerS: setting(whole(100, 100_000), 600, 'Messages a second from one client, on each channel'),
   maxRelayBytesPerS: setting(whole(0, 100 * MIB, 'bytes'), 64 * KIB, 'Bytes a second relayed for one peer'),
-  maxBacklogBytes: setting(whole(64 * KIB, MIB, 'bytes'), 512 * KIB, 'Unsent bytes before a client is disconnected'),
+  maxBacklogBytes: setting(
+    whole(64 * KIB, MIB, 'bytes'),
+    512 * KIB,
+    "Unsent bytes before a client's channel is closed",
+  ),
   maxGuessesPerMinute: setting(whole(1, 10_000), 20, 'Wrong passwords, or admin tokens, a minute from one address'),
 };
 

@@ -1,11 +1,15 @@
 import { type RequestHandler, Router } from 'express';
 import { z } from 'zod';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
-import type { AdminRoom, BanListing } from '../../shared/room/http-api.ts';
+import type { AdminRoom, AdminRooms, BanListing } from '../../shared/room/http-api.ts';
+import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
+import { type AdminActions, type Ask, ClusterAdmin, type ClusterView } from '../rooms/cluster-admin.ts';
 import { GuessLimit, networkOf, secretsMatch } from '../rooms/guess-limit.ts';
+import type { RoomReport } from '../rooms/race-room.ts';
 import type { RoomRegistry } from '../rooms/room-registry.ts';
+import { reasonNotToBan } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
 import { checked, refuse } from './replies.ts';
 
@@ -14,54 +18,76 @@ interface AdminParts {
   log: Log;
   registry: RoomRegistry;
   store: Store;
+  cluster: Cluster | undefined;
 }
 
 const nextTrackBody = z.strictObject({ track: z.string().optional() }).default({});
 
 export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => TrackSource): Router {
-  const { registry, store, log } = parts;
-  const noPlayer = (id: string) => refuse(404, `No player with the id ${id} is on this server.`);
-  const roomOf = (code: string) =>
-    registry.rooms().find((room) => room.code === code.toUpperCase()) ??
-    refuse(404, `No room ${code} is on this server.`);
+  const { settings, store, cluster, log } = parts;
+  const admin = new ClusterAdmin(localActions(parts), cluster);
   const routes = Router().use(tokenCheck(parts));
 
-  routes.get('/rooms', (_request, response) => response.json({ rooms: registry.rooms().map(published) }));
+  /** Servers on one PostgreSQL read each other's bans from it. Otherwise each may have a list of its own to write. */
+  async function tellOthers(view: ClusterView, tell: (ask: Ask) => Promise<boolean | null>): Promise<boolean> {
+    if (settings.databaseUrl !== null) return false;
+    const answers = await Promise.all(view.others.map(({ ask }) => tell(ask)));
+    const missed = view.others.filter((_, index) => answers[index] === null).map(({ address }) => address);
+    if (missed.length > 0) refuse(504, `That is done here, but the server at ${missed[0]} did not confirm it.`);
+    return answers.includes(true);
+  }
+
+  routes.get('/rooms', async (_request, response) => {
+    const { rooms, servers, unanswered, redisDown } = await admin.view();
+    response.json({ rooms: rooms.map(({ room }) => room), servers, unanswered, redisDown } satisfies AdminRooms);
+  });
+
   routes.get('/bans', (_request, response) => {
     const details = store.bans.all();
     response.json({ bans: details.map(({ address }) => address), details } satisfies BanListing);
   });
 
-  routes.post('/players/:id/kick', ({ params: { id } }, response) => {
-    if (!registry.kick(id)) noPlayer(id);
+  routes.post('/players/:id/kick', async ({ params: { id } }, response) => {
+    const { room, ask } = findPlayer(await admin.view(), id);
+    if (!answered(room, await ask('kick', id))) refuse(404, `The player with the id ${id} has just left.`);
     log.info({ player: id }, 'the admin kicked a player');
     response.status(204).end();
   });
 
   routes.post('/players/:id/ban', async ({ params: { id } }, response) => {
-    const players = registry.rooms().flatMap((room) => room.players);
-    const player = players.find((player) => player.id === id) ?? noPlayer(id);
+    const view = await admin.view();
+    const { player } = findPlayer(view, id);
+    const reason = reasonNotToBan(player.address);
+    if (reason) refuse(409, reason);
     const address = networkOf(player.address);
     await store.bans.add(address, player.name);
     log.info({ player: id, address }, 'the admin banned an address');
+    await tellOthers(view, (ask) => ask('addBan', address, player.name));
     response.json({ address });
   });
 
   routes.delete('/bans/:address', async ({ params: { address } }, response) => {
-    if (!(await store.bans.remove(address))) refuse(404, `${address} is not banned.`);
+    const liftedHere = await store.bans.remove(address);
+    const liftedElsewhere = await tellOthers(await admin.view(), (ask) => ask('liftBan', address));
+    if (!liftedHere && !liftedElsewhere) refuse(404, `${address} is not banned.`);
     log.info({ address }, 'the admin lifted a ban');
     response.status(204).end();
   });
 
-  routes.post('/rooms/:code/next-track', ({ params, body }, response) => {
-    const { track } = checked(nextTrackBody, body);
-    registry.nextTrack(roomOf(params.code).code, track === undefined ? undefined : trackNamed(track).name);
+  routes.post('/rooms/:code/next-track', async ({ params: { code }, body }, response) => {
+    const { track: typed } = checked(nextTrackBody, body);
+    const { room, ask } = findRoom(await admin.view(), code);
+    const track = typed === undefined ? null : trackNamed(typed).name;
+    if (!answered(room, await ask('nextTrack', room.code, track))) {
+      refuse(404, `Room ${room.code} has just closed, or its server has no such track.`);
+    }
     log.info({ track }, 'the admin changed a track');
     response.status(204).end();
   });
 
-  routes.post('/rooms/:code/end-race', ({ params }, response) => {
-    if (!registry.endRace(roomOf(params.code).code)) refuse(409, `No race is on in room ${params.code}.`);
+  routes.post('/rooms/:code/end-race', async ({ params: { code } }, response) => {
+    const { room, ask } = findRoom(await admin.view(), code);
+    if (!answered(room, await ask('endRace', room.code))) refuse(409, `No race is on in room ${code}.`);
     log.info('the admin ended a race');
     response.status(204).end();
   });
@@ -69,10 +95,42 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
   return routes;
 }
 
+function localActions({ registry, store, cluster }: AdminParts): AdminActions {
+  return {
+    rooms: () => registry.rooms().map((room) => published(room, cluster?.publicAddress ?? null)),
+    kick: (id) => registry.kick(id),
+    nextTrack: (code, track) => registry.nextTrack(code, track ?? undefined),
+    endRace: (code) => registry.endRace(code),
+    addBan: (address, name) => store.bans.add(address, name).then(() => true),
+    liftBan: (address) => store.bans.remove(address),
+  };
+}
+
+function findRoom(view: ClusterView, code: string) {
+  return view.rooms.find(({ room }) => room.code === code.toUpperCase()) ?? notFound(view, `room ${code}`);
+}
+
+function findPlayer(view: ClusterView, id: string) {
+  const players = view.rooms.flatMap((located) => located.room.players.map((player) => ({ ...located, player })));
+  return players.find(({ player }) => player.id === id) ?? notFound(view, `player with the id ${id}`);
+}
+
+/** Only once every server has answered is it known that there is none. */
+function notFound({ unanswered, redisDown }: ClusterView, what: string): never {
+  if (redisDown) refuse(503, `This server has no ${what}, and the others can't be asked while Redis is down.`);
+  if (unanswered.length > 0) refuse(503, `No ${what} was found, but the server at ${unanswered[0]} does not answer.`);
+  return refuse(404, `There is no ${what}.`);
+}
+
+function answered(room: AdminRoom, answer: boolean | null): boolean {
+  return answer ?? refuse(504, `The server at ${room.server} did not answer. It may still act, if it recovers.`);
+}
+
 /** A member has more fields, which are the room's own business. */
-function published({ players, ...room }: AdminRoom): AdminRoom {
+function published({ players, ...room }: RoomReport, server: string | null): AdminRoom {
   return {
     ...room,
+    server,
     players: players.map(({ id, name, colour, spectating, address, transport, rttMs }) => ({
       id,
       name,

@@ -12,6 +12,8 @@ import { VERSION } from '../package-root.ts';
 import { type RoomRegistry, statusOfReply } from '../rooms/room-registry.ts';
 import { warnOfSharedAddress } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
+import { trackCalled } from '../tracks.ts';
+import { trustsProxy } from '../transport/trusted-proxies.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { clientRoutes } from './client-files.ts';
 import { doctorFacts } from './doctor-facts.ts';
@@ -39,21 +41,15 @@ export interface SiteParts {
   clientFolder: string;
 }
 
-const PRIVATE_RANGES = ['loopback', 'linklocal', 'uniquelocal'];
-
 /** What `privateResults` covers, with all below each. The pages are included so that a browser asks as it opens them. */
 const RESULTS_PATHS = ['/api/results{.csv}', '/api/leaderboards', '/api/replays', '/results{.html}', '/replay{.html}'];
 
 export function createSite(parts: SiteParts): Express {
   const { settings, log, registry, store, metrics, cluster, tracks } = parts;
-  const trackNamed = (name: string) =>
-    tracks.find((track) => track.name === name) ?? refuse(404, `There is no track called ${name}.`);
+  const trackNamed = (name: string) => trackCalled(tracks, name) ?? refuse(404, `There is no track called ${name}.`);
 
   const site = express().disable('x-powered-by').disable('etag');
-  site.set(
-    'trust proxy',
-    settings.trustedProxy.flatMap((range) => (range === 'private' ? PRIVATE_RANGES : range)),
-  );
+  site.set('trust proxy', trustsProxy(settings));
   site.use(oneRequestAtATime(), securityHeaders, noNullCharacter);
   site.use(withoutPrefix(settings.pathPrefix), jsonBody(settings.maxBodyBytes));
   const askForPassword = passwordCheck(settings);
@@ -62,7 +58,11 @@ export function createSite(parts: SiteParts): Express {
 
   // Always 200: a restart would end the races, and mend neither Redis nor the disk.
   site.get('/healthz', (_request, response) => {
-    const problems = [cluster?.isUp === false && 'redis', store.isDegraded && 'storage'].filter(Boolean);
+    const problems = [
+      cluster?.isUp === false && 'redis',
+      store.isDegraded && 'storage',
+      registry.draining && 'draining',
+    ].filter(Boolean);
     response.json({ status: problems.length > 0 ? 'degraded' : 'ok', problems, version: VERSION });
   });
   site.get('/metrics', async (_request, response) => {
@@ -95,7 +95,7 @@ function gameRoutes(
     needsPassword: settings.password !== null,
     protocolVersion: PROTOCOL_VERSION,
     tracks: tracks.map((track) => ({ name: track.name, title: track.title, lengthM: buildTrack(track).lengthM })),
-    defaults: { track: settings.tracks[0] ?? tracks[0].name, laps, rules, bots },
+    defaults: { track: registry.rotation[0], laps, rules, bots },
   };
   /** Whatever waits on a Redis that is down would wait until it is back. */
   const unlessRedisIsDown = <Value>(ask: () => Promise<Value>, instead: Value) =>

@@ -1,10 +1,11 @@
 import { randomInt } from 'node:crypto';
-import { matchMaker } from '@colyseus/core';
 import { within } from '../../shared/connection/platform.ts';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
 import type { JoinRequest, RoomListing, SeatReply } from '../../shared/room/messages.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { GRID_PLACES, type RaceChoice } from '../../shared/room/view.ts';
+import { callRoom, createRoom, defineRoomType, isRoomListed, publicListings } from '../colyseus/matchmaker.ts';
+import { trackCalled } from '../tracks.ts';
 import { NODE_TIMERS } from '../transport/node-timers.ts';
 import { DoctorRoom } from './doctor-room.ts';
 import type { GuardedRoom, Guest, RoomSetup } from './guarded-room.ts';
@@ -36,14 +37,13 @@ export class Admission {
     this.#context = setup.context;
     this.#passwordGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
     this.#codeGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
-    matchMaker.defineRoomType('race', RaceRoom);
-    matchMaker.defineRoomType('doctor', DoctorRoom);
+    defineRoomType('race', RaceRoom);
+    defineRoomType('doctor', DoctorRoom);
   }
 
   /** Of every server that shares this one's Redis. */
-  async publicRooms(): Promise<RoomListing[]> {
-    const rooms = await inTime(matchMaker.query({ name: 'race', private: false }));
-    return rooms.map(({ metadata }) => metadata as RoomListing);
+  publicRooms(): Promise<RoomListing[]> {
+    return inTime(publicListings('race'));
   }
 
   async seat(body: unknown, address: string): Promise<SeatReply> {
@@ -85,8 +85,9 @@ export class Admission {
 
   async #asOwner(guest: Guest, request: JoinRequest & { to: 'new' }): Promise<SeatReply> {
     const { settings, tracks, rotation } = this.#context;
-    const { track = rotation[0], laps = settings.laps, rules = settings.rules, bots = settings.bots } = request;
-    if (!tracks.some(({ name }) => name === track)) return { refused: 'unknown-track' };
+    const { laps = settings.laps, rules = settings.rules, bots = settings.bots } = request;
+    const track = trackCalled(tracks, request.track ?? rotation[0])?.name;
+    if (!track) return { refused: 'unknown-track' };
     const choice: RaceChoice = { track, laps, rules, bots };
     return this.#inNewRoom(guest, {
       mode: request.mode ?? 'server',
@@ -115,17 +116,18 @@ export class Admission {
 
   /** With no plan, the room is a doctor's. Rooms are made on the server that was asked. */
   async #inNewRoom(guest: Guest, plan?: RoomPlan): Promise<SeatReply> {
-    const { occupancy } = this.#context;
+    const { occupancy, draining } = this.#context;
+    if (draining) return { refused: 'draining' };
     let code = randomCode();
     while (await this.#exists(code)) code = randomCode();
     // No one can join a doctor's room by its code.
     if (!plan) code = `doctor-${code}`;
     const doctors = [...this.#setup.register.values()].filter((room) => room instanceof DoctorRoom).length;
-    const refused = !plan && doctors >= MAX_DOCTORS ? 'server-full' : occupancy.roomRefusal(guest.address);
+    if (!plan && doctors >= MAX_DOCTORS) return { refused: 'server-full' };
+    const refused = occupancy.openRoom(code, guest.address, plan !== undefined);
     if (refused) return { refused };
-    occupancy.openRoom(code, guest.address);
     try {
-      await matchMaker.handleCreateRoom(plan ? 'race' : 'doctor', { ...this.#setup, plan }, undefined, code);
+      await createRoom(plan ? 'race' : 'doctor', code, { ...this.#setup, plan });
     } catch (error) {
       occupancy.closeRoom(code);
       throw error;
@@ -134,18 +136,16 @@ export class Admission {
   }
 
   async #exists(code: string): Promise<boolean> {
-    return this.#setup.register.has(code) || matchMaker.driver.has(code);
+    return this.#setup.register.has(code) || isRoomListed(code);
   }
 
   async #admit(code: string, guest: Guest, fewerThan?: number): Promise<SeatReply> {
     try {
-      return await matchMaker.remoteRoomCall<GuardedRoom>(code, 'admit', fewerThan ? [guest, fewerThan] : [guest]);
+      return await callRoom<GuardedRoom>(code, 'admit', fewerThan ? [guest, fewerThan] : [guest]);
     } catch (error) {
       if (this.#setup.register.has(code)) throw error;
-      // Its server may have died, and left its rooms listed. The check removes them if so.
-      const listing = await matchMaker.driver.findOne({ roomId: code });
-      if (listing) void matchMaker.healthCheckProcessId(listing.processId);
-      return { refused: 'unknown-code' };
+      // The room has just closed, or else its server does not answer and will soon be unlisted.
+      return { refused: (await isRoomListed(code)) ? 'unavailable' : 'unknown-code' };
     }
   }
 }

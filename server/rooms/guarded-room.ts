@@ -1,17 +1,21 @@
 import { randomBytes } from 'node:crypto';
-import type { EventEmitter } from 'node:events';
-import { setImmediate } from 'node:timers/promises';
-import { type Client, CloseCode, matchMaker, Room, type RoomException } from '@colyseus/core';
+import { type Client, CloseCode, Room, type RoomException } from '@colyseus/core';
 import type { z } from 'zod';
 import { PACKET, type SeatReply } from '../../shared/room/messages.ts';
 import { closeCodeOf, type RefusalReason } from '../../shared/room/refusal.ts';
 import type { Profile } from '../../shared/room/view.ts';
+import { reserveSeat } from '../colyseus/matchmaker.ts';
+import { disposeRoom } from '../colyseus/room.ts';
 import { ClientConnection } from '../transport/client-connection.ts';
 import { udpOffer } from './messages.ts';
 import { UNUSED_SEAT_S } from './occupancy.ts';
 import type { ServerContext } from './server-context.ts';
 
 const SWEEP_MS = 1000;
+/** On a draining server, a room stays open this long after its race, so that the results can be read. */
+const RESULTS_BEFORE_STOP_MS = 10_000;
+/** A page sends these by itself, so they do not show that anyone is there. */
+const AUTOMATIC_MESSAGES = ['offer', 'transport', 'signal'];
 
 /** Someone who has been let in, as the server knows them. Nothing here is taken from the WebSocket. */
 export interface Guest extends Partial<Profile> {
@@ -32,6 +36,7 @@ export abstract class GuardedRoom extends Room {
   /** Set while the room is being closed. */
   protected closing: Promise<unknown> | null = null;
   #register!: RoomSetup['register'];
+  #racingAtMs = -Infinity;
 
   protected abstract onPacket(id: string, bytes: Uint8Array, nowMs: number): void;
   /** Once a second. */
@@ -55,18 +60,17 @@ export abstract class GuardedRoom extends Room {
   /** Called by whichever server was asked for the seat. The limits are those of the server that has the room. */
   async admit(guest: Guest, fewerThan = this.maxClients): Promise<SeatReply> {
     const { occupancy } = this.context;
-    const refused = this.closing ? 'unknown-code' : occupancy.seatRefusal(guest.address);
-    if (refused) return { refused };
+    if (this.closing) return { refused: 'unknown-code' };
+    if (this.context.draining) return { refused: 'draining' };
     if (this.hasReachedMaxClients() || occupancy.seatsIn(this.roomId) >= fewerThan) return { refused: 'full' };
     const sessionId = `p${randomBytes(9).toString('base64url')}`;
-    const { processId, publicAddress } = matchMaker;
-    const place = { name: this.roomName, roomId: this.roomId, processId, publicAddress };
-    occupancy.reserveSeat(sessionId, this.roomId, guest.address);
-    await matchMaker.reserveSeatFor({ ...place, clients: 0, maxClients: 0 }, guest, {
-      sessionId,
-      address: guest.address,
-    });
-    return { seat: { ...place, sessionId } };
+    const refused = occupancy.reserveSeat(sessionId, this.roomId, guest.address);
+    return refused ? { refused } : { seat: await reserveSeat(this, sessionId, guest, { address: guest.address }) };
+  }
+
+  /** Whether a race is on. Such a room is never idle, and a draining server waits for it. */
+  get raceIsOn(): boolean {
+    return false;
   }
 
   override onJoin(client: Client, _guest: Guest): void {
@@ -100,7 +104,7 @@ export abstract class GuardedRoom extends Room {
   }
 
   close(reason: RefusalReason): Promise<unknown> {
-    this.closing ??= Promise.resolve().then(() => this.#disconnect(reason));
+    this.closing ??= Promise.resolve().then(() => disposeRoom(this, closeCodeOf(reason)));
     return this.closing;
   }
 
@@ -120,6 +124,7 @@ export abstract class GuardedRoom extends Room {
       const connection = this.#connectionOf(client);
       const checked = shape.safeParse(message);
       if (!checked.success) this.context.counters.drop('malformed');
+      else if (!AUTOMATIC_MESSAGES.includes(type)) this.context.occupancy.markActive(client.sessionId);
       return connection && checked.success ? handle(connection, checked.data) : null;
     });
   }
@@ -145,17 +150,6 @@ export abstract class GuardedRoom extends Room {
     this.connections.delete(sessionId);
   }
 
-  /** Colyseus would keep the room until its unused seats expire: past a shutdown, and into the process's next server. */
-  async #disconnect(reason: RefusalReason): Promise<void> {
-    const disposed = this.disconnect(closeCodeOf(reason));
-    await setImmediate();
-    const seatTimers: Record<string, NodeJS.Timeout> = Reflect.get(this, '_reservedSeatTimeouts');
-    const events: EventEmitter = Reflect.get(this, '_events');
-    for (const timer of Object.values(seatTimers)) clearTimeout(timer);
-    events.emit('dispose');
-    await disposed;
-  }
-
   #connectionOf(client: Client): ClientConnection | undefined {
     const connection = this.connections.get(client.sessionId);
     return connection?.client === client ? connection : undefined;
@@ -163,8 +157,11 @@ export abstract class GuardedRoom extends Room {
 
   #sweep(): void {
     const nowMs = performance.now();
+    if (this.raceIsOn) this.#racingAtMs = nowMs;
+    if (this.context.draining && nowMs - this.#racingAtMs > RESULTS_BEFORE_STOP_MS) void this.close('draining');
     for (const [id, connection] of this.connections) {
-      // It may have been dropped, or not yet seated, when the ban fell.
+      if (this.raceIsOn) this.context.occupancy.markActive(id);
+      // It may have been dropped, or not yet seated, when the ban was made.
       if (this.context.occupancy.isBanned(connection.address)) this.expel(id, 'banned');
       else connection.check(nowMs);
     }

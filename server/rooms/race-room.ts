@@ -164,6 +164,19 @@ export class RaceRoom extends GuardedRoom {
     return known;
   }
 
+  override get raceIsOn(): boolean {
+    return this.#lifecycle.raceIsOn;
+  }
+
+  /** For when something outside the room has stopped holding its start back. */
+  startIfDue(): void {
+    try {
+      this.#settle();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
   report(): RoomReport {
     const players = [...this.#lifecycle.members.values()].map((member) => ({
       ...member,
@@ -210,7 +223,7 @@ export class RaceRoom extends GuardedRoom {
   #settle(): void {
     if (this.closing) return;
     const nowMs = performance.now();
-    const setup = this.#lifecycle.advance(nowMs);
+    const setup = this.#lifecycle.advance(nowMs, this.#mayStart());
     if (setup) showStandings(this.state, [...setup.entrants.keys()]);
     showLifecycle(this.state, this.#lifecycle, nowMs);
     this.broadcastPatch();
@@ -222,6 +235,14 @@ export class RaceRoom extends GuardedRoom {
     this.setMetadata(listing).catch((err) =>
       this.context.log.warn({ err, room: this.roomId }, 'a room could not be listed'),
     );
+  }
+
+  /** Asking has the next race's track prepared, so it is usually ready long before the start. */
+  #mayStart(): boolean {
+    const { tracks, planner, draining } = this.context;
+    const { track, bots } = this.#lifecycle.choice;
+    const source = tracks.find(({ name }) => name === track);
+    return !draining && (!source || planner.prepare(source, bots > 0));
   }
 
   #begin(setup: RaceSetup): void {

@@ -1,17 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RoomListing, SeatReply } from '../../shared/room/messages.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
+import { startMatchmaker, stopMatchmaker } from '../colyseus/matchmaker.ts';
+import { trackCalled } from '../tracks.ts';
 import { UdpListener } from '../transport/udp-listener.ts';
 import { Admission } from './admission.ts';
 import type { GuardedRoom } from './guarded-room.ts';
-import { startMatchmaker, stopMatchmaker } from './matchmaker.ts';
 import { Occupancy } from './occupancy.ts';
 import { RaceRoom, type RoomReport } from './race-room.ts';
 import { Scheduler } from './scheduler.ts';
 import { Counters, type RegistryOptions, type ServerContext } from './server-context.ts';
+import { TrackPlanner } from './track-planner.ts';
 
 /** A socket that is cut while its player still sends is reset, and the reason for the close is lost with it. */
 const FAREWELL_MS = 300;
+
+const DRAIN_POLL_MS = 100;
 
 const HTTP_STATUS = {
   'password-needed': 401,
@@ -25,6 +29,7 @@ const HTTP_STATUS = {
   'server-full': 503,
   'shut-down': 503,
   unavailable: 503,
+  draining: 503,
 } as const satisfies Partial<Record<RefusalReason, number>>;
 
 type RefusalStatus = (typeof HTTP_STATUS)[keyof typeof HTTP_STATUS];
@@ -63,13 +68,21 @@ export class RoomRegistry {
   #closed = false;
 
   private constructor(options: RegistryOptions, udpListener: UdpListener) {
-    const { settings, tracks, observer } = options;
+    const { settings, tracks, observer, log } = options;
+    const rotation = settings.tracks.flatMap((typed) => trackCalled(tracks, typed) ?? []);
     this.#context = {
       ...options,
-      rotation: settings.tracks.length > 0 ? settings.tracks : tracks.map(({ name }) => name),
+      rotation: (rotation.length > 0 ? rotation : tracks).map(({ name }) => name),
       udpListener,
       scheduler: new Scheduler((latenessMs) => observer?.tickRan?.(latenessMs)),
-      occupancy: new Occupancy(settings),
+      occupancy: new Occupancy(settings, {
+        seat: (code, id) => this.#register.get(code)?.expel(id, 'idle'),
+        room: (code) => void this.#register.get(code)?.close('idle'),
+      }),
+      planner: new TrackPlanner(log, () => {
+        for (const room of this.#raceRooms()) room.startIfDue();
+      }),
+      draining: false,
       counters: this.counters,
     };
     this.#admission = new Admission({ context: this.#context, register: this.#register });
@@ -77,6 +90,15 @@ export class RoomRegistry {
 
   get udpPort(): number {
     return this.#context.udpListener.port;
+  }
+
+  /** The names of quick play's tracks, in order. */
+  get rotation(): readonly string[] {
+    return this.#context.rotation;
+  }
+
+  get draining(): boolean {
+    return this.#context.draining;
   }
 
   /** Answers `POST api/seats`. `address` is the player's own, not a proxy's. Never rejects. */
@@ -130,6 +152,17 @@ export class RoomRegistry {
     return this.#raceRoom(code)?.endRace() ?? false;
   }
 
+  /** Seats nobody and starts no race from now on. Resolves when the last room has closed, or after `--drain-s`. */
+  async drain(cancel?: AbortSignal): Promise<void> {
+    const { settings, log } = this.#context;
+    if (settings.drainS === 0 || this.#closed) return;
+    this.#context.draining = true;
+    const races = this.#raceRooms().filter((room) => room.raceIsOn).length;
+    log.info({ races, limitS: settings.drainS }, 'waiting for the races to end before stopping');
+    const endsAtMs = performance.now() + settings.drainS * 1000;
+    while (this.#register.size > 0 && performance.now() < endsAtMs && !cancel?.aborted) await sleep(DRAIN_POLL_MS);
+  }
+
   /** Ends and stores the races that are on, tells every player, and frees the UDP port. */
   async close(): Promise<void> {
     if (this.#closed) return;
@@ -141,7 +174,7 @@ export class RoomRegistry {
       this.#context,
       [...this.#register.values()].map((room) => room.close('shut-down')),
     );
-    await Promise.all([this.#context.udpListener.close(), farewell]);
+    await Promise.all([this.#context.udpListener.close(), this.#context.planner.close(), farewell]);
     RoomRegistry.#isOpen = false;
   }
 

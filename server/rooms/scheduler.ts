@@ -18,7 +18,8 @@ export interface Job {
 
 /** Ticks every race from the monotonic clock, with one timer, and with none while there is no race. */
 export class Scheduler {
-  readonly #jobs = new Set<Job>();
+  /** With when each was added. A race's first ticks are due before that, and are not late for it. */
+  readonly #jobs = new Map<Job, number>();
   readonly #onRun: (latenessMs: number) => void;
   #timer: NodeJS.Timeout | undefined;
 
@@ -30,7 +31,7 @@ export class Scheduler {
   tickZeroMs(nowMs: number): number {
     const sizes = GROUP_PHASES_MS.map(
       (phaseMs) =>
-        [...this.#jobs].filter((job) => Math.abs(wrapAround(job.tickZeroMs - phaseMs, PERIOD_MS)) < 1).length,
+        [...this.#jobs.keys()].filter((job) => Math.abs(wrapAround(job.tickZeroMs - phaseMs, PERIOD_MS)) < 1).length,
     );
     const roomFor = Math.max(RACES_PER_GROUP, Math.min(...sizes) + 1);
     const phaseMs = GROUP_PHASES_MS[sizes.findIndex((size) => size < roomFor)];
@@ -38,7 +39,7 @@ export class Scheduler {
   }
 
   add(job: Job): void {
-    this.#jobs.add(job);
+    this.#jobs.set(job, performance.now());
     this.#sleep();
   }
 
@@ -48,10 +49,10 @@ export class Scheduler {
   }
 
   readonly #wake = (): void => {
-    for (const job of this.#jobs) {
+    for (const [job, addedAtMs] of this.#jobs) {
       const nowMs = performance.now();
       if (nowMs < job.dueAtMs) continue;
-      this.#onRun(nowMs - job.dueAtMs);
+      this.#onRun(nowMs - Math.max(job.dueAtMs, addedAtMs));
       job.run(nowMs);
     }
     this.#sleep();
@@ -60,7 +61,7 @@ export class Scheduler {
   #sleep(): void {
     clearTimeout(this.#timer);
     let dueAtMs = Infinity;
-    for (const job of this.#jobs) dueAtMs = Math.min(dueAtMs, job.dueAtMs);
+    for (const job of this.#jobs.keys()) dueAtMs = Math.min(dueAtMs, job.dueAtMs);
     // Even a race that is behind waits for a timer, so that sockets are read between its runs.
     if (dueAtMs < Infinity) this.#timer = setTimeout(this.#wake, Math.max(Math.ceil(dueAtMs - performance.now()), 1));
   }

@@ -1,6 +1,6 @@
-import type { MatchMakerDriver, Presence } from '@colyseus/core';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
+import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
 import type { SaveRace } from '../store/finished-race.ts';
@@ -8,6 +8,7 @@ import type { DropCause } from '../transport/client-connection.ts';
 import type { UdpListener } from '../transport/udp-listener.ts';
 import type { Occupancy } from './occupancy.ts';
 import type { Scheduler } from './scheduler.ts';
+import type { TrackPlanner } from './track-planner.ts';
 
 /** Totals since the server started. */
 export class Counters {
@@ -39,8 +40,7 @@ export interface RegistryOptions {
   tracks: readonly TrackSource[];
   saveRace: SaveRace;
   observer?: RegistryObserver;
-  /** Shares the list of rooms with other servers. `publicAddress` is this one's, as `host:port/prefix`. */
-  cluster?: { presence: Presence; driver: MatchMakerDriver; publicAddress: string };
+  cluster?: Cluster;
 }
 
 /** What all the rooms of one server share. */
@@ -51,4 +51,7 @@ export interface ServerContext extends RegistryOptions {
   scheduler: Scheduler;
   occupancy: Occupancy;
   counters: Counters;
+  planner: TrackPlanner;
+  /** Set once the server only waits for its races to end before it stops. */
+  draining: boolean;
 }

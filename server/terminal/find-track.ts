@@ -7,7 +7,7 @@ import { UsageError } from './usage.ts';
 /** A built-in circuit by its name, or else a file. */
 export function findTrack(file: string): TrackSource {
   try {
-    return BUILT_IN_TRACKS.find(({ name }) => name === file) ?? readTrackFile(file);
+    return BUILT_IN_TRACKS.find(({ name }) => name === file.toLowerCase()) ?? readTrackFile(file);
   } catch (error) {
     throw error instanceof TrackError ? new UsageError(`${file}: ${error.message}`) : error;
   }

@@ -1,12 +1,12 @@
 import { type Client, ClientState } from '@colyseus/core';
-import type { RtcConnection } from '../../shared/connection/platform.ts';
 import { TokenBucket } from '../../shared/net/token-bucket.ts';
 import { decodeHeartbeat, encodeHeartbeat, type Heartbeat } from '../../shared/protocol/heartbeat.ts';
 import { type FromRoom, PACKET, type Transport, type UdpAnswer, type UdpOffer } from '../../shared/room/messages.ts';
 import { closeCodeOf, type RefusalReason } from '../../shared/room/refusal.ts';
+import { backlogBytes, cutOff, isOpen, kindOfFrame, screenMessages } from '../colyseus/websocket.ts';
 import type { Settings } from '../config/settings.ts';
+import type { NativeRtcConnection } from './native-rtc.ts';
 import { MAX_PACKET_BYTES, type UdpListener } from './udp-listener.ts';
-import { backlogBytes, cutOff, isOpen, kindOfFrame, screenMessages } from './websocket.ts';
 
 /** Why a packet, a message or a whole connection was dropped. */
 export type DropCause = 'malformed' | 'oversized' | 'rate' | 'relay-budget' | 'backlog';
@@ -15,7 +15,7 @@ export type DropCause = 'malformed' | 'oversized' | 'rate' | 'relay-budget' | 'b
 const UDP_QUIET_MS = 300;
 /** TCP delivers all that an outage held up in one go. */
 const BURST_S = 5;
-/** A room message may go to every member, or start a call. The burst covers the candidates for a whole mesh. */
+/** A room message may go to every member, or open a data channel. The burst covers the candidates for a whole mesh. */
 const ROOM_MESSAGES = { perS: 20, burstS: 15, bytesEach: 1000 };
 const OFFERS = { perS: 0.5, burstS: 8 };
 /** A client that never completes Colyseus's handshake has all its messages queued. */
@@ -48,7 +48,7 @@ export class ClientConnection {
   readonly #roomMessages = new TokenBucket(ROOM_MESSAGES.perS, ROOM_MESSAGES.burstS);
   readonly #offers = new TokenBucket(OFFERS.perS, OFFERS.burstS);
   readonly #openedAtMs = performance.now();
-  #call: RtcConnection | null = null;
+  #channel: NativeRtcConnection | null = null;
   #heardByUdpAtMs = -Infinity;
   #uncheckedBytes = 0;
   #closed = false;
@@ -68,8 +68,7 @@ export class ClientConnection {
 
   send(bytes: Uint8Array, reliable: boolean, nowMs: number): void {
     const byUdp = !reliable && this.transport === 'udp' && nowMs - this.#heardByUdpAtMs < UDP_QUIET_MS;
-    if (byUdp && this.#call?.send(bytes, false)) return;
-    this.client.sendBytes(PACKET, bytes);
+    if (!(byUdp && this.#channel?.send(bytes, false))) this.client.sendBytes(PACKET, bytes);
     this.#uncheckedBytes += bytes.length;
     if (this.#uncheckedBytes > CHECK_BACKLOG_EVERY_BYTES) this.check(nowMs);
   }
@@ -81,23 +80,34 @@ export class ClientConnection {
     else this.#wiring.onPacket(bytes, nowMs);
   }
 
-  /** A new call replaces the last. Null if the offer is malformed, or one too many. */
+  /** A new data channel replaces the last. Null if the offer is malformed, or one too many. */
   async answer(offer: UdpOffer): Promise<UdpAnswer | null> {
     if (this.#closed || !this.#offers.spend(1, performance.now())) return null;
     const { udpListener, onDrop } = this.#wiring;
-    this.#hangUp();
-    this.#call = udpListener.pickUp({ onPacket: (bytes) => this.#receiveByUdp(bytes), onClose: () => this.#hangUp() });
-    return udpListener.answer(this.#call, offer, this.address).catch(() => {
+    this.#closeChannel();
+    this.#channel = udpListener.accept({
+      onPacket: (bytes) => this.#receiveByUdp(bytes),
+      onClose: () => this.#closeChannel(),
+    });
+    return udpListener.answer(this.#channel, offer, this.address).catch(() => {
       onDrop('malformed');
       return null;
     });
   }
 
-  /** Call it about once a second. A client that is cut off for not reading may reconnect like any that drops. */
+  /**
+   * Call it about once a second. A data channel that is not being read is closed, which leaves the WebSocket. A client
+   * whose WebSocket is cut off may reconnect like any that drops.
+   */
   check(nowMs: number): void {
     this.#uncheckedBytes = 0;
+    const { maxBacklogBytes } = this.#wiring.settings;
+    if (this.#channel && this.#channel.backlogBytes > maxBacklogBytes) {
+      this.#wiring.onDrop('backlog');
+      this.#closeChannel();
+    }
     const stuck = this.client.state === ClientState.JOINING && nowMs - this.#openedAtMs > HANDSHAKE_LIMIT_MS;
-    if (!stuck && backlogBytes(this.client) <= this.#wiring.settings.maxBacklogBytes) return;
+    if (!stuck && backlogBytes(this.client) <= maxBacklogBytes) return;
     this.#wiring.onDrop('backlog');
     cutOff(this.client);
   }
@@ -106,20 +116,20 @@ export class ClientConnection {
   close(reason?: RefusalReason): void {
     this.#closed = true;
     this.closedFor ??= reason;
-    this.#hangUp();
+    this.#closeChannel();
     if (reason && isOpen(this.client)) this.client.leave(closeCodeOf(reason));
   }
 
   #echo(heartbeat: Heartbeat, by: Transport): void {
     if (by === this.transport) this.rttMs = heartbeat.rttMs ?? this.rttMs;
     const answer = encodeHeartbeat({ ...heartbeat, answer: true });
-    if (by === 'udp') this.#call?.send(answer, false);
+    if (by === 'udp') this.#channel?.send(answer, false);
     else this.client.sendBytes(PACKET, answer);
   }
 
-  #hangUp(): void {
-    this.#call?.close();
-    this.#call = null;
+  #closeChannel(): void {
+    this.#channel?.close();
+    this.#channel = null;
   }
 
   #receiveByUdp(bytes: Uint8Array): void {

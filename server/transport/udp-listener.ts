@@ -35,7 +35,7 @@ export class UdpListener {
   readonly port: number;
   readonly #settings: Settings;
   readonly #config: NativeConfig;
-  /** The library holds the port only while it has a call; this one never connects, and keeps it between players. */
+  /** The library holds the port only while it has a connection; this one never connects, and keeps it between players. */
   readonly #portHolder: RtcConnection;
 
   private constructor(settings: Settings, port: number, bindAddress: string | undefined) {
@@ -48,24 +48,24 @@ export class UdpListener {
       portRangeEnd: port,
       maxMessageSize: MAX_PACKET_BYTES,
     };
-    this.#portHolder = this.pickUp({ onPacket() {}, onClose() {} });
+    this.#portHolder = this.accept({ onPacket() {}, onClose() {} });
   }
 
-  pickUp(handlers: Handlers): RtcConnection {
+  accept(handlers: Handlers): NativeRtcConnection {
     return new NativeRtcConnection({ ...handlers, to: 'server', iceServers: [], onOpen() {} }, this.#config);
   }
 
   /** Rejects if the offer is malformed. */
-  async answer(call: RtcConnection, offer: UdpOffer, playerAddress: string): Promise<UdpAnswer> {
+  async answer(connection: RtcConnection, offer: UdpOffer, playerAddress: string): Promise<UdpAnswer> {
     const { publicHost, publicUdpPort } = this.#settings;
     const cleaned = cleanOffer(offer.sdp);
     if (!cleaned) throw new Error('The offer does not describe a data channel');
-    const sdp = withoutCandidates(await call.answer(cleaned));
+    const sdp = withoutCandidates(await connection.answer(cleaned));
     const hosts = await advertisedHosts(this.#settings, offer.host, playerAddress);
     return { sdp, hosts, port: publicUdpPort ?? this.port, configured: publicHost !== null };
   }
 
-  /** Resolves once the library's thread has let go of the port, which it does after the last call is closed. */
+  /** Resolves once the library's thread has let go of the port, which it does after the last connection is closed. */
   async close(): Promise<void> {
     this.#portHolder.close();
     const isFree = () => tryPort(this.port, this.#config.bindAddress).then(Boolean, () => false);

@@ -40,12 +40,25 @@ export interface AdminPlayer {
 
 export interface AdminRoom extends RaceChoice {
   code: string;
+  nextTrack: string;
+  /** The public address of the server that has the room. Null without Redis. */
+  server: string | null;
   mode: Mode;
   quick: boolean;
   private: boolean;
   phase: Phase;
   seats: number;
   players: AdminPlayer[];
+}
+
+export interface AdminRooms {
+  rooms: AdminRoom[];
+  /** How many servers answered, the one that was asked included. */
+  servers: number;
+  /** The public addresses of those that did not. Their rooms are missing. */
+  unanswered: string[];
+  /** No other server could be asked. */
+  redisDown: boolean;
 }
 
 export interface Ban {

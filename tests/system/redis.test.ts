@@ -1,32 +1,28 @@
 // Two server processes on a real Redis. Needs redis-server.
-import { CHICANE, eventually, freePort, lastingFolder, onLoopback, run, serve, start } from '../support/processes.ts';
-import { getJson, outcomeFor, seatPlayer, sendPlayersHome, startRace } from '../support/visitors.ts';
-
-const PASSWORD = 'redis-secret';
+import { CHICANE, eventually, freePort, lastingFolder, onLoopback, run, serve } from '../support/processes.ts';
+import { onRedis, PASSWORD, startRedis } from '../support/redis.ts';
+import {
+  ADMIN_TOKEN,
+  callAdmin,
+  getJson,
+  outcomeFor,
+  reasonForLeaving,
+  seatPlayer,
+  sendPlayersHome,
+  startRace,
+} from '../support/visitors.ts';
 
 afterAll(sendPlayersHome);
 
-/** It keeps nothing on disk, so it always starts empty. */
-async function startRedis(port) {
-  const redis = start(
-    ['redis-server', '--bind', '127.0.0.1', '--port', port, '--save', '', '--requirepass', PASSWORD],
-    {
-      cwd: lastingFolder(),
-    },
-  );
-  await eventually(() => expect(redis.stdout).toContain('Ready to accept connections'));
-  return redis;
-}
-
-const onRedis = (port, password = PASSWORD) => ({
-  CHICANE_REDIS_URL: `redis://:${password}@127.0.0.1:${port}`,
-  CHICANE_PUBLIC_HOST: '127.0.0.1',
-});
-
-async function startCluster() {
+async function startCluster({ sharedFolder = true } = {}) {
   const port = await freePort();
   const redis = await startRedis(port);
-  const variables = { ...onRedis(port), CHICANE_DATA_DIR: lastingFolder(), CHICANE_LOG_LEVEL: 'debug' };
+  const variables = {
+    ...onRedis(port),
+    ...(sharedFolder && { CHICANE_DATA_DIR: lastingFolder() }),
+    CHICANE_ADMIN_TOKEN: ADMIN_TOKEN,
+    CHICANE_LOG_LEVEL: 'debug',
+  };
   const [one, other] = await Promise.all([serve({ ...variables, CHICANE_PATH_PREFIX: '/one' }), serve(variables)]);
   return { port, redis, one, other };
 }
@@ -80,6 +76,40 @@ test.concurrent('when one server is killed its rooms leave the list, and the oth
   });
   expect((await seatPlayer(other.url, { to: 'quick', spectating: true })).lobby.code).not.toBe(doomed.lobby.code);
   expect((await outcomeFor(red)).results).toMatchObject([{ status: 'finished' }]);
+});
+
+test.concurrent("a stopped server's rooms leave the list though its sockets are open, and return with it", async () => {
+  const { one, other } = await startCluster();
+  const { lobby } = await seatPlayer(one.url, { private: false });
+  const adminView = async () => (await callAdmin(other.url, 'GET', 'rooms')).json();
+  await eventually(async () => expect(await adminView()).toMatchObject({ servers: 2, rooms: [{ code: lobby.code }] }));
+  one.child.kill('SIGSTOP');
+  try {
+    const kick = callAdmin(other.url, 'POST', `players/${lobby.me.id}/kick`);
+    expect(await adminView()).toMatchObject({ servers: 1, rooms: [], unanswered: [one.url.replace('http://', '')] });
+    expect((await kick).status).toBe(503);
+    await eventually(async () => expect(await roomCodes(other)).toEqual([]));
+    await eventually(async () => expect((await adminView()).unanswered).toEqual([]));
+  } finally {
+    one.child.kill('SIGCONT');
+  }
+  await eventually(async () => expect(await roomCodes(other)).toEqual([lobby.code]));
+  await eventually(async () => expect(await adminView()).toMatchObject({ servers: 2, rooms: [{ code: lobby.code }] }));
+  expect((await seatPlayer(other.url, { to: 'code', code: lobby.code })).lobby.code).toBe(lobby.code);
+});
+
+test.concurrent('servers with a database each are all told of a ban, and of its end', async () => {
+  const { one, other } = await startCluster({ sharedFolder: false });
+  const red = await seatPlayer(one.url);
+  const ban = await eventually(async () => {
+    const reply = await callAdmin(other.url, 'POST', `players/${red.lobby.me.id}/ban`);
+    expect(reply.status).toBe(200);
+    return reply.json();
+  });
+  expect([ban, await reasonForLeaving(red)]).toEqual([{ address: '127.0.0.1' }, 'banned']);
+  for (const { url } of [one, other]) await expect(seatPlayer(url)).rejects.toMatchObject({ reason: 'banned' });
+  expect((await callAdmin(one.url, 'DELETE', 'bans/127.0.0.1')).status).toBe(204);
+  for (const { url } of [one, other]) expect((await seatPlayer(url)).ended).toBeNull();
 });
 
 test.concurrent('a frozen Redis holds up neither a refusal nor a clean stop', async () => {

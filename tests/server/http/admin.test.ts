@@ -107,3 +107,16 @@ test('a ban outlasts a restart, and so does lifting it', async () => {
   await restart();
   expect((await seatPlayer(server.url)).ended).toBeNull();
 });
+
+test('both lists name the track being raced and the next, and capitals in a name make no difference', async () => {
+  const [first, second, third] = BUILT_IN_TRACKS.map(({ name }) => name);
+  await start({ tracks: [second.toUpperCase(), first], bots: 2 });
+  expect((await getJson(`${server.url}/api/server`)).defaults.track).toBe(second);
+  const red = await seatPlayer(server.url, { to: 'quick' });
+  await startRace([red], 'countdown');
+  const lists = async () => [await getJson(`${server.url}/api/rooms`), await (await admin('GET', 'rooms')).json()];
+  expect(await lists()).toMatchObject(Array(2).fill({ rooms: [{ track: second, nextTrack: first }] }));
+  await admin('POST', `rooms/${red.lobby.code}/next-track`, { body: { track: third.toUpperCase() } });
+  expect(await lists()).toMatchObject(Array(2).fill({ rooms: [{ track: second, nextTrack: third }] }));
+  expect((await seatPlayer(server.url, { track: third.toUpperCase() })).lobby.track).toBe(third);
+});

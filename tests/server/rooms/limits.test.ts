@@ -5,10 +5,21 @@ import { runInNewContext } from 'node:vm';
 import { matchMaker } from '@colyseus/core';
 import { reserveSeat } from '../../../shared/connection/seat.ts';
 import { callServer } from '../../../shared/connection/server-rtc.ts';
+import { Session } from '../../../shared/connection/session.ts';
 import { encodeRelay } from '../../../shared/protocol/relay.ts';
 import { PACKET } from '../../../shared/room/messages.ts';
 import { closeCodeOf } from '../../../shared/room/refusal.ts';
-import { bareClient, join, platformOf, refusalOf, startRooms, tcpHop, waitFor } from './support.ts';
+import {
+  bareClient,
+  join,
+  platformOf,
+  refusalOf,
+  startRooms,
+  tcpHop,
+  throughMapping,
+  udpMapping,
+  waitFor,
+} from './support.ts';
 
 let server;
 afterEach(() => server.stop());
@@ -56,6 +67,20 @@ test('rooms and seats are limited by address and in all, and come free again', a
   last.leave();
   await waitFor(() => server.registry.rooms().length === 2);
   expect(await ask({ to: 'new' }, '192.0.2.4')).toBe('seated');
+});
+
+test('on a full server an idle seat and an idle room give way, and their holders are told; a race does not', async () => {
+  server = await startRooms({ maxRooms: 2, maxSeats: 3, idleSeatS: 3 });
+  const racing = await join(server.url, { to: 'new', laps: 9 }, { from: '192.0.2.1' });
+  racing.start();
+  const first = await join(server.url, { to: 'new' }, { from: '192.0.2.2' });
+  const second = await join(server.url, { to: 'code', code: first.lobby.code }, { from: '192.0.2.2' });
+  await waitFor(async () => (await ask({ to: 'code', code: racing.lobby.code }, '192.0.2.3')) === 'seated');
+  await waitFor(() => first.ended);
+  expect(second.ended).toBeNull();
+  await waitFor(async () => (await ask({ to: 'new' }, '192.0.2.4')) === 'seated');
+  await waitFor(() => second.ended);
+  expect([first.ended.reason, second.ended.reason, racing.ended]).toEqual(['idle', 'idle', null]);
 });
 
 test('strangers cannot fill a server with visits to the doctor', async () => {
@@ -129,6 +154,26 @@ test('a client that stops reading is cut off, and its sender is not', async () =
   expect([drops('backlog'), sender.closeCode]).toEqual([1, null]);
 });
 
+test('a data channel that is not being read is closed at the same limit, and the WebSocket stays', async () => {
+  server = await startRooms({ maxBacklogBytes: 65_536 });
+  const mapping = await udpMapping(() => server.udpPort);
+  const session = await Session.join(
+    throughMapping(platformOf(server.url, { udp: true }), mapping),
+    { to: 'new' },
+    () => 0,
+  );
+  const [connection] = matchMaker.getLocalRoomById(session.lobby.code).connections.values();
+  await waitFor(() => connection.transport === 'udp');
+  mapping.close();
+  // At time 0 the player has only just been heard, as one is who goes on sending.
+  let kilobytes = 0;
+  for (; drops('backlog') === 0 && kilobytes < 5000; kilobytes++) connection.send(new Uint8Array(1000), false, 0);
+  expect([drops('backlog'), kilobytes < 1500]).toEqual([1, true]);
+  await waitFor(() => session.link.transport === 'ws');
+  expect([session.ended, session.link.reconnecting]).toEqual([null, false]);
+  session.leave();
+});
+
 test('200 connections close, some mid-handshake, and the seats that they never used come free', async () => {
   server = await startRooms({ maxRooms: 200, maxRoomsPerAddress: 200, maxSeatsPerAddress: 200, maxSeats: 200 });
   const platform = platformOf(server.url, { udp: true });
@@ -161,7 +206,7 @@ test('200 connections close, some mid-handshake, and the seats that they never u
 test('500 rooms come and go, and leave no room, timer, listener or heap behind', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
-  server = await startRooms();
+  server = await startRooms({ maxRoomsPerAddress: 1000, maxSockets: 10_000 });
   const rooms = [];
   const visit = async (index) => {
     const session = await join(

@@ -28,6 +28,8 @@ test.each([
   });
   jest.advanceTimersByTime(100);
   const ticksBefore = races.at(-1).ticks;
+  // A new race's first ticks were due before it began, and that is not lateness.
+  expect(Math.max(...lateness)).toBeLessThan(4);
   wakes.clear();
   lateness.length = 0;
   jest.advanceTimersByTime(10_000);

@@ -1,0 +1,21 @@
+// A real Redis on a loopback port, which is ended when its test file is done. Only for tests/system.
+import { eventually, lastingFolder, start } from './processes.ts';
+
+export const PASSWORD = 'redis-secret';
+
+/** It keeps nothing on disk, so it always starts empty. */
+export async function startRedis(port) {
+  const redis = start(
+    ['redis-server', '--bind', '127.0.0.1', '--port', port, '--save', '', '--requirepass', PASSWORD],
+    {
+      cwd: lastingFolder(),
+    },
+  );
+  await eventually(() => expect(redis.stdout).toContain('Ready to accept connections'));
+  return redis;
+}
+
+export const onRedis = (port, password = PASSWORD) => ({
+  CHICANE_REDIS_URL: `redis://:${password}@127.0.0.1:${port}`,
+  CHICANE_PUBLIC_HOST: '127.0.0.1',
+});
