@@ -12,7 +12,8 @@ export function trackCalled(tracks: readonly TrackSource[], typed: string): Trac
 
 /** The built-in tracks and the host's own. A file that can't be raced stops the start only if the rotation needs it. */
 export function loadTracks(folder: string, rotation: readonly string[], log: Log): TrackSource[] {
-  const { tracks: own, refused } = loadTrackFolder(folder);
+  const { tracks: own, noted, refused } = loadTrackFolder(folder);
+  for (const { file, notes } of noted) log.info({ file, notes }, 'a track was read with notes');
   for (const { file, reason } of refused) log.warn({ file, reason }, 'a track was refused');
   const tracks = [...BUILT_IN_TRACKS, ...own];
   const names = tracks.map(({ name }) => name);

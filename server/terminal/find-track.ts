@@ -1,13 +1,21 @@
 import { TrackError } from '../../shared/racing/track/check.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
+import { type ImportedTrack, type ImportOptions, importTrack } from '../../shared/racing/track/import/import-track.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
-import { readTrackFile } from '../track-folder.ts';
+import { writeTrackFile } from '../../shared/racing/track/track-file.ts';
+import { importTrackFile } from '../track-folder.ts';
 import { UsageError } from './usage.ts';
 
 /** A built-in circuit by its name, or else a file. */
 export function findTrack(file: string): TrackSource {
+  return BUILT_IN_TRACKS.find(({ name }) => name === file.toLowerCase()) ?? importNamedTrack(file, {}).source;
+}
+
+/** As `findTrack`, with the importer's options and notes. */
+export function importNamedTrack(file: string, options: ImportOptions): ImportedTrack {
   try {
-    return BUILT_IN_TRACKS.find(({ name }) => name === file.toLowerCase()) ?? readTrackFile(file);
+    const builtIn = BUILT_IN_TRACKS.find(({ name }) => name === file.toLowerCase());
+    return builtIn ? importTrack(writeTrackFile(builtIn), `${file}.json`, options) : importTrackFile(file, options);
   } catch (error) {
     throw error instanceof TrackError ? new UsageError(`${file}: ${error.message}`) : error;
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nodePlatform } from '../../server/bots/node-platform.ts';
 import { textTable } from '../../server/terminal/text-table.ts';
-import { readTrackFile } from '../../server/track-folder.ts';
+import { importTrackFile } from '../../server/track-folder.ts';
 import { Session } from '../../shared/connection/session.ts';
 import { racingLine } from '../../shared/racing/bots/racing-line.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
@@ -32,7 +32,7 @@ function ringCsv(lapKm) {
 
 /** What planning the line on the thread that ticks would cost. */
 function timePlanning(file) {
-  const track = buildTrack(readTrackFile(file));
+  const track = buildTrack(importTrackFile(file).source);
   const startMs = performance.now();
   racingLine(track);
   return { lapM: track.lengthM, planningMs: performance.now() - startMs };

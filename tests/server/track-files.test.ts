@@ -1,12 +1,15 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadTrackFolder, readTrackBytes } from '../../server/track-folder.ts';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { loadTrackFolder } from '../../server/track-folder.ts';
 import { Random } from '../../shared/math/random.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import { checkTrackSource, TrackError } from '../../shared/racing/track/check.ts';
+import { importTrack } from '../../shared/racing/track/import/import-track.ts';
 import { misplacedWalls, OVAL, OVAL_CSV, OVAL_LINE } from '../support/circuits.ts';
 
+const readTrackBytes = (name, bytes) => importTrack(legacyHookDecode(bytes), name).source;
 const csv = (content) => readTrackBytes('Oval.csv', Buffer.from(content));
 const geoJson = (value) => readTrackBytes('Oval.geojson', Buffer.from(JSON.stringify(value)));
 const table = (header, cells, separator = ',') =>
@@ -40,6 +43,15 @@ describe('CSV', () => {
     ['a byte-order mark and CRLF', `\uFEFF${OVAL_CSV.replaceAll('\n', '\r\n')}`],
     ['UTF-16', Buffer.from(`\uFEFF${OVAL_CSV}`, 'utf16le')],
     ['a title in Latin-1', Buffer.from(`Strecke für uns, 2024\n\n${OVAL_CSV}`, 'latin1')],
+    [
+      'French thousands in Windows-1252',
+      Buffer.from(table('x;y;right;left', inLocale('fr'), ';').replaceAll('\u202f', '\xa0'), 'latin1'),
+    ],
+    [
+      'kilometres in its header',
+      table('x (km),y (km),right (m),left (m)', ([x, y, r, l]) => [x / 1000, y / 1000, r, l]),
+    ],
+    ['feet in a row of units', table('x,y,right,left\nft,ft,,', (point) => point.map((value) => value / 0.3048))],
     ['a row of units', withLine(1, 'x,y,right,left\nm,[m],-,')],
     ['blank rows and comments', OVAL_CSV.replaceAll('\n', '\n\n,,,\n# note\n')],
     ['trailing separators', OVAL_CSV.replaceAll('\n', ',,\n')],
@@ -54,6 +66,11 @@ describe('CSV', () => {
     expect(buildTrack(csv(example)).lengthM / 1000).toBeCloseTo(1, 1);
   });
 
+  test("the manual's track file can be raced", () => {
+    const [, example] = /```json\n([^`]+)```/.exec(readFileSync('docs/tracks.md', 'utf8'));
+    expect(readTrackBytes('a.json', Buffer.from(example)).points[1]).toEqual([200, 0, 7, 7, 5, 10]);
+  });
+
   test('one width is shared between the sides, and none gives the default', () => {
     expect(csv(table('x,y,width', ([x, y]) => [x, y, 11])).points[0]).toEqual([200, 0, 5.5, 5.5]);
     expect(csv(table('x,y', ([x, y]) => [x, y])).points[0]).toEqual([200, 0, 7, 7]);
@@ -63,10 +80,9 @@ describe('CSV', () => {
     ['nothing', '', /no rows of numbers/],
     ['a header alone', 'x,y,right,left\n', /at least 3 points, and this has 0/],
     ['half a lap', OVAL_CSV.split('\n').slice(0, 31).join('\n'), /^line 31: the circuit is open: it ends 399 m/],
-    ['kilometres', table('x,y', ([x, y]) => [x / 1000, y / 1000]), /too short: 1.02 m/],
-    ['centimetres', table('x,y', ([x, y]) => [x * 100, y * 100]), /too long: 102 km/],
-    ['feet', withLine(1, 'x (ft),y (ft),right,left'), /^line 1: a column is in ft/],
-    ['degrees', table('lat,lon', ([x, y]) => [x / 1e5, y / 1e5]), /^line 1: CSV must be in metres/],
+    ['kilometres', table('x,y', ([x, y]) => [x / 1000, y / 1000]), /the lap is 1 m long.*--scale 1000$/],
+    ['centimetres', table('x,y', ([x, y]) => [x * 100, y * 100]), /102,\d+ m long.*--scale 0.01$/],
+    ['degrees', table('x,y', ([x, y]) => [7 + x / 1e5, 50 + y / 1e5]), /^line 2: these look like degrees/],
     ['a word for a number', withLine(7, '1273.2,sixty,5,5'), /^line 7: y is "sixty", which is not a number/],
     ['a mistyped first row', withLine(2, '13OO,O,5,5'), /^line 2: x is "13OO"/],
     ['a spreadsheet error', withLine(7, '#N/A,60,5,5'), /^line 7: x is "#N\/A"/],
@@ -121,8 +137,8 @@ describe('GeoJSON', () => {
   });
 
   test.each([
-    ['no line', feature({ type: 'Point' }), /no LineString/],
-    ['two lines', { type: 'MultiLineString', coordinates: [[], []] }, /ambiguous: it holds 2 lines/],
+    ['no line', feature({ type: 'Point' }), /no line to take/],
+    ['two empty lines', { type: 'MultiLineString', coordinates: [[], []] }, /at least 3 points, and this has 0/],
     [
       'an open line',
       { ...OVAL_LINE, coordinates: OVAL_LINE.coordinates.slice(0, 40) },
@@ -170,7 +186,7 @@ describe('the folder', () => {
   afterAll(() => rmSync(dir, { recursive: true }));
 
   test('loads what can be raced, and says why not for the rest', () => {
-    const files = { 'bad.csv': 'x,y\n1,2', 'huge.csv': ' '.repeat(3_000_001), 'notes.doc': '', '.DS_Store': '' };
+    const files = { 'bad.csv': 'x,y\n1,2', 'huge.csv': ' '.repeat(20_000_001), 'notes.doc': '', '.DS_Store': '' };
     Object.assign(files, { 'oval.csv': OVAL_CSV, 'oval.geojson': JSON.stringify(OVAL_LINE), 'sprint.csv': OVAL_CSV });
     for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), content);
     mkdirSync(join(dir, 'old.csv'));
@@ -178,8 +194,8 @@ describe('the folder', () => {
     expect(tracks.map(({ name }) => name)).toEqual(['oval']);
     expect(refused.map(({ file, reason }) => `${file}: ${reason}`)).toEqual([
       'bad.csv: a circuit needs at least 3 points, and this has 1',
-      'huge.csv: the file is over 3 MB. Use fewer points',
-      "notes.doc: a track file's name must end in one of .csv, .tsv, .geojson, .json",
+      'huge.csv: it is over 20 MB. Use fewer points',
+      "notes.doc: a track file's name must end in one of .csv, .tsv, .geojson, .json, .gpx, .kml, .track",
       'old.csv: it is not a file',
       'oval.geojson: there is already a track named "oval". Rename the file',
       'sprint.csv: there is already a track named "sprint". Rename the file',
@@ -187,7 +203,7 @@ describe('the folder', () => {
   });
 
   test('may be missing, and is reported if it is not a folder', () => {
-    expect(loadTrackFolder(join(dir, 'none'))).toEqual({ tracks: [], refused: [] });
+    expect(loadTrackFolder(join(dir, 'none'))).toEqual({ tracks: [], noted: [], refused: [] });
     writeFileSync(join(dir, '.file'), '');
     expect(loadTrackFolder(join(dir, '.file')).refused[0].reason).toMatch(/cannot be read.*ENOTDIR/);
   });

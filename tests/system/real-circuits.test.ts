@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
-import { loadTrackFolder } from '../../server/track-folder.ts';
+import { join } from 'node:path';
+import { importTrackFile, loadTrackFolder } from '../../server/track-folder.ts';
 import { Practice, timeFlyingLap } from '../../shared/racing/bots/practice.ts';
 import { wantsRespawn } from '../../shared/racing/sim/input.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
@@ -28,6 +30,10 @@ describeWithData('a folder of real circuits', () => {
     expect(refused).toEqual([]);
     expect(tracks).toHaveLength(readdirSync(dir).length);
   });
+
+  test('gives the points that release 4f0cd65 gave, so that leaderboards are kept', () => {
+    expect(createHash('sha256').update(JSON.stringify(tracks)).digest('hex').slice(0, 16)).toBe('0cefb373f02b2d4a');
+  });
 });
 
 describeWithData.each(CIRCUITS)('%s', (name, lengthM, crossings) => {
@@ -48,5 +54,25 @@ describeWithData.each(CIRCUITS)('%s', (name, lengthM, crossings) => {
     const race = new Practice(load(), mixedField(load(), 16));
     while (Math.min(...race.distancesM) < lengthM && !race.inputs.some(wantsRespawn)) race.advance();
     expect(Math.min(...race.distancesM)).toBeGreaterThanOrEqual(lengthM);
+  });
+});
+
+describe.each([
+  ['osm', 'Monza.geojson', 5793, []],
+  ['osm', 'Spielberg.geojson', 4301, []],
+  ['osm', 'Suzuka.geojson', 5803, []],
+  ['osm', 'BrandsHatch.geojson', 3905, [1929]],
+  ['surveyed', 'modena_2019.csv', 1988, []],
+])('%s/%s', (folder, file, lengthM, otherLengthsM) => {
+  const data = outsideData(folder);
+  data.describeWithData('imported', () => {
+    test('is within 1% of its length, names its other layouts, and is lapped by a bot', () => {
+      const { source, otherLayouts } = importTrackFile(join(data.dir, file));
+      const track = buildTrack(source);
+      expect(Math.abs(track.lengthM / lengthM - 1)).toBeLessThan(0.01);
+      expect(otherLayouts.map((layout) => layout.lengthM)).toEqual(otherLengthsM.map((m) => expect.closeTo(m, -1.3)));
+      expect(misplacedWalls(track)).toEqual([]);
+      expect(lengthM / timeFlyingLap(track).lapS).toBeGreaterThan(30);
+    });
   });
 });

@@ -27,7 +27,7 @@ export const MAX_GRADIENT = 0.3;
 export const MAX_BANK_DEG = 35;
 const MAX_HEIGHT_M = 9000;
 /** A turn of over 150° (the cosine) at a single point is a slip of the hand, and not a hairpin. */
-export const DOUBLING_BACK = -0.866;
+const DOUBLING_BACK = -0.866;
 /** No circuit packs more road than this into a square of this size. It bounds the work of building one. */
 const CROWDED_SQUARE_M = 20;
 const CROWDED_ROAD_M = 160;

@@ -18,6 +18,11 @@ ${points.map((point) => `    [${point.join(', ')}]`).join(',\n')}
 `;
 }
 
+/** Tells a file that `writeTrackFile` wrote without parsing it, whatever its name. */
+export function startsAsTrackFile(text: string): boolean {
+  return new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT}"`).test(text);
+}
+
 export function isTrackFile(json: unknown): boolean {
   return Object(json).format === FORMAT;
 }

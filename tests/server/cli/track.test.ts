@@ -2,13 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { OVAL_CSV, OVAL_LINE } from '../../support/circuits.ts';
+import { OVAL, OVAL_CSV, OVAL_LINE } from '../../support/circuits.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'chicane-track-check-'));
 afterAll(() => rmSync(dir, { recursive: true }));
 
-const check = (...args) =>
-  spawnSync(process.execPath, [resolve('bin/chicane.js'), 'track', 'check', ...args], { cwd: dir, encoding: 'utf8' });
+const track = (...args) =>
+  spawnSync(process.execPath, [resolve('bin/chicane.js'), 'track', ...args], { cwd: dir, encoding: 'utf8' });
+const check = (...args) => track('check', ...args);
 
 writeFileSync(join(dir, 'oval.csv'), OVAL_CSV);
 
@@ -18,6 +19,8 @@ test('--json prints length, width and lap time as one value', () => {
   expect(JSON.parse(stdout)).toMatchObject({
     lengthM: expect.closeTo(1021, -0.5),
     minWidthM: 11.75,
+    climbM: 0,
+    notes: [],
     botLapS: expect.closeTo(14, -0.7),
   });
 });
@@ -31,6 +34,21 @@ test('it reports in words, and draws a picture in which the title stays text', (
 
 test('it knows the built-in circuits by name', () => {
   expect(JSON.parse(check('sprint', '--json').stdout).botLapS).toBeLessThan(20);
+});
+
+test('import scales, reverses and keeps heights, in a file that check reads back', () => {
+  writeFileSync(join(dir, 'model.csv'), `x,y,z\n${OVAL.map(([x, y]) => [x / 10, y / 10, y / 100]).join('\n')}`);
+  const written = track('import', 'model.csv', '--out', 'Big Oval.json', '--scale', '10', '--reverse', '--json');
+  const expected = { name: 'big-oval', title: 'Big Oval', lengthM: expect.closeTo(1021, -0.5), climbM: 24 };
+  expect(JSON.parse(written.stdout)).toMatchObject(expected);
+  expect(JSON.parse(check('Big Oval.json', '--json').stdout)).toMatchObject(expected);
+  expect(JSON.parse(readFileSync(join(dir, 'Big Oval.json'), 'utf8')).points[1][1]).toBeLessThan(0);
+});
+
+test('import never writes over a file that is not a track file', () => {
+  writeFileSync(join(dir, 'line.json'), JSON.stringify(OVAL_LINE));
+  expect(track('import', 'line.json', '--out', 'line.json')).toMatchObject({ status: 2, stdout: '' });
+  expect(JSON.parse(readFileSync(join(dir, 'line.json'), 'utf8'))).toEqual(OVAL_LINE);
 });
 
 test.each([

@@ -1,118 +1,127 @@
-// Reads a centre line in metres: x, y, and the road's width to the right and to the left.
+// Reads a centre line from CSV: in metres, as a survey or a game exports it, or in degrees, as a lap timer does.
 import { TrackError } from '../check.ts';
-import { DEFAULT_WIDTH_M, type Outline } from '../outline.ts';
-import type { CentrePoint } from '../track.ts';
-import { type DecimalMark, findDecimalMark, isNumber, type Row, readNumber, readRows } from './csv-table.ts';
+import { type Columns, columnsOf, isTime, namesDegrees, namesPlan, type Role } from './csv-columns.ts';
+import { holdsNumbers, isComment, PointTable, where } from './csv-points.ts';
+import { isNumber, type Row, readNumber, readRows } from './csv-table.ts';
+import { checkPosition, hasFix, type Position, projectionFrom } from './degrees.ts';
+import { lapLengthM, type Outline, type Reading, range, sum } from './outline.ts';
+import { leftOut } from './wording.ts';
 
-/** A column is known by a word in its name, so that `w_tr_right_m` and "Right width (m)" are the same. */
-const ROLES = {
-  right: /\b(right|r|rightwidth|widthright|wtrrightm)\b/,
-  left: /\b(left|l|leftwidth|widthleft|wtrleftm)\b/,
-  x: /\b(x|xm|easting)\b/,
-  y: /\b(y|ym|northing)\b/,
-  width: /\b(width|w)\b/,
-};
-type Role = keyof typeof ROLES;
-type Columns = Partial<Record<Role, number>>;
+/** A logger's preamble is shorter than this. */
+const HEADER_WITHIN_ROWS = 500;
+/** A circuit spans less than this many degrees, and in any unit of length it spans more. */
+const WIDEST_IN_DEGREES = 0.15;
+/** Of two axes, the height is the one that makes the road this many times less steep, and no steeper than this. */
+const CLEARLY_FLATTER = 2;
+const STEEPEST_MEAN = 0.25;
 
-const OTHER_UNIT = /\b(km|cm|mm|ft|feet|yd|yards|mi|miles|px|deg|degrees)\b/;
-const UNIT = /^[[(]?([a-z]{0,2}|-|met(re|er)s|feet)[\])]?$/;
-/** Such as #N/A and #DIV/0!: a point that went missing, and no comment. */
-const SPREADSHEET_ERROR = /^#(N\/A|NV|[A-Z/0]+[!?])$/;
-const DEGREES = /\b(lat|latitude|lon|lng|longitude)\b/;
-
-export function readTrackCsv(text: string): Outline {
+export function readCsv(text: string): Reading {
   const rows = readRows(text);
-  const start = rows.findIndex(({ cells }) => !isComment(cells) && 2 * cells.filter(isNumber).length > cells.length);
-  const named = (start < 0 ? rows : rows.slice(0, start)).findLast(namesXAndY);
-  if (start < 0 && !named) throw new TrackError('it holds no rows of numbers: x, y, right width, left width');
-  // Under a header, every row is a point: a mistyped first one must not pass for a title.
-  const body = rows.slice(named ? rows.indexOf(named) + 1 : start);
-  const data = body.filter(({ cells }) => !isComment(cells) && !isUnits(cells) && `${cells}` !== `${named?.cells}`);
-  const columns = named ? namedColumns(named) : unnamedColumns(rows[start], rows[start - 1]);
-  if (named && body.length > 0 && isUnits(body[0].cells)) checkMetres(body[0], Object.values(columns));
-  const mark = findDecimalMark(data);
-  const mostCells = (named ?? rows[start]).cells.length;
-  return {
-    points: data.map((row) => {
-      if (row.cells.length <= mostCells) return readPoint(row, columns, mark);
-      throw new TrackError(
-        `line ${row.line}: it is ambiguous: it has ${row.cells.length} values for ${mostCells} columns. ` +
-          'With decimal commas, part the columns with semicolons',
-      );
-    }),
-    where: (index) => `line ${data[index].line}`,
-  };
+  const start = rows.findIndex(holdsNumbers);
+  const header = findHeader(rows, start);
+  if (start < 0 && !header) throw new TrackError('it holds no rows of numbers: x, y, right width, left width');
+  const columns = header ? columnsOf(header) : unnamedColumns(rows, start);
+  const table = new PointTable(header, header ? rows.slice(rows.indexOf(header) + 1) : rows.slice(start), columns);
+  return { outlines: ['latitude' in columns ? inDegrees(table) : inMetres(table)] };
 }
 
-const isComment = ([first]: string[]): boolean => first.startsWith('#') && !SPREADSHEET_ERROR.test(first);
-const isUnits = (cells: string[]): boolean => cells.every((cell) => UNIT.test(cell));
-
-function words(cell: string): string {
-  return cell
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[^A-Za-z]+/g, ' ')
-    .toLowerCase();
+function findHeader(rows: readonly Row[], start: number): Row | undefined {
+  const plan = (start < 0 ? rows : rows.slice(0, start)).findLast(namesPlan);
+  const top = rows.slice(0, HEADER_WITHIN_ROWS);
+  // A preamble may hold rows of numbers, and may name the start line's latitude and longitude.
+  const logged = top.filter((row) => namesDegrees(row) && !row.cells.some(isNumber));
+  const widest = logged.toSorted((a, b) => b.cells.length - a.cells.length)[0];
+  return plan ?? widest ?? top.find((row) => namesPlan(row) && !row.cells.some(isNumber) && !isComment(row.cells));
 }
 
-function roleOf(cell: string): Role | undefined {
-  return (Object.keys(ROLES) as Role[]).find((role) => ROLES[role].test(words(cell)));
-}
-
-function namesXAndY({ cells }: Row): boolean {
-  const roles = cells.map(roleOf);
-  return roles.includes('x') && roles.includes('y');
-}
-
-function checkMetres({ line, cells }: Row, indexes: number[]): void {
-  const unit = indexes.map((index) => OTHER_UNIT.exec(words(cells[index] ?? ''))?.[0]).find(Boolean);
-  if (unit) throw new TrackError(`line ${line}: a column is in ${unit}, and all must be in metres`);
-}
-
-function namedColumns(header: Row): Columns {
-  const columns: Columns = {};
-  header.cells.forEach((cell, index) => {
-    const role = roleOf(cell);
-    if (role && role in columns) throw new TrackError(`line ${header.line}: it is ambiguous: two columns give ${role}`);
-    if (role) columns[role] = index;
-  });
-  checkMetres(header, Object.values(columns));
-  const sides = Number('right' in columns) + Number('left' in columns);
-  // Columns that are not understood may be the widths, and racing on a default instead would be a silent misreading.
-  const unknown = header.cells.filter((cell) => cell !== '' && !roleOf(cell));
-  if (sides === 1 || (sides === 0 && !('width' in columns) && unknown.length > 1)) {
-    throw new TrackError(
-      `line ${header.line}: it is ambiguous: name the widths "right" and "left", or give one "width"`,
-    );
-  }
-  return columns;
-}
-
-function unnamedColumns(first: Row, above: Row | undefined): Columns {
-  if (above?.cells.some((cell) => DEGREES.test(words(cell)))) {
-    throw new TrackError(`line ${above.line}: CSV must be in metres. Save longitude and latitude as GeoJSON`);
-  }
+function unnamedColumns(rows: readonly Row[], start: number): Columns {
+  const [first, above] = [rows[start], rows[start - 1]];
   const hint = 'Put a header above the numbers: x, y, right, left';
+  const data = rows.slice(start).filter(holdsNumbers);
+  const column = (index: number) => data.map(({ cells }) => readNumber((cells[index] ?? '').replace(',', '.'), '.'));
+  for (let index = 1; index < Math.min(first.cells.length, 4); index++) {
+    checkNotDegrees(column(index - 1), column(index), first);
+  }
   if (above?.cells.length === first.cells.length && !isComment(above.cells)) {
-    throw new TrackError(`line ${above.line}: it is ambiguous: no columns are named x and y. ${hint}`);
+    throw new TrackError(
+      `${where(above)}: it is ambiguous: no columns are named x and y, or latitude and longitude. ${hint}`,
+    );
   }
   if (first.cells.length === 2) return { x: 0, y: 1 };
   if (first.cells.length === 4) return { x: 0, y: 1, right: 2, left: 3 };
-  throw new TrackError(`line ${first.line}: it is ambiguous what ${first.cells.length} values in a row mean. ${hint}`);
+  throw new TrackError(`${where(first)}: it is ambiguous what ${first.cells.length} values in a row mean. ${hint}`);
 }
 
-function readPoint({ line, cells }: Row, columns: Columns, mark: DecimalMark): CentrePoint {
-  const read = (role: Role): number => {
-    const cell = cells[columns[role] ?? -1] ?? '';
-    const value = readNumber(cell, mark);
-    if (Number.isFinite(value)) return value;
-    const column = role === 'left' || role === 'right' ? `the ${role} width` : role;
-    if (cell === '') throw new TrackError(`line ${line}: ${column} is missing`);
-    const fault = isNumber(cell) ? `a number like the others, whose decimal mark is "${mark}"` : 'a number';
-    throw new TrackError(`line ${line}: ${column} is ${JSON.stringify(cell.slice(0, 30))}, which is not ${fault}`);
+/** Either of two such columns may be the latitude, and the wrong guess would give another shape. */
+function checkNotDegrees(xs: number[], ys: number[], first: Row): void {
+  const isAngle = (values: number[]) => range(values) > 0 && range(values) < WIDEST_IN_DEGREES;
+  const furthest = Math.max(Math.abs(xs[0]), Math.abs(ys[0]));
+  if (!isAngle(xs) || !isAngle(ys) || furthest > 180 || furthest < 2) return;
+  throw new TrackError(
+    `${where(first)}: these look like degrees, and it is ambiguous which column is which. ` +
+      'Name them in a header: latitude, longitude, or the other way round',
+  );
+}
+
+function inMetres(table: PointTable): Outline {
+  const { columns, data, notes } = table;
+  table.noteUnused();
+  const xs = data.map((row) => table.required(row, 'x'));
+  const isYUp = !('y' in columns) || isHeightInY(table, xs);
+  const [north, up]: Role[] = isYUp
+    ? ['z', 'y' in columns ? 'y' : 'height']
+    : ['y', 'height' in columns ? 'height' : 'z'];
+  const samples = data.map((row, index) => ({
+    x: xs[index],
+    y: table.required(row, north),
+    sidesM: table.sidesM(row),
+    heightM: table.optional(row, up),
+    at: where(row),
+  }));
+  const ys = samples.map(({ y }) => y);
+  if (data.length > 2) checkNotDegrees(xs, ys, data[0]);
+  if (isYUp) {
+    notes.push(
+      `Took x and z as the map${up === 'y' ? ', and y as the height' : ''}. ` +
+        'Programs differ in which way z points: if the circuit is mirrored, use --mirror.',
+    );
+  }
+  return { samples, origin: 'drawn', notes };
+}
+
+/** Games put the height in y, and surveys in z. */
+function isHeightInY(table: PointTable, xs: readonly number[]): boolean {
+  const [ys, zs] = (['y', 'z'] as const).map((role) => table.data.map((row) => table.optional(row, role) ?? NaN));
+  const meanGradient = (norths: number[], ups: number[]) =>
+    sum(ups.map((up, index) => Math.abs(up - ups[(index + 1) % ups.length]))) /
+    lapLengthM(xs.map((x, index) => ({ x, y: norths[index] })));
+  const withYUp = meanGradient(zs, ys);
+  return range(ys) < range(zs) && withYUp < STEEPEST_MEAN && withYUp * CLEARLY_FLATTER < meanGradient(ys, zs);
+}
+
+/** A lap timer writes rows with no position: before it has a fix, between fixes, and to mark a lap. */
+function inDegrees(table: PointTable): Outline {
+  table.noteUnused();
+  const positions: Position[] = [];
+  const skipped: { at: string }[] = [];
+  for (const row of table.data) {
+    const at = where(row);
+    const isPoint = (['latitude', 'longitude'] as const).some((role) => table.optional(row, role) !== undefined);
+    const position = isPoint && {
+      latitude: table.required(row, 'latitude'),
+      longitude: table.required(row, 'longitude'),
+      sidesM: table.sidesM(row),
+      heightM: table.optional(row, 'height'),
+      at,
+    };
+    if (position && hasFix(position)) positions.push(checkPosition(position));
+    else skipped.push({ at });
+  }
+  // Not one row could be read, so one from the middle is refused, to say why.
+  if (positions.length === 0 && table.data.length > 0) table.required(table.data[table.data.length >> 1], 'latitude');
+  return {
+    samples: positions.map(projectionFrom(positions[0])),
+    origin: table.header?.cells.some(isTime) ? 'timed' : 'gps',
+    notes: [...table.notes, ...leftOut(skipped, 'with no position')],
   };
-  const [x, y] = [read('x'), read('y')];
-  if ('right' in columns) return [x, y, read('right'), read('left')];
-  const sideM = ('width' in columns ? read('width') : DEFAULT_WIDTH_M) / 2;
-  return [x, y, sideM, sideM];
 }
