@@ -38,6 +38,8 @@ test('docker-compose.yml passes every setting on from the shell', () => {
 
 test.each([
   'docs/hosting.md',
+  'docs/cluster.md',
+  'docs/limits.md',
   'docs/api.md',
   'docker-compose.yml',
   ...['checks', 'setup-checks', 'udp-checks'].map((name) => `client/doctor/${name}.ts`),

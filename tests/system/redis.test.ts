@@ -78,8 +78,8 @@ test.concurrent('when one server is killed its rooms leave the list, and the oth
   expect((await outcomeFor(red)).results).toMatchObject([{ status: 'finished' }]);
 });
 
-test.concurrent("a stopped server's rooms leave the list though its sockets are open, and return with it", async () => {
-  const { one, other } = await startCluster();
+test.concurrent("a stopped server's rooms leave the list, and return with it; bans reach both", async () => {
+  const { one, other } = await startCluster({ sharedFolder: false });
   const { lobby } = await seatPlayer(one.url, { private: false });
   const adminView = async () => (await callAdmin(other.url, 'GET', 'rooms')).json();
   await eventually(async () => expect(await adminView()).toMatchObject({ servers: 2, rooms: [{ code: lobby.code }] }));
@@ -96,16 +96,10 @@ test.concurrent("a stopped server's rooms leave the list though its sockets are 
   await eventually(async () => expect(await roomCodes(other)).toEqual([lobby.code]));
   await eventually(async () => expect(await adminView()).toMatchObject({ servers: 2, rooms: [{ code: lobby.code }] }));
   expect((await seatPlayer(other.url, { to: 'code', code: lobby.code })).lobby.code).toBe(lobby.code);
-});
 
-test.concurrent('servers with a database each are all told of a ban, and of its end', async () => {
-  const { one, other } = await startCluster({ sharedFolder: false });
+  // They have a database each, so both must be told of a ban and of its end.
   const red = await seatPlayer(one.url);
-  const ban = await eventually(async () => {
-    const reply = await callAdmin(other.url, 'POST', `players/${red.lobby.me.id}/ban`);
-    expect(reply.status).toBe(200);
-    return reply.json();
-  });
+  const ban = await (await callAdmin(other.url, 'POST', `players/${red.lobby.me.id}/ban`)).json();
   expect([ban, await reasonForLeaving(red)]).toEqual([{ address: '127.0.0.1' }, 'banned']);
   for (const { url } of [one, other]) await expect(seatPlayer(url)).rejects.toMatchObject({ reason: 'banned' });
   expect((await callAdmin(one.url, 'DELETE', 'bans/127.0.0.1')).status).toBe(204);
