@@ -1,7 +1,8 @@
 import type { Driver } from '../../shared/racing/race-client.ts';
 import { packInput } from '../../shared/racing/sim/input.ts';
 
-export type Action = 'left' | 'right' | 'throttle' | 'brake' | 'nitro' | 'drs' | 'respawn' | 'fire';
+export const ACTIONS = ['throttle', 'brake', 'left', 'right', 'nitro', 'drs', 'fire', 'respawn'] as const;
+export type Action = (typeof ACTIONS)[number];
 
 interface Change {
   atMs: number;
@@ -14,6 +15,11 @@ interface Change {
 
 /** No tick is sampled later than this. An older change was made while nobody drove, and only its level still counts. */
 const STALE_MS = 1000;
+
+/** When an event happened. Remote desktops and assistive tools may stamp it 0, or by another clock: then it is now. */
+export function eventTimeMs({ timeStamp }: Pick<Event, 'timeStamp'>, nowMs = performance.now()): number {
+  return timeStamp > 0 && timeStamp <= nowMs && nowMs - timeStamp < STALE_MS / 2 ? timeStamp : nowMs;
+}
 
 /**
  * Every device's presses on one timeline. A tick reads the controls as they stood at its own moment, not at the frame

@@ -1,40 +1,19 @@
-import type { Action, ControlTimeline } from './controls.ts';
+import { type Bindings, BUTTON_NAMES, type Layout, type PadControl } from './bindings.ts';
+import { ACTIONS, type Action, type ControlTimeline } from './controls.ts';
+import { Pad } from './pad.ts';
 
 export type MenuCommand = 'up' | 'down' | 'left' | 'right' | 'accept' | 'back' | 'menu';
 
-/** A worn stick rests up to about 0.15 from its centre. */
-const STICK_DEAD_ZONE = 0.16;
-const TRIGGER_DEAD_ZONE = 0.04;
-/** A stick counts as an arrow in a menu beyond this. */
-const MENU_TILT = 0.6;
-
-// Buttons by their index in the standard layout.
-const [A, B, X, Y, LB, RB, LT, RT] = [0, 1, 2, 3, 4, 5, 6, 7];
-const [START, UP, DOWN, LEFT, RIGHT] = [9, 12, 13, 14, 15];
-
-const DRIVING_BUTTONS: readonly (readonly [number, Action])[] = [
-  [RT, 'throttle'],
-  [LT, 'brake'],
-  [A, 'nitro'],
-  [X, 'drs'],
-  [LB, 'drs'],
-  [B, 'fire'],
-  [RB, 'fire'],
-  [Y, 'respawn'],
-  [LEFT, 'left'],
-  [RIGHT, 'right'],
-];
-
-/** Zero inside the dead zone, and rising from zero at its edge, so that small corrections stay small. */
-function beyond(deadZone: number, level: number): number {
-  return Math.max(0, (level - deadZone) / (1 - deadZone));
-}
+/** A stick or a button counts in a menu beyond this. */
+const MENU_LEVEL = 0.55;
 
 /** Turns polled gamepads into changes on the timeline and commands for the menus. */
 export class GamepadReader {
   /** While false the pads steer only the menus. */
   driving = false;
   readonly #controls: ControlTimeline;
+  /** By `Gamepad.index`. */
+  #pads = new Map<number, Pad>();
   #levels = new Map<string, { action: Action; level: number }>();
   #commands = new Set<MenuCommand>();
 
@@ -42,30 +21,38 @@ export class GamepadReader {
     this.#controls = controls;
   }
 
+  /** Those that were plugged in at the last poll. */
+  get pads(): Pad[] {
+    return [...this.#pads.values()];
+  }
+
   /** Returns the menu commands that began since the last poll. */
-  poll(slots: readonly (Gamepad | null)[], nowMs: number): MenuCommand[] {
-    const pads = slots.filter((pad) => pad !== null);
-    this.#drive(this.driving ? pads : [], nowMs);
+  poll(slots: readonly (Gamepad | null)[], bindings: Bindings, nowMs: number): MenuCommand[] {
+    this.#pads = new Map(slots.filter((slot) => slot !== null).map((gamepad) => [gamepad.index, this.#read(gamepad)]));
+    this.#drive(bindings, nowMs);
     const before = this.#commands;
-    this.#commands = new Set(pads.flatMap(menuCommands));
+    this.#commands = new Set(this.pads.flatMap((pad) => menuCommands(pad, pad.layoutIn(bindings), this.driving)));
     return [...this.#commands].filter((command) => !before.has(command));
   }
 
-  #drive(pads: readonly Gamepad[], nowMs: number): void {
+  #read(gamepad: Gamepad): Pad {
+    const known = this.#pads.get(gamepad.index);
+    const pad = known && known.id === gamepad.id ? known : new Pad(gamepad);
+    pad.update(gamepad);
+    return pad;
+  }
+
+  #drive(bindings: Bindings, nowMs: number): void {
     const before = this.#levels;
     this.#levels = new Map();
-    for (const pad of pads) {
-      const read = (control: string | number, action: Action, level: number) => {
-        if (level === 0) return;
-        const source = `pad ${pad.index} ${control}`;
+    for (const [index, pad] of this.driving ? this.#pads : []) {
+      const layout = pad.layoutIn(bindings);
+      for (const action of ACTIONS) {
+        const level = levelOf(pad, layout[action]);
+        if (level === 0) continue;
+        const source = `pad ${index} ${action}`;
         this.#levels.set(source, { action, level });
         if (before.get(source)?.level !== level) this.#controls.set(source, action, level, nowMs);
-      };
-      const tilt = pad.axes[0] ?? 0;
-      read('stick left', 'left', beyond(STICK_DEAD_ZONE, -tilt));
-      read('stick right', 'right', beyond(STICK_DEAD_ZONE, tilt));
-      for (const [button, action] of DRIVING_BUTTONS) {
-        read(button, action, beyond(TRIGGER_DEAD_ZONE, pad.buttons[button]?.value ?? 0));
       }
     }
     // This also lets go of whatever an unplugged pad held.
@@ -75,19 +62,28 @@ export class GamepadReader {
   }
 }
 
-function menuCommands(pad: Gamepad): MenuCommand[] {
-  const pressed = (button: number) => pad.buttons[button]?.pressed ?? false;
-  const [x = 0, y = 0] = pad.axes;
-  const held: [MenuCommand, boolean][] = [
-    ['up', pressed(UP) || y < -MENU_TILT],
-    ['down', pressed(DOWN) || y > MENU_TILT],
-    ['left', pressed(LEFT) || x < -MENU_TILT],
-    ['right', pressed(RIGHT) || x > MENU_TILT],
-    ['accept', pressed(A)],
-    ['back', pressed(B)],
-    ['menu', pressed(START)],
+function levelOf(pad: Pad, controls: readonly PadControl[]): number {
+  return Math.max(0, ...controls.map((control) => pad.level(control)));
+}
+
+function menuCommands(pad: Pad, layout: Layout<PadControl>, driving: boolean): MenuCommand[] {
+  // On a wheel, the button in Start's place may be a paddle that the player drives with.
+  const drives = (button: number) =>
+    driving && ACTIONS.some((action) => layout[action].some((each) => 'button' in each && each.button === button));
+  const button = (name: string) => ({ button: BUTTON_NAMES.indexOf(name) });
+  // On any other device these axes may be pedals.
+  const stick = (axis: number, full: number) => (pad.standard ? [{ axis, rest: 0, full, deadZone: 0 }] : []);
+  const steering = (side: Action) => layout[side].filter((control) => 'axis' in control);
+  const controls: [MenuCommand, PadControl[]][] = [
+    ['up', [button('↑'), ...stick(1, -1)]],
+    ['down', [button('↓'), ...stick(1, 1)]],
+    ['left', [button('←'), ...stick(0, -1), ...steering('left')]],
+    ['right', [button('→'), ...stick(0, 1), ...steering('right')]],
+    ['accept', [button('A')]],
+    ['back', [button('B')]],
+    ['menu', [button('Start')].filter((start) => !drives(start.button))],
   ];
-  return held.filter(([, on]) => on).map(([command]) => command);
+  return controls.filter(([, each]) => levelOf(pad, each) > MENU_LEVEL).map(([command]) => command);
 }
 
 /** Some browsers offer gamepads only to HTTPS pages. */

@@ -1,22 +1,5 @@
-import type { Action, ControlTimeline } from './controls.ts';
-
-/** By `KeyboardEvent.code`, the key's position: the cluster that is WASD on QWERTY is ZQSD on AZERTY. */
-const BINDINGS: Partial<Record<string, Action>> = {
-  ArrowUp: 'throttle',
-  KeyW: 'throttle',
-  ArrowDown: 'brake',
-  KeyS: 'brake',
-  ArrowLeft: 'left',
-  KeyA: 'left',
-  ArrowRight: 'right',
-  KeyD: 'right',
-  Space: 'nitro',
-  ShiftLeft: 'drs',
-  ShiftRight: 'drs',
-  KeyE: 'drs',
-  KeyF: 'fire',
-  KeyR: 'respawn',
-};
+import type { Layout } from './bindings.ts';
+import { ACTIONS, type Action, type ControlTimeline, eventTimeMs } from './controls.ts';
 
 /** Whether a key is meant for a text field, a dialog or the browser, and so not for the game. */
 export function isTakenElsewhere(event: KeyboardEvent): boolean {
@@ -30,7 +13,7 @@ export function isTakenElsewhere(event: KeyboardEvent): boolean {
 }
 
 /** Drives from the keyboard until the returned function is called. */
-export function listenToKeyboard(controls: ControlTimeline): () => void {
+export function listenToKeyboard(controls: ControlTimeline, keys: () => Layout<string>): () => void {
   const down = new Map<string, Action>();
   const release = (code: string, atMs: number) => {
     const action = down.get(code);
@@ -41,17 +24,17 @@ export function listenToKeyboard(controls: ControlTimeline): () => void {
     for (const code of down.keys()) release(code, performance.now());
   };
   const press = (event: KeyboardEvent) => {
-    const action = BINDINGS[event.code];
+    const action = ACTIONS.find((each) => keys()[each].includes(event.code));
     if (!action || isTakenElsewhere(event)) return;
     event.preventDefault();
     if (down.has(event.code)) return;
     down.set(event.code, action);
-    controls.set(event.code, action, 1, event.timeStamp);
+    controls.set(event.code, action, 1, eventTimeMs(event));
   };
   const lift = (event: KeyboardEvent) => {
     // Lifting Space would click the button that has the focus.
     if (down.has(event.code)) event.preventDefault();
-    release(event.code, event.timeStamp);
+    release(event.code, eventTimeMs(event));
     // macOS reports no key that is lifted while Command is down.
     if (event.key === 'Meta') releaseAll();
   };

@@ -1,5 +1,5 @@
 import { clamp } from '../../shared/math/scalar.ts';
-import type { Action, ControlTimeline } from './controls.ts';
+import { type Action, type ControlTimeline, eventTimeMs } from './controls.ts';
 
 const BUTTONS: readonly Action[] = ['throttle', 'brake', 'nitro', 'drs', 'fire'];
 /** Full lock comes this far from the middle of the steering pad to its edge, so a thumb need not stretch. */
@@ -40,9 +40,9 @@ export function listenToTouch(surface: HTMLElement, controls: ControlTimeline): 
     if (!current && event.type === 'pointermove') return;
     const under = controlAt(event);
     const element = current && (!under || isSteering(current) || isSteering(under)) ? current : under;
-    if (element) hold(event.pointerId, element, levelsOf(element, event.clientX), event.timeStamp);
+    if (element) hold(event.pointerId, element, levelsOf(element, event.clientX), eventTimeMs(event));
   };
-  const lift = (event: PointerEvent) => hold(event.pointerId, null, [], event.timeStamp);
+  const lift = (event: PointerEvent) => hold(event.pointerId, null, [], eventTimeMs(event));
   const liftAll = () => {
     for (const id of fingers.keys()) hold(id, null, [], performance.now());
   };

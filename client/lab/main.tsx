@@ -27,7 +27,8 @@ const NO_OUTLINE = createPose();
 
 const linked = fromQuery(location.search);
 const devices = new Devices();
-const { units } = loadPreferences();
+const { units, bindings } = loadPreferences();
+devices.bindings = bindings;
 const canvases = [createRef<RaceView>(), createRef<RaceView>()];
 
 function Lab() {

@@ -22,7 +22,10 @@ export function App({ devices, sound, visit }: Pick<Game, 'devices' | 'sound' | 
     visit.join({ ...destination, name: preferences.name, colour: preferences.colour });
   };
 
-  useLayoutEffect(() => savePreferences(preferences), [preferences]);
+  useLayoutEffect(() => {
+    savePreferences(preferences);
+    devices.bindings = preferences.bindings;
+  }, [preferences]);
   useLayoutEffect(() => {
     visit.onChange = devices.onLatestChange = refresh;
     const code = roomInAddress();

@@ -50,7 +50,7 @@ export function Chart({ title, unit, timesS, series, spanS, leastTop, decimals =
           size: 36,
           gap: 3,
           space: 18,
-          font: `10px ${token('--font')}`,
+          font: `11px ${token('--font')}`,
           stroke: token('--muted'),
           grid: { stroke: token('--line'), width: 1 },
           ticks: { show: false },

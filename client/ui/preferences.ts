@@ -1,4 +1,5 @@
 import { COLOURS } from '../../shared/racing/rules/setup.ts';
+import { type Bindings, readBindings } from '../input/bindings.ts';
 import { SPEED_UNITS, type SpeedUnit } from './format.ts';
 import { StoredRecord } from './storage.ts';
 
@@ -18,6 +19,7 @@ export interface Preferences {
   muted: boolean;
   /** False for a newcomer, who is shown the racing line. */
   hasLapped: boolean;
+  bindings: Bindings;
 }
 
 const FORMAT_VERSION = 1;
@@ -48,6 +50,7 @@ export function loadPreferences(storage = () => localStorage, language = navigat
     nameTags: flag('nameTags', true),
     muted: flag('muted', false),
     hasLapped: flag('hasLapped', false),
+    bindings: readBindings(stored.bindings),
   };
 }
 

@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { BindingsButton } from './bindings-dialog.tsx';
 import { SPEED_UNITS } from './format.ts';
 import { useGame } from './game.ts';
 import { type Preferences, QUALITIES } from './preferences.ts';
@@ -36,6 +37,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
         <Switch label="Sound" value={!preferences.muted} onChange={(on) => prefer({ muted: !on })} />
         <Switch label="Name tags" value={preferences.nameTags} onChange={(nameTags) => prefer({ nameTags })} />
       </div>
+      <BindingsButton />
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import { gameFixture } from './support/game.ts';
-import { makeRoom, press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
+import { press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
 
 const game = gameFixture();
 
@@ -7,7 +7,7 @@ const pedalsAre = (page, throttle, brake) =>
   raceWhere(page, ({ car }) => car.throttle === throttle && car.brake === brake);
 
 test('keys go by position, are let go with the focus, and never drive from a text field or a menu', async () => {
-  const { url } = await game.serve();
+  const { url, registry } = await game.serve();
   const page = await game.player({ locale: 'en-US' });
   await page.goto(url);
   await page.getByLabel('Your name').clear();
@@ -26,7 +26,11 @@ test('keys go by position, are let go with the focus, and never drive from a tex
   await page.evaluate(() => window.dispatchEvent(new Event('blur')));
   await pedalsAre(page, 0, 0);
 
-  await page.keyboard.press('f');
+  // As a remote desktop may send it.
+  await page.evaluate(() => {
+    for (const type of ['keydown', 'keyup'])
+      window.dispatchEvent(Object.defineProperty(new KeyboardEvent(type, { code: 'KeyF' }), 'timeStamp', { value: 0 }));
+  });
   const { log } = await raceWhere(page, (reading) => reading.log.some(({ type }) => type === 'rocket'));
   expect(log.filter(({ type }) => type === 'rocket')).toHaveLength(1);
 
@@ -53,31 +57,10 @@ test('keys go by position, are let go with the focus, and never drive from a tex
   await page.locator('input:focus').waitFor({ state: 'detached' });
   await page.keyboard.down('ArrowUp');
   expect((await pedalsAre(page, 1, 0)).view.prediction).toBe(false);
-});
 
-test('two fingers steer and accelerate, and the one that lifts releases only its own control', async () => {
-  const { url } = await game.serve();
-  const page = await game.player({ viewport: { width: 320, height: 560 }, hasTouch: true, isMobile: true });
-  await makeRoom(page, url, { rules: 'Arcade' });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
-  await press(page, 'Ready');
-  const fingerOn = async (id, control, share) => {
-    const { x, y, width, height } = await page.locator(`[data-touch="${control}"]`).boundingBox();
-    return { id, x: x + width * share, y: y + height / 2 };
-  };
-  const [left, gas] = [await fingerOn(1, 'steer', 0.1), await fingerOn(2, 'throttle', 0.5)];
-  const devtools = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
-
-  await touch('touchStart', left);
-  await touch('touchStart', left, gas);
-  await raceWhere(page, ({ car }) => car.throttle === 1 && car.steerRad > 0.02);
-  await touch('touchEnd', left);
-  expect((await raceWhere(page, ({ car }) => Math.abs(car.steerRad) < 0.01)).car.throttle).toBe(1);
-  await touch('touchMove', await fingerOn(2, 'brake', 0.5));
-  await pedalsAre(page, 0, 1);
-  await touch('touchEnd');
-  await pedalsAre(page, 0, 0);
+  registry.endRace(registry.rooms()[0].code);
+  await press(page, 'Rematch');
+  expect((await raceWhere(page, ({ heat }) => heat === 2)).view.prediction).toBe(true);
 });
 
 test('a gamepad alone leads from the menu into a race, drives, and leaves', async () => {
@@ -85,7 +68,7 @@ test('a gamepad alone leads from the menu into a race, drives, and leaves', asyn
   const page = await game.player();
   await page.goto(url);
   await page.evaluate(() => {
-    window.pad = { index: 0, axes: [0.1, 0.1], buttons: [], polls: 0 };
+    window.pad = { index: 0, mapping: 'standard', axes: [0.1, 0.1], buttons: [], polls: 0 };
     navigator.getGamepads = () => [{ ...window.pad, polls: window.pad.polls++ }];
     window.dispatchEvent(new Event('gamepadconnected'));
   });
@@ -120,4 +103,36 @@ test('a gamepad alone leads from the menu into a race, drives, and leaves', asyn
   await menu.waitFor();
   await tap(DOWN, DOWN, RIGHT, A);
   await sees(page, 'Open rooms');
+});
+
+test('a key and a pedal that the player binds drive after a reload, and the resting device does not steer', async () => {
+  const { url } = await game.serve();
+  const page = await game.player();
+  await page.addInitScript(() => {
+    window.axes = [-1, 1];
+    navigator.getGamepads = () => [{ index: 0, id: 'Pedals', mapping: '', axes: window.axes, buttons: [] }];
+    window.addEventListener('load', () => window.dispatchEvent(new Event('gamepadconnected')));
+  });
+  const setPedal = (value) => page.evaluate((value) => window.axes.splice(1, 1, value), value);
+  await page.goto(url);
+  await press(page, 'Settings');
+  await sees(page, "does not know your controller's layout");
+  await press(page, 'Change controls');
+  await press(page, 'Brake');
+  await page.keyboard.press('m');
+  await sees(page, 'Choose another');
+  await page.keyboard.press('Space');
+  await page.getByRole('row', { name: /^Nitro Not set/ }).waitFor();
+  await press(page, 'Accelerate');
+  for (const value of [1, -1, 1]) {
+    await setPedal(value);
+    await page.waitForTimeout(300);
+  }
+  await page.getByRole('row', { name: /^Accelerate .* Axis 2$/ }).waitFor();
+
+  await startAlone(page, url);
+  await page.locator('.controls-guide div', { hasText: /^BrakeSpace$/ }).waitFor();
+  await setPedal(-1);
+  await page.keyboard.down('Space');
+  expect((await pedalsAre(page, 1, 1)).car.steerRad).toBe(0);
 });

@@ -1,15 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GHOST } from '../../shared/racing/sim/state.ts';
+import { tcpHop, udpMapping } from '../server/rooms/support.ts';
 import { gameFixture } from './support/game.ts';
 import { driveByKeys } from './support/key-driver.ts';
-import { makeRoom, press, raceWhere, sees, socketCutter, speedOf } from './support/player.ts';
+import {
+  drawsIn3d,
+  makeRoom,
+  press,
+  raceWhere,
+  resultRows,
+  sees,
+  socketCutter,
+  speedOf,
+  withoutWebGl,
+} from './support/player.ts';
 
-// Three pages that drew in software would starve each other, so these race on the map.
-const game = gameFixture(['--disable-3d-apis']);
+const game = gameFixture();
 
 const HIDDEN_MS = 30_000;
+const OUTAGE_MS = 10_000;
 
-const useMap = (page) => press(page, 'Go on with the map');
 const watches = (page, name) => page.locator('.watched', { hasText: name }).waitFor();
 const stillIn = ({ slot }) => ({ slot, score: { status: 'racing' } });
 
@@ -31,7 +41,6 @@ async function hideAndReturn(page) {
 async function reloadAndReturn(page) {
   const before = await driveByKeys(page, ({ score }) => score.splitsMs.length > 0);
   await page.reload();
-  await useMap(page);
   const after = await driveByKeys(page, (reading) => speedOf(reading) > 10);
   expect(after).toMatchObject(stillIn(before));
   expect(after.score.splitsMs[0]).toBe(before.score.splitsMs[0]);
@@ -45,33 +54,82 @@ async function dropAndReturn(page, cutSocket) {
   expect(after).toMatchObject(stillIn(before));
 }
 
-test('a hidden tab, a reload and a cut connection each return to the same car, and others can watch', async () => {
+/** Returns the new tab. */
+async function closeAndReopen(page) {
+  const [before, link] = [await raceWhere(page, () => true), page.url()];
+  const reopened = await page.context().newPage();
+  await page.close();
+  await reopened.goto(link);
+  expect(await driveByKeys(reopened, (reading) => speedOf(reading) > 10)).toMatchObject(stillIn(before));
+  return reopened;
+}
+
+test('in 3D, a hidden tab, a reload, a cut socket and a closed tab each return to the same car; others can watch', async () => {
   const { url } = await game.serve();
   const [red, blue, latecomer] = await Promise.all(['Red', 'Blue', 'Green'].map((name) => game.player({ name })));
   const cutSocket = await socketCutter(blue);
+  await withoutWebGl(latecomer);
   const link = await makeRoom(red, url, { laps: 10 });
   await blue.goto(link);
   await sees(red, 'Blue');
   for (const page of [red, blue]) await press(page, 'Ready');
-  for (const page of [red, blue]) await useMap(page);
 
   const blueTurn = async () => {
     await sees(blue, /Red.* has a poor connection/);
     await reloadAndReturn(blue);
     await dropAndReturn(blue, cutSocket);
+    await drawsIn3d(blue);
+    return closeAndReopen(blue);
   };
   const latecomerTurn = async () => {
     await latecomer.goto(link);
-    await useMap(latecomer);
+    await press(latecomer, 'Go on with the map');
     await sees(latecomer, 'You are in the next race');
     await latecomer.getByRole('button', { name: /Red/ }).click();
     await watches(latecomer, 'Red');
     await latecomer.keyboard.press('ArrowRight');
     await watches(latecomer, 'Blue');
   };
-  await Promise.all([hideAndReturn(red), blueTurn(), latecomerTurn()]);
+  const [, blueAgain] = await Promise.all([hideAndReturn(red), blueTurn(), latecomerTurn()]);
+  for (const page of [red, blueAgain]) await drawsIn3d(page);
 
-  await blue.keyboard.press('Escape');
-  await press(blue, 'Give up and watch');
-  await watches(blue, 'Red');
+  await blueAgain.keyboard.press('Escape');
+  await press(blueAgain, 'Give up and watch');
+  await watches(blueAgain, 'Red');
+}, 240_000);
+
+test('a player in a 3D race loses the network for 10 s, drives on to the flag, and reloads the results', async () => {
+  const udp = await udpMapping(() => server.udpPort);
+  const server = await game.serve({ publicHost: '127.0.0.1', publicUdpPort: udp.port });
+  const tcp = await tcpHop(server.port);
+  try {
+    const page = await game.player({ name: 'Red' });
+    await makeRoom(page, tcp.url);
+    await press(page, 'Ready');
+    const onUdp = () => page.getByRole('button', { name: /^UDP \d+ ms/ }).waitFor();
+    await onUdp();
+    const before = await driveByKeys(page, ({ score }) => score.splitsMs.length > 0);
+
+    // Nothing is closed and nothing passes, and the old connection never comes back.
+    udp.blocked = true;
+    tcp.freeze();
+    await page.context().setOffline(true);
+    await Promise.all([sleep(OUTAGE_MS), sees(page, 'Reconnecting')]);
+    await page.context().setOffline(false);
+    udp.blocked = false;
+
+    await raceWhere(page, ({ log }) => log.some(({ type }) => type === 'reconnect'));
+    await drawsIn3d(page);
+    await onUdp();
+    const { score } = await driveByKeys(page);
+    expect([score.status, score.splitsMs[0]]).toEqual(['finished', before.score.splitsMs[0]]);
+
+    const rows = await resultRows(page);
+    await page.reload();
+    await sees(page, 'You win!');
+    expect(await resultRows(page)).toEqual(rows);
+  } finally {
+    udp.close();
+    tcp.close();
+  }
 }, 240_000);

@@ -1,7 +1,7 @@
 import { useRef } from 'preact/hooks';
 import { playersAreOut } from '../../../shared/racing/rules/deadline.ts';
 import { isWrongWay, raceDistanceM } from '../../../shared/racing/rules/places.ts';
-import type { Device } from '../../input/devices.ts';
+import { useControlNames } from '../control-names.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { useGame } from '../game.ts';
 import { Banner } from '../hud/banner.tsx';
@@ -17,8 +17,6 @@ import './race.css';
 
 /** A car that has been slower than this for this long is taken to be stuck. */
 const STUCK = { speedMps: 4, forMs: 2000 };
-
-const RESPAWN_LABELS: Record<Device, string> = { keyboard: 'Respawn (R)', gamepad: 'Respawn (Y)', touch: 'Respawn' };
 
 /** Lays the HUD's parts over the picture. With `onPick`, the player is watching and may choose a car. */
 export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean; onPick?: (slot: number) => void }) {
@@ -37,6 +35,7 @@ export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean
     for (const level of [1, 0]) devices.controls.set('respawn button', 'respawn', level, performance.now());
   };
   const touch = devices.latest === 'touch';
+  const [respawnControl] = useControlNames()(devices.latest, 'respawn');
   return (
     <>
       <div class="field-order">
@@ -53,7 +52,7 @@ export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean
         <Banner {...shown} />
         {driving && (stuck || isWrongWay(race.track, car)) && (
           <button type="button" onPointerDown={respawn}>
-            {RESPAWN_LABELS[devices.latest]}
+            {touch || !respawnControl ? 'Respawn' : `Respawn (${respawnControl})`}
           </button>
         )}
       </div>

@@ -16,6 +16,7 @@ import { LinkAlert, LinkFigures } from './link-status.tsx';
 import { RaceMenu } from './race-menu.tsx';
 import { useStage } from './stage.ts';
 import './race.css';
+import './small-screens.css';
 
 /** After the flag or a retirement the camera stays this long, before it turns to those still racing. */
 const CAMERA_HOLD_MS = 3000;

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { TrackSource } from '../../../shared/racing/track/track.ts';
+import { BindingsButton } from '../bindings-dialog.tsx';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { formatCount, formatLength } from '../format.ts';
 import { useGame } from '../game.ts';
@@ -57,6 +58,7 @@ export function LobbyScreen({ session }: { session: Session }) {
           <section class="panel stack">
             <h2>Controls</h2>
             <ControlsGuide device={devices.latest} rules={lobby.rules} />
+            {devices.latest !== 'touch' && <BindingsButton />}
           </section>
         </div>
       </main>

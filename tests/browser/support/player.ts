@@ -92,6 +92,29 @@ export const speedOf = ({ car }) => Math.hypot(car.vx, car.vy);
 /** Waits until `text` is on the screen. */
 export const sees = (page, text) => page.getByText(text).first().waitFor();
 
+/** Call it before the page loads. Its race is then shown on the map, which spares the processor. */
+export const withoutWebGl = (page) =>
+  page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (type, options) {
+      return type === 'webgl2' ? null : getContext.call(this, type, options);
+    };
+  });
+
+/** Resolves once the race's canvas has drawn again, on a context that is alive. */
+export const drawsIn3d = (page) =>
+  page.locator('.race > canvas').evaluate(
+    (canvas) =>
+      new Promise((resolve, reject) => {
+        const gl = canvas.getContext('webgl2');
+        if (!gl || gl.isContextLost()) reject(new Error('The canvas has no working WebGL context'));
+        gl.clear = (mask) => {
+          delete gl.clear;
+          resolve(gl.clear(mask));
+        };
+      }),
+  );
+
 /** Call it before the page loads. Returns what closes the page's WebSocket, as a failing network would. */
 export async function socketCutter(page) {
   await page.addInitScript(() => {

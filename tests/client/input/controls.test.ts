@@ -1,4 +1,4 @@
-import { ControlTimeline } from '../../../client/input/controls.ts';
+import { ControlTimeline, eventTimeMs } from '../../../client/input/controls.ts';
 import { NEUTRAL_INPUT, shotsOf, steerOf, throttleOf, wantsRespawn } from '../../../shared/racing/sim/input.ts';
 
 const read = (controls, atMs) => controls.driver(atMs, [], 0);
@@ -49,4 +49,10 @@ test('presses made while nobody drove fire nothing, but a key that is still down
   controls.set('KeyW', 'throttle', 1, 20);
   const input = read(controls, 30_000);
   expect([shotsOf(input), throttleOf(input)]).toEqual([0, 1]);
+});
+
+test.each([0, 59_990, Date.UTC(2026, 0)])('a key stamped %p at 60 s fires its shot', (timeStamp) => {
+  const controls = new ControlTimeline();
+  controls.set('KeyF', 'fire', 1, eventTimeMs({ timeStamp }, 60_000));
+  expect(shotsOf(read(controls, 60_010))).toBe(1);
 });

@@ -21,3 +21,11 @@ test('the path says how many peers are relayed', () => {
   const links = [link(), link('direct', 'direct'), link('direct', 'relayed'), link('relayed')];
   expect(links.map(describePath)).toEqual(['UDP', 'P2P direct', 'P2P, 1 relayed', 'P2P relayed']);
 });
+
+test('lag that the player added is not blamed on any link', () => {
+  const words = (trouble) => describeTrouble(link(), trouble, entrants, { lagMs: 300, lossPct: 5 });
+  for (const trouble of [null, { cause: 'own-link' }, { cause: 'opponent', slot: 1 }]) {
+    expect(words(trouble)).toBe('You have added 300 ms of lag and 5% loss in the network panel.');
+  }
+  expect(words({ cause: 'server-load' })).toBe('The server is overloaded.');
+});

@@ -1,4 +1,5 @@
 import { jest } from '@jest/globals';
+import { bindKey, bindPad, DEFAULT_BINDINGS, STANDARD_LAYOUT } from '../../../client/input/bindings.ts';
 import { loadPreferences, savePreferences, showsRacingLine } from '../../../client/ui/preferences.ts';
 
 const KEY = 'chicane.preferences';
@@ -24,6 +25,47 @@ test('what is saved comes back', () => {
   const chosen = { ...loadPreferences(storage, 'en-US'), name: 'Red', units: 'km/h', muted: true, colour: 7 };
   savePreferences(chosen, storage);
   expect(loadPreferences(storage, 'en-US')).toEqual(chosen);
+});
+
+test('a record from before there were bindings loads whole, and its owner is not asked for a name', () => {
+  const stored = {
+    name: 'Red',
+    colour: 5,
+    units: 'mph',
+    quality: 'high',
+    racingLine: 'on',
+    nameTags: false,
+    muted: true,
+    hasLapped: true,
+  };
+  const loaded = loadPreferences(storageWith(JSON.stringify({ ...stored, version: 1 })), 'de');
+  expect(loaded).toEqual({ ...stored, named: true, bindings: DEFAULT_BINDINGS });
+});
+
+test('a name that was made up stays unconfirmed over a reload', () => {
+  const storage = storageWith();
+  savePreferences(loadPreferences(storage, 'en'), storage);
+  expect(loadPreferences(storage, 'en').named).toBe(false);
+});
+
+test('bindings come back, and a key does only what it was last bound to', () => {
+  const storage = storageWith();
+  const pedal = { axis: 2, rest: 1, full: -1, deadZone: 0.04 };
+  const withKey = bindKey(DEFAULT_BINDINGS, 'throttle', 'Space');
+  const bindings = bindPad(withKey, { id: '__proto__', layout: STANDARD_LAYOUT }, 'brake', pedal);
+  savePreferences({ ...loadPreferences(storage, 'en'), bindings }, storage);
+  expect(loadPreferences(storage, 'en').bindings).toEqual(bindings);
+  expect(bindings.keys).toMatchObject({ throttle: ['Space'], nitro: [] });
+});
+
+test('a damaged binding costs none of the others', () => {
+  const bindings = {
+    keys: { fire: ['KeyQ'], brake: 7, left: ['Escape'] },
+    pads: [null, { id: 'Wheel', layout: { left: [{ axis: 0 }] } }],
+  };
+  const { keys, pads } = loadPreferences(storageWith(JSON.stringify({ version: 1, bindings })), 'en').bindings;
+  expect(keys).toEqual({ ...DEFAULT_BINDINGS.keys, fire: ['KeyQ'] });
+  expect(pads).toMatchObject([{ id: 'Wheel', layout: { left: [{ button: 14 }] } }]);
 });
 
 test('one damaged field costs none of the others', () => {
