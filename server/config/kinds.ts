@@ -109,7 +109,7 @@ function browsersAccept({ urls, username, credential }: IceServer): boolean {
 }
 
 export const iceServer: Kind<IceServer> = {
-  expects: 'URLs such as stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT',
+  expects: 'URLs such as stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT[?transport=tcp], with ports from 1 to 65535',
   placeholder: 'url',
   schema: z
     .strictObject({

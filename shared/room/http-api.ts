@@ -15,18 +15,6 @@ export interface ServerInfo {
   defaults: RaceChoice;
 }
 
-/** What only the server can tell the /doctor page. */
-export interface DoctorFacts {
-  /** The address by which the server limits and bans this visitor. */
-  visitor: string;
-  /** The request was forwarded by a proxy that the server does not trust. `visitor` is then that proxy. */
-  untrustedProxy: boolean;
-  /** The ports that the server listens on, before any mapping. */
-  port: number;
-  udpPort: number;
-  redisDown: boolean;
-}
-
 export interface AdminPlayer {
   id: string;
   name: string;
