@@ -1,6 +1,5 @@
 // Whatever a client sends by name is checked here, once. Unknown fields are dropped.
 import { z } from 'zod';
-import { RETIREMENTS } from '../../shared/racing/rules/events.ts';
 import { COLOURS, MAX_LAPS, MAX_PEERS, MODES, RULES } from '../../shared/racing/rules/setup.ts';
 import type { SeatRequest, ToRoom, UdpOffer } from '../../shared/room/messages.ts';
 import { GRID_PLACES } from '../../shared/room/view.ts';
@@ -53,19 +52,5 @@ export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
     kind: z.literal(['offer', 'answer', 'candidate']),
     text: sdp,
   }),
-  report: z.object({
-    heat: z.int(),
-    final: z.boolean(),
-    host: z.boolean(),
-    places: z
-      .array(
-        z.object({
-          slot: upTo(MAX_PEERS - 1),
-          status: z.literal(['racing', 'finished', ...RETIREMENTS]),
-          timeMs: z.number().nullable(),
-          lapsMs: z.array(z.number()).max(MAX_LAPS),
-        }),
-      )
-      .max(MAX_PEERS),
-  }),
+  report: z.never(),
 };

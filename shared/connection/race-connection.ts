@@ -1,9 +1,8 @@
-import { Peer } from '../netcode/peer.ts';
 import { Predictor } from '../netcode/predictor.ts';
 import { Kind, kindOf } from '../protocol/header.ts';
+import { Peer } from '../racing/peer/peer.ts';
 import { type Driver, type RaceClient, SERVER } from '../racing/race-client.ts';
 import type { FromRoom, MeshSeat } from '../room/messages.ts';
-import { REPORT_EVERY_MS } from '../room/reports.ts';
 import { type AddedTrouble, Impairment } from './impairment.ts';
 import { Mesh, type PeerPath } from './mesh.ts';
 import type { Platform } from './platform.ts';
@@ -21,12 +20,9 @@ interface RaceConnectionWiring {
 export class RaceConnection {
   readonly client: RaceClient;
   readonly #wiring: RaceConnectionWiring;
-  readonly #peer: Peer | null;
   readonly #inward: Impairment;
   readonly #outward: Impairment;
   #mesh: Mesh | null = null;
-  #reportAtMs = 0;
-  #reportedFinal = false;
 
   constructor({ setup, slot, mesh }: FromRoom['race'], wiring: RaceConnectionWiring) {
     const { platform, driver, trouble } = wiring;
@@ -34,8 +30,7 @@ export class RaceConnection {
     this.#wiring = wiring;
     this.#inward = new Impairment(trouble, nowMs);
     this.#outward = new Impairment(trouble, nowMs + 1);
-    this.#peer = mesh && new Peer(setup, { address: mesh.address, driver, nowMs, rejoining: mesh.rejoining });
-    this.client = this.#peer ?? new Predictor(setup, { slot, driver });
+    this.client = mesh ? new Peer(setup, { address: mesh.address, driver }) : new Predictor(setup, { slot, driver });
     if (mesh) this.joinMesh(mesh);
   }
 
@@ -52,17 +47,11 @@ export class RaceConnection {
       relay: (bytes, reliable) => link()?.send(bytes, reliable),
       onPacket: (from, bytes, nowMs) => this.#receive(from, bytes, nowMs),
     });
-    for (const address of seat.peers) this.#peer?.join(address);
-    for (const address of seat.dropped) this.#peer?.drop(address);
-    for (const address of seat.removed) this.#peer?.remove(address);
-    this.#reportedFinal = false;
   }
 
   peerChanged({ address, change }: FromRoom['peer']): void {
-    // A peer that has lost only the server keeps its direct path.
     if (change === 'join') this.#mesh?.add(address);
-    if (change === 'remove') this.#mesh?.remove(address);
-    this.#peer?.[change](address);
+    else this.#mesh?.remove(address);
   }
 
   receiveSignal(signal: FromRoom['signal']): void {
@@ -70,7 +59,7 @@ export class RaceConnection {
   }
 
   receiveFromServer(bytes: Uint8Array, nowMs: number): void {
-    if (this.#peer) this.#mesh?.receiveRelayed(bytes, nowMs);
+    if (kindOf(bytes) === Kind.relay) this.#mesh?.receiveRelayed(bytes, nowMs);
     else this.#receive(SERVER, bytes, nowMs);
   }
 
@@ -83,7 +72,6 @@ export class RaceConnection {
         else this.#mesh?.send(to, bytes, reliable);
       });
     }
-    if (this.#peer && this.client.slot !== null) this.#report(this.#peer, nowMs);
   }
 
   check(nowMs: number): void {
@@ -96,25 +84,8 @@ export class RaceConnection {
   }
 
   #receive(from: number, bytes: Uint8Array, nowMs: number): void {
-    // The server sends its events once. Peers repair whatever they lose.
-    const reliable = from === SERVER && kindOf(bytes) === Kind.events;
+    // The server sends these once. Whatever is lost from a peer comes again by way of the room.
+    const reliable = from === SERVER && (kindOf(bytes) === Kind.events || kindOf(bytes) === Kind.peerMessage);
     this.#inward.pass(nowMs, reliable, (atMs) => this.client.receive(from, bytes, atMs));
-  }
-
-  #report(peer: Peer, nowMs: number): void {
-    const { board, setup } = this.client;
-    if (this.#reportedFinal || (!board.ended && nowMs < this.#reportAtMs)) return;
-    this.#reportedFinal = board.ended;
-    this.#reportAtMs = nowMs + REPORT_EVERY_MS;
-    const results = board.results().sort((a, b) => a.slot - b.slot);
-    const places = board
-      .order((slot) => board.scores[slot].splitsMs.length)
-      .map((slot) => ({
-        slot,
-        status: results[slot].status,
-        timeMs: results[slot].timeMs,
-        lapsMs: results[slot].lapsMs,
-      }));
-    this.#wiring.link()?.tell('report', { heat: setup.heat, final: board.ended, host: peer.isHost, places });
   }
 }

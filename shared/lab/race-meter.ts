@@ -1,5 +1,5 @@
 import { length } from '../math/scalar.ts';
-import { Peer } from '../netcode/peer.ts';
+import { Peer } from '../racing/peer/peer.ts';
 import type { Frame, RaceClient } from '../racing/race-client.ts';
 import type { Pose } from '../racing/sim/pose.ts';
 import { TICK_MS } from '../racing/sim/time.ts';
@@ -57,7 +57,7 @@ export class RaceMeter {
     return this.#truths[slot].at(timeMs, out);
   }
 
-  /** Call it with each frame. `trueClockMs` is the server's clock, where that can be read. A host's is found here. */
+  /** Call it with each frame. `trueClockMs` is the server's clock, where that can be read. A clock master's is found here. */
   observe(client: RaceClient, frame: Frame, nowMs: number, trueClockMs: number | null = null): void {
     const viewer = client.slot === null ? undefined : this.#watched.get(client.slot);
     if (!viewer) return;
@@ -70,12 +70,12 @@ export class RaceMeter {
       if (!(owner instanceof Peer)) continue;
       const ownerMs = owner.clockMs(other.clock.localMs(nowMs));
       this.#skewsMs[slot] = ownerMs !== null && clockMs !== null ? ownerMs - clockMs : 0;
-      if (owner.isHost) keeperMs = ownerMs;
+      if (owner.isClockMaster) keeperMs = ownerMs;
     }
     screen.observe(frame, nowMs, this.#skewsMs);
     if (!screen.racing || clockMs === null) return;
     count(screen.tally.ownCarAgeMs, (keeperMs ?? clockMs) - frame.raceTimeMs - client.setup.startTick * TICK_MS);
-    const isKeeper = client instanceof Peer && client.isHost;
+    const isKeeper = client instanceof Peer && client.isClockMaster;
     if (keeperMs !== null && !isKeeper) count(screen.tally.clockErrorMs, Math.abs(clockMs - keeperMs));
   }
 

@@ -1,7 +1,8 @@
 import { Random } from '../math/random.ts';
 import { Authority, type AuthorityOptions } from '../netcode/authority.ts';
-import { Peer } from '../netcode/peer.ts';
 import { Predictor } from '../netcode/predictor.ts';
+import { Peer } from '../racing/peer/peer.ts';
+import { RaceCoordinator } from '../racing/peer/referee.ts';
 import { type Driver, type Frame, type Outgoing, type RaceClient, SERVER } from '../racing/race-client.ts';
 import { MAX_PEERS, type RaceSetup } from '../racing/rules/setup.ts';
 import type { Arm } from './arms.ts';
@@ -45,6 +46,8 @@ export class VirtualRace {
   readonly network: Network;
   /** Null in a peer-to-peer race. Its clock is the true one. */
   readonly authority: Authority | null;
+  /** The server's end in either mode: the `authority`, or the coordinator of the peers. */
+  readonly room: Authority | RaceCoordinator;
   readonly screens: Screen[];
   onFrame: (screen: Screen, frame: Frame) => void = () => {};
   /** Told of every packet as it is sent. `to` is a player's index, or `SERVER`. */
@@ -52,6 +55,8 @@ export class VirtualRace {
   readonly #options: VirtualRaceOptions;
   /** By player: a slot, or a watcher's address. */
   readonly #addresses: number[];
+  /** By player: counts its connections to the room. What is in flight on one is lost when it closes. */
+  readonly #connections: number[];
 
   constructor(options: VirtualRaceOptions) {
     const { setup, arm, scenario, seed } = options;
@@ -61,8 +66,10 @@ export class VirtualRace {
     const server = { ...SERVER_OPTIONS, nowMs: 0, seed: random.seed(), ...options.server };
     this.#options = options;
     this.#addresses = scenario.players.map((_, player) => slots[player] ?? firstWatcher + player - slots.length);
+    this.#connections = scenario.players.map(() => 0);
     this.network = new Network(this.time, scenario, random.seed());
     this.authority = arm.mode === 'server' ? new Authority(setup, server) : null;
+    this.room = this.authority ?? new RaceCoordinator(setup, 0);
     this.screens = this.#addresses.map((address, player) => {
       const clock = new LocalClock(random.between(0, 1e6), random.between(-MAX_DRIFT_PPM, MAX_DRIFT_PPM));
       const pilotSeed = random.seed();
@@ -70,14 +77,15 @@ export class VirtualRace {
         address in setup.entrants && !options.drivers?.[player] ? new Pilot(setup, address, pilotSeed) : null;
       this.time.at(random.between(0, 1000 / FRAME_HZ), () => this.#runScreen(player));
       return {
-        client: this.#createClient(player, clock, pilot, false),
+        client: this.#createClient(player, pilot),
         clock,
         pilot,
         frameHz: FRAME_HZ,
         hidden: false,
       };
     });
-    if (this.authority) this.#runServer(this.authority);
+    for (const player of this.screens.keys()) this.#connect(player);
+    this.#runServer();
   }
 
   /** Whether every screen that is running has the results. */
@@ -88,8 +96,29 @@ export class VirtualRace {
   /** The player's page loads again, and knows only what a joiner does. */
   reload(player: number): void {
     const screen = this.screens[player];
-    screen.client = this.#createClient(player, screen.clock, screen.pilot, true);
+    screen.client = this.#createClient(player, screen.pilot);
     screen.hidden = false;
+    this.reconnect(player);
+  }
+
+  /** The player's connection to the room closes, and the room keeps their place. */
+  disconnect(player: number): void {
+    this.#connections[player]++;
+    this.room.disconnect(String(player));
+    this.#flushCoordinator();
+  }
+
+  /** A peer carries on through a reconnection. A server's client starts afresh, so `reload` it instead. */
+  reconnect(player: number): void {
+    this.#connect(player);
+    this.#flushCoordinator();
+  }
+
+  /** The player leaves for good, and their screen stops. */
+  remove(player: number): void {
+    this.screens[player].hidden = true;
+    this.room.remove(String(player));
+    this.#flushCoordinator();
   }
 
   /** What a player's screen would show at this very moment. Neither its pilot nor `onFrame` is told. */
@@ -102,24 +131,33 @@ export class VirtualRace {
     return client.frame(nowMs);
   }
 
-  #createClient(player: number, clock: LocalClock, pilot: Pilot | null, rejoining: boolean): RaceClient {
+  #createClient(player: number, pilot: Pilot | null): RaceClient {
     const { setup, arm, drivers } = this.#options;
     const address = this.#addresses[player];
     const slot = address in setup.entrants ? address : null;
     const driver = drivers?.[player] ?? pilot?.driver ?? (() => 0);
-    this.authority?.connect(String(player), slot);
-    const nowMs = clock.localMs(this.time.nowMs);
-    const client = this.authority
-      ? new Predictor(setup, { slot, driver })
-      : new Peer(setup, { address, driver, nowMs, rejoining });
-    if (client instanceof Peer) for (const other of this.#addresses) client.join(other);
+    const client = this.authority ? new Predictor(setup, { slot, driver }) : new Peer(setup, { address, driver });
     Object.assign(client.view, arm.view);
     return client;
   }
 
-  #runServer(authority: Authority): void {
-    for (const packet of authority.advance(this.time.nowMs)) this.#send(SERVER, { ...packet, to: Number(packet.to) });
-    this.time.at(authority.nextTickAtMs, () => this.#runServer(authority));
+  #connect(player: number): void {
+    this.#connections[player]++;
+    this.room.connect(String(player), this.screens[player].client.slot);
+  }
+
+  #runServer(): void {
+    this.#advanceRoom();
+    this.time.at(this.room.nextTickAtMs, () => this.#runServer());
+  }
+
+  #advanceRoom(): void {
+    for (const packet of this.room.advance(this.time.nowMs)) this.#send(SERVER, { ...packet, to: Number(packet.to) });
+  }
+
+  /** A coordinator answers at once, where an authority waits for its next tick. */
+  #flushCoordinator(): void {
+    if (!this.authority) this.#advanceRoom();
   }
 
   #runScreen(player: number): void {
@@ -135,19 +173,27 @@ export class VirtualRace {
 
   #send(from: number, packet: Outgoing): void {
     const { to, bytes, reliable } = packet;
-    const { mode, path } = this.#options.arm;
+    const { path } = this.#options.arm;
+    const isBetweenPeers = from !== SERVER && to !== SERVER;
     const hop = (start: number, end: number, size: number, arrive: () => void) => {
       if (!reliable && path !== 'ws') this.network.send(start, end, size, arrive);
-      else this.network.stream(start, end, mode === 'p2p' && path === 'udp' ? 'udp' : 'ws', size, arrive);
+      else this.network.stream(start, end, isBetweenPeers && path === 'udp' ? 'udp' : 'ws', size, arrive);
     };
+    const player = to === SERVER ? from : to;
+    const connection = this.#connections[player];
     const deliver = () => {
       const { nowMs } = this.time;
-      if (to === SERVER) this.authority?.receive(String(from), bytes, nowMs);
-      else
-        this.screens[to].client.receive(this.#addresses[from] ?? SERVER, bytes, this.screens[to].clock.localMs(nowMs));
+      if (connection !== this.#connections[player]) return;
+      if (to === SERVER) {
+        this.room.receive(String(from), bytes, nowMs);
+        this.#flushCoordinator();
+      } else {
+        const { client, clock } = this.screens[to];
+        client.receive(this.#addresses[from] ?? SERVER, bytes, clock.localMs(nowMs));
+      }
     };
     this.onSend(from, packet);
-    if (path !== 'relay') hop(from, to, bytes.length, deliver);
+    if (path !== 'relay' || !isBetweenPeers) hop(from, to, bytes.length, deliver);
     else hop(from, SERVER, bytes.length + RELAY_BYTES, () => hop(SERVER, to, bytes.length + RELAY_BYTES, deliver));
   }
 }

@@ -56,12 +56,17 @@ export class VirtualTime {
 
 /** A machine's own clock: it started at another time, and its crystal is a little off. */
 export class LocalClock {
-  readonly #offsetMs: number;
+  #offsetMs: number;
   readonly #rate: number;
 
   constructor(offsetMs = 0, driftPpm = 0) {
     this.#offsetMs = offsetMs;
     this.#rate = 1 + driftPpm / 1e6;
+  }
+
+  /** A monotonic clock stands still while its device sleeps. Call this on waking. */
+  lose(durationMs: number): void {
+    this.#offsetMs -= durationMs * this.#rate;
   }
 
   localMs(trueMs: number): number {

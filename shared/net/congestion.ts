@@ -1,11 +1,9 @@
-import { Recent } from './recent.ts';
+import { RttEstimator } from './rtt-estimator.ts';
 
 /** A round trip this far over the link's own floor is a queue, not jitter. */
 const QUEUE_MS = 80;
 /** Acks have dried up when the oldest unanswered packet is this much older than a round trip. */
 const DROUGHT_MS = 400;
-/** The floor is the least of this long and the same before it, so a new, longer route stops looking like a queue. */
-const FLOOR_MEMORY_MS = 10_000;
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 16_000;
 /** Congestion that returns within this of a recovery is a relapse. */
@@ -16,19 +14,16 @@ const RELAPSE_MS = 10_000;
  * minimum. Nor is light loss, since a later ack will do.
  */
 export class Congestion {
-  readonly #roundTrips = new Recent(9);
-  #rttMs: number | null = null;
-  #floorsMs = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
-  #floorSinceMs = Number.NEGATIVE_INFINITY;
+  readonly rtt = new RttEstimator();
   #unansweredSinceMs: number | null = null;
   #congested = false;
   #troubleAtMs = 0;
   #recoveredAtMs = Number.NEGATIVE_INFINITY;
   #waitMs = FIRST_WAIT_MS;
 
-  /** The median of the last few. Null until the first ack. */
+  /** Null until the first ack. */
   get rttMs(): number | null {
-    return this.#rttMs;
+    return this.rtt.rttMs;
   }
 
   get congested(): boolean {
@@ -46,13 +41,7 @@ export class Congestion {
 
   acked(rttMs: number, nowMs: number): void {
     this.#unansweredSinceMs = null;
-    this.#roundTrips.add(rttMs);
-    this.#rttMs = this.#roundTrips.median();
-    if (nowMs - this.#floorSinceMs > FLOOR_MEMORY_MS) {
-      this.#floorsMs = [this.#rttMs, this.#floorsMs[0]];
-      this.#floorSinceMs = nowMs;
-    }
-    this.#floorsMs[0] = Math.min(this.#floorsMs[0], this.#rttMs);
+    this.rtt.add(rttMs, nowMs);
   }
 
   /** Call it before each send. */
@@ -71,9 +60,9 @@ export class Congestion {
   }
 
   #inTrouble(nowMs: number): boolean {
-    if (this.#rttMs === null) return false;
-    const floorMs = Math.min(this.#floorsMs[0], this.#floorsMs[1]);
+    const { rttMs, minRttMs: floorMs } = this.rtt;
+    if (rttMs === null) return false;
     const driedUp = this.#unansweredSinceMs !== null && nowMs - this.#unansweredSinceMs > floorMs + DROUGHT_MS;
-    return driedUp || this.#rttMs > floorMs + Math.max(QUEUE_MS, floorMs / 4);
+    return driedUp || rttMs > floorMs + Math.max(QUEUE_MS, floorMs / 4);
   }
 }

@@ -29,7 +29,7 @@ export class Prober {
   }
 
   /** Returns false if it is malformed. A second clock may learn from the same reply. */
-  receive(bytes: Uint8Array, nowMs: number, follower?: ClockSync): boolean {
+  receive(bytes: Uint8Array, nowMs: number, follower?: Pick<ClockSync, 'addProbe'>): boolean {
     const reply = decodeProbeReply(bytes);
     const sentAtMs = reply && this.#sentAtMs.take(reply.id);
     if (reply && typeof sentAtMs === 'number') {

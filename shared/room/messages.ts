@@ -8,7 +8,6 @@
 
 import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
 import type { RefusalReason } from './refusal.ts';
-import type { Account } from './reports.ts';
 import type { Member, Outcome, Phase, Profile, RaceChoice } from './view.ts';
 
 /** The Colyseus message type of every binary packet. */
@@ -106,18 +105,14 @@ export interface ToRoom {
   transport: Transport;
   /** `peer` is the receiver. */
   signal: Signal;
-  report: Account & { heat: number };
+  /** Unused, and always refused. */
+  report: never;
 }
 
 export interface MeshSeat {
   address: number;
   /** The others who are here now. */
   peers: number[];
-  /** Drivers who have dropped and may return, and those who have left for good. */
-  dropped: number[];
-  removed: number[];
-  /** Whether the race began before this connection did. */
-  rejoining: boolean;
   iceServers: IceServer[];
 }
 
@@ -125,7 +120,8 @@ export interface FromRoom {
   /** Sent as the grid forms, and to whoever joins or returns during the race. */
   race: { setup: RaceSetup; slot: number | null; mesh: MeshSeat | null };
   outcome: Outcome;
-  peer: { address: number; change: 'join' | 'drop' | 'remove' };
+  /** For the mesh: a peer has arrived or is back, and needs a new connection; or it has left for good. */
+  peer: { address: number; change: 'join' | 'remove' };
   /** `peer` is the sender. */
   signal: Signal;
 }

@@ -6,6 +6,7 @@ import { decodePeerMessage, encodePeerMessage } from '../../shared/protocol/peer
 import { decodeProbe, decodeProbeReply, encodeProbe, encodeProbeReply } from '../../shared/protocol/probe.ts';
 import { decodeSnapshot, encodeSnapshot } from '../../shared/protocol/snapshot.ts';
 import { decodeTelemetry, encodeTelemetry } from '../../shared/protocol/telemetry.ts';
+import { RACE_EVENTS } from '../../shared/racing/peer/standings.ts';
 
 const page = readFileSync(new URL('../../docs/protocol.md', import.meta.url), 'utf8');
 const examples = [...page.matchAll(/```text (\w+)\n(.+)\n([^`]+)```/g)].map(([, ...parts]) => parts);
@@ -27,7 +28,10 @@ const FORMATS = {
   probe: [decodeProbe, encodeProbe],
   probeReply: [decodeProbeReply, encodeProbeReply],
   telemetry: [decodeTelemetry, (_heat, telemetry) => encodeTelemetry(telemetry)],
-  peerMessage: [decodePeerMessage, encodePeerMessage],
+  peerMessage: [
+    (bytes) => decodePeerMessage(bytes, RACE_EVENTS),
+    (heat, message) => encodePeerMessage(heat, message, RACE_EVENTS),
+  ],
 };
 
 test('the page has an example of every format', () => {

@@ -9,7 +9,6 @@ import { parseTrace } from '../../shared/lab/inputs/trace.ts';
 import { Link, PERFECT_LINK } from '../../shared/lab/link.ts';
 import { Random } from '../../shared/math/random.ts';
 import { checksum } from '../../shared/protocol/checksum.ts';
-import { Kind, kindOf } from '../../shared/protocol/header.ts';
 import { decodeHeartbeat } from '../../shared/protocol/heartbeat.ts';
 import { decodeRelay } from '../../shared/protocol/relay.ts';
 import { SERVER } from '../../shared/racing/race-client.ts';
@@ -86,11 +85,10 @@ function packets(count, random, attempt) {
     race.onSend = (from, { to, bytes, reliable }) => {
       for (let copies = reliable ? 50 : 3; copies > 0 && left > 0; copies--, left--) {
         const mutant = mutate(bytes, random);
-        if (kindOf(bytes) === Kind.peerMessage && bytes.length !== 32) seal(mutant, 2);
         attempt(() => {
           decodeHeartbeat(mutant);
           decodeRelay(1, mutant);
-          if (to === SERVER) race.authority.receive(String(from), mutant, race.time.nowMs);
+          if (to === SERVER) race.room.receive(String(from), mutant, race.time.nowMs);
           else race.clientOf(to).receive(from, mutant, race.localMs(to));
         });
       }

@@ -42,7 +42,7 @@ function runToEnd(race, isSettled = () => true) {
   runFor(LINGER_MS);
 
   const present = [...race.screens.keys()].filter((player) => !race.screens[player].hidden);
-  const { board } = race.authority ?? race.screens[present[0]].client;
+  const { board } = race.room;
   if (!race.ended) return 'it did not end';
   if (!board.log.every(({ id }, index) => id === index)) return 'its event ids have a gap';
   if (new Set(board.results().map(({ position }) => position)).size !== board.scores.length) return 'two share a place';
@@ -58,10 +58,6 @@ function runToEnd(race, isSettled = () => true) {
 function mishapsOf(race, scenario, player) {
   const screen = race.screens[player];
   const { up, down } = scenario.players[player];
-  const tell = (change) => {
-    if (!race.authority) for (const { client } of race.screens) client[change](player);
-    else if (change !== 'join') race.authority[change === 'drop' ? 'disconnect' : 'remove'](String(player));
-  };
   return {
     outage() {
       const before = [up.lossPct, down.lossPct];
@@ -78,16 +74,10 @@ function mishapsOf(race, scenario, player) {
     },
     reload() {
       screen.hidden = true;
-      tell('drop');
-      return () => {
-        race.reload(player);
-        tell('join');
-      };
+      race.disconnect(player);
+      return () => race.reload(player);
     },
-    leave() {
-      screen.hidden = true;
-      tell('remove');
-    },
+    leave: () => race.remove(player),
     surrender: () => screen.client.surrender(),
   };
 }

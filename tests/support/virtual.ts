@@ -42,6 +42,9 @@ export function virtualRace(how = {}) {
     }
     return race.time.nowMs - fromMs;
   };
+  const cut = (player, dead = true) => {
+    for (const way of ['up', 'down']) options.scenario.players[player][way].lossPct = dead ? 100 : 0;
+  };
   return Object.assign(race, {
     scenario: options.scenario,
     clientOf,
@@ -53,8 +56,17 @@ export function virtualRace(how = {}) {
     frameOf: (player) => clientOf(player).frame(localMs(player)),
     statsOf: (player) => clientOf(player).stats(localMs(player)),
     /** Kills or revives a player's access link, both ways. */
-    cut: (player, dead = true) => {
-      for (const way of ['up', 'down']) options.scenario.players[player][way].lossPct = dead ? 100 : 0;
+    cut,
+    /** Stops a player's screen, link and clock. Returns what wakes them. */
+    sleep: (player) => {
+      const [screen, fromMs] = [race.screens[player], race.time.nowMs];
+      screen.hidden = true;
+      cut(player);
+      return () => {
+        screen.clock.lose(race.time.nowMs - fromMs);
+        screen.hidden = false;
+        cut(player, false);
+      };
     },
   });
 }

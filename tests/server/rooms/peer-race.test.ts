@@ -1,7 +1,9 @@
 // Whole peer-to-peer races on real sockets. They run side by side, each in its own room.
 import { raceFleet } from '../../../server/bots/fleet.ts';
 import { Random } from '../../../shared/math/random.ts';
+import { encodePeerMessage } from '../../../shared/protocol/peer-message.ts';
 import { encodeRelay } from '../../../shared/protocol/relay.ts';
+import { RACE_EVENTS } from '../../../shared/racing/peer/standings.ts';
 import { SEAT_KEPT_MS } from '../../../shared/room/lifecycle.ts';
 import { PACKET } from '../../../shared/room/messages.ts';
 import { bareClient, join, pastSplit, startRooms, tcpHop, waitFor } from './support.ts';
@@ -14,7 +16,7 @@ afterAll(() => server.stop());
 
 const pathsOf = ({ peers }) => peers.map(({ address, path }) => `${address} ${path}`);
 
-test.concurrent('three peers finish after the host leaves, and the result is marked as their own word', async () => {
+test.concurrent('three peers finish after the clock master leaves, and the result is marked as their own word', async () => {
   const sessions = [];
   const racing = raceFleet({
     url: server.url,
@@ -24,7 +26,7 @@ test.concurrent('three peers finish after the host leaves, and the result is mar
     onSeated: (session) => sessions.push(session),
   });
   await waitFor(() => sessions.length === 4 && pastSplit(sessions[0]));
-  sessions.find(({ race }) => race.isHost).leave();
+  sessions.find(({ race }) => race.isClockMaster).leave();
   const { players, outcome } = await racing;
   expect(players.map(({ finished }) => finished).sort()).toEqual([false, true, true, true]);
   expect(outcome).toMatchObject({ selfReported: true, raceId: expect.any(String) });
@@ -99,8 +101,9 @@ test.concurrent("one peer's garbage, false signals and false result harm no othe
   red.start();
   await waitFor(() => blue.race);
   const random = new Random(9);
-  const quit = (slot) => ({ slot, status: 'surrendered', timeMs: null, lapsMs: [] });
-  socket.send('report', { heat: 1, final: true, host: true, places: [1, 0, 2].map(quit) });
+  for (const event of [{ type: 'retire', slot: 0, reason: 'surrendered', distanceM: 0 }, { type: 'end' }]) {
+    socket.sendBytes(PACKET, encodePeerMessage(1, { type: 'events', firstId: 0, events: [event] }, RACE_EVENTS));
+  }
   for (let round = 0; round < 150; round++) {
     const length = round % 3 === 0 ? 32 : 1 + random.below(80);
     const payload = Uint8Array.from({ length }, (_, i) => (i === 0 ? (random.below(10) << 4) | 1 : random.below(256)));

@@ -106,7 +106,7 @@ test.concurrent('garbage from one driver, on both channels, harms no other', asy
   const random = new Random(5);
   const noise = (length) => Uint8Array.from({ length }, () => random.below(256));
   const values = [null, -1, 'x', [], { laps: 0 }, { name: 5 }, { sdp: 'x' }, { peer: 0 }];
-  const types = ['profile', 'ready', 'configure', 'signal', 'report', 'offer', 'constructor', '__proto__'];
+  const types = ['profile', 'ready', 'configure', 'signal', 'offer', 'constructor', '__proto__'];
   let sentByUdp = 0;
   for (let round = 0; round < 200; round++) {
     const packet = Uint8Array.of((random.below(10) << 4) | 1, ...noise(random.below(60)));

@@ -83,18 +83,22 @@ export const snapshotWithBaseline = record({
   baseline: ticksBack ? { tick: rest.tick - ticksBack, cars: Int32Array.from(cars.flatMap(([[then]]) => then)) } : null,
 }));
 
+const progress = signed(22);
+const logEntry = record({ author: fc.option(slot), atMs: bits(32), event: payload });
+
 export const peerMessage = fc.oneof(
   record({
     type: type('status'),
-    epoch: bits(16),
-    host: slot,
-    eventCount: id,
-    digest: bits(32),
-    lastSeenM: fc.option(signed(22)),
+    sequence: bits(16),
+    ack: fc.option(record({ sequence: bits(16), heldMs: bits(12) })),
+    progress: fc.option(progress),
   }),
-  record({ type: type('events'), events: eventList(40) }),
-  record({ type: type('events'), events: eventList(4) }),
-  record({ type: type('claim'), index: bits(9), payload }),
+  record({ type: type('events'), firstId: bits(9), events: fc.array(payload, { maxLength: 6 }) }),
+  record({ type: type('progress'), progress }),
+  record({ type: type('log'), firstIndex: id, entries: fc.array(logEntry, { maxLength: 4 }) }),
+  record({ type: type('log'), firstIndex: id, entries: fc.array(logEntry, { minLength: 40, maxLength: 40 }) }),
+  record({ type: type('roster'), clockMaster: fc.option(slot), addresses: fc.array(slot, { maxLength: 16 }) }),
+  record({ type: type('welcome'), progress: fc.option(progress) }),
 );
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });

@@ -1,13 +1,13 @@
 import { length } from '../../math/scalar.ts';
 import { Arrivals } from '../../net/arrivals.ts';
+import { Playback } from '../../netcode/playback.ts';
 import { decodeTelemetry } from '../../protocol/telemetry.ts';
-import type { ViewOptions } from '../../racing/race-client.ts';
-import { copyPose, type Pose } from '../../racing/sim/pose.ts';
-import { GHOST } from '../../racing/sim/state.ts';
-import { TICK_MS } from '../../racing/sim/time.ts';
-import { createPlace, locate } from '../../racing/track/place.ts';
-import type { Track } from '../../racing/track/track.ts';
-import { Playback } from '../playback.ts';
+import type { ViewOptions } from '../race-client.ts';
+import { copyPose, type Pose } from '../sim/pose.ts';
+import { GHOST } from '../sim/state.ts';
+import { TICK_MS } from '../sim/time.ts';
+import { createPlace, locate } from '../track/place.ts';
+import type { Track } from '../track/track.ts';
 import { poseOf } from './pose-telemetry.ts';
 
 /** No clock is this far out, and no packet this old is worth drawing. */

@@ -2,8 +2,8 @@
 import { clamp, length } from '../../math/scalar.ts';
 import { atan2, cos, sin } from '../../math/trig.ts';
 import type { Quaternion, Telemetry } from '../../protocol/telemetry.ts';
-import type { Pose } from '../../racing/sim/pose.ts';
-import * as Car from '../../racing/sim/state.ts';
+import type { Pose } from '../sim/pose.ts';
+import * as Car from '../sim/state.ts';
 
 /** A stiff car leans about a degree for every 2 g, and no further than its bump stops. */
 const LEAN_RAD_PER_MPS2 = 0.001;

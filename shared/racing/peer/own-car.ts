@@ -1,21 +1,20 @@
 import { clamp, length } from '../../math/scalar.ts';
-import { nextSequence } from '../../net/sequence.ts';
 import { encodeTelemetry } from '../../protocol/telemetry.ts';
-import type { Impact } from '../../racing/race-client.ts';
-import type { EventPayload } from '../../racing/rules/events.ts';
-import { overlap } from '../../racing/rules/footprint.ts';
-import { ghostNudge } from '../../racing/rules/nudge.ts';
-import type { RaceSetup } from '../../racing/rules/setup.ts';
-import { Steward } from '../../racing/rules/steward.ts';
-import { CAR } from '../../racing/sim/car.ts';
-import { type Input, NO_INPUT } from '../../racing/sim/input.ts';
-import { createGrid } from '../../racing/sim/placement.ts';
-import { createPose, type Pose, readPose, readPoseBetween } from '../../racing/sim/pose.ts';
-import * as Car from '../../racing/sim/state.ts';
-import { advanceTick, type SimObserver } from '../../racing/sim/step.ts';
-import { STEPS_PER_TICK, TICK_MS, TICKS_PER_S } from '../../racing/sim/time.ts';
-import { impactOf, Touches } from '../../racing/touches.ts';
-import type { Track } from '../../racing/track/track.ts';
+import type { Impact } from '../race-client.ts';
+import type { EventPayload } from '../rules/events.ts';
+import { overlap } from '../rules/footprint.ts';
+import { ghostNudge } from '../rules/nudge.ts';
+import type { RaceSetup } from '../rules/setup.ts';
+import { Steward } from '../rules/steward.ts';
+import { CAR } from '../sim/car.ts';
+import { type Input, NO_INPUT } from '../sim/input.ts';
+import { createGrid } from '../sim/placement.ts';
+import { createPose, type Pose, readPose, readPoseBetween } from '../sim/pose.ts';
+import * as Car from '../sim/state.ts';
+import { advanceTick, type SimObserver } from '../sim/step.ts';
+import { STEPS_PER_TICK, TICK_MS, TICKS_PER_S } from '../sim/time.ts';
+import { impactOf, Touches } from '../touches.ts';
+import type { Track } from '../track/track.ts';
 import { telemetryOf } from './pose-telemetry.ts';
 
 const MAX_IMPACTS = 32;
@@ -43,9 +42,8 @@ export class OwnCar {
   #impacts: Impact[] = [];
   #touching = false;
   #tick = 0;
-  #sequence = 0;
 
-  constructor(setup: RaceSetup, track: Track, slot: number, claim: (index: number, payload: EventPayload) => void) {
+  constructor(setup: RaceSetup, track: Track, slot: number, announce: (payload: EventPayload) => void) {
     const state = createGrid(track, setup.entrants.length, setup.startTick);
     this.slot = slot;
     this.#setup = setup;
@@ -53,8 +51,6 @@ export class OwnCar {
     this.#state = state;
     this.#previous = state.slice();
     this.#inputs = new Int32Array(setup.entrants.length).fill(NO_INPUT);
-    const announce = (payload: EventPayload) =>
-      claim(this.steward.progress.gatesPassed - (payload.type === 'retire' ? 0 : 1), payload);
     this.steward = new Steward({ setup, track, state, announce, isClear: () => !this.#touching }, slot);
   }
 
@@ -104,14 +100,13 @@ export class OwnCar {
     );
   }
 
-  /** The next packet. */
-  telemetry(): Uint8Array {
+  /** Returns what encodes the car's present state under a sequence number. */
+  telemetry(): (sequence: number) => Uint8Array {
     const { vx, vy } = readPose(this.#previous, this.slot, this.#pose);
     const pose = readPose(this.#state, this.slot, this.#pose);
     const gainMps2 = (length(pose.vx, pose.vy) - length(vx, vy)) * TICKS_PER_S;
-    this.#sequence = nextSequence(this.#sequence);
-    const stamp = { sequence: this.#sequence, timeMs: this.#tick * TICK_MS, slot: this.slot };
-    return encodeTelemetry(telemetryOf(pose, gainMps2, stamp));
+    const telemetry = telemetryOf(pose, gainMps2, { sequence: 0, timeMs: this.#tick * TICK_MS, slot: this.slot });
+    return (sequence) => encodeTelemetry({ ...telemetry, sequence });
   }
 
   takeImpacts(): Impact[] {
