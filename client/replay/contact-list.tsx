@@ -53,7 +53,7 @@ export function ContactList({ incidents, entrants, focus, current, units, onPick
                 {driver(incident.slot)} <span class="unseen">and</span>{' '}
                 {incident.other === null ? <span class="muted">the wall</span> : driver(incident.other)}
               </span>{' '}
-              <span class="blow" data-severity={incident.severity}>
+              <span class="impact" data-severity={incident.severity}>
                 <b>{incident.severity}</b>{' '}
                 <small>
                   {formatSpeed(incident.joltMps, units).replace(/^0$/, '<1')} {units}

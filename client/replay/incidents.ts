@@ -17,7 +17,7 @@ export interface Incident {
   slot: number;
   /** Null for a wall. */
   other: number | null;
-  /** How much the first blow changed a car's speed. */
+  /** How much the first impact changed a car's speed. */
   joltMps: number;
   /** From 0 to 1. */
   strength: number;

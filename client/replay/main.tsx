@@ -5,7 +5,7 @@ import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
 import { type OpenReplay, openFile, openStored } from './open.ts';
-import { Theatre } from './theatre.tsx';
+import { ReplayViewer } from './viewer.tsx';
 import './replay.css';
 import './screen.css';
 
@@ -49,7 +49,7 @@ function ReplayPage() {
     <Frame title="Replay">
       <Problem error={error} />
       {open && <Heading open={open} onFile={showFile} />}
-      {open && <Theatre key={open} player={open.player} />}
+      {open && <ReplayViewer key={open} player={open.player} />}
       {!open && loading && <p class="muted">Loading…</p>}
       {!open && !loading && (
         <section class="panel welcome">
@@ -72,7 +72,7 @@ function Heading({ open: { player, file }, onFile }: { open: OpenReplay; onFile(
   const address = useMemo(() => URL.createObjectURL(file), [file]);
   useEffect(() => () => URL.revokeObjectURL(address), [address]);
   return (
-    <div class="bar billing">
+    <div class="bar replay-heading">
       <div>
         <h2>
           <bdi>{setup.track.title}</bdi>

@@ -1,29 +1,41 @@
-import { useState } from 'preact/hooks';
 import { RULES, type Rules } from '../../shared/racing/rules/setup.ts';
 import type { Leaderboard } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
 import { formatTime } from '../ui/format.ts';
 import { Choice, Select } from '../ui/widgets/fields.tsx';
+import type { Circuit } from './boards.ts';
 
 interface Props {
-  tracks: readonly (readonly [name: string, title: string])[];
-  first: string;
+  circuits: readonly Circuit[];
+  circuit: Circuit;
+  rules: Rules;
+  onChange(choice: { board: string; rules: Rules | null }): void;
 }
 
 const RULES_OPTIONS = RULES.map((rules) => [rules, rules[0].toUpperCase() + rules.slice(1)] as const);
 
-export function BestLaps({ tracks, first }: Props) {
-  const [track, setTrack] = useState(first);
-  const [rules, setRules] = useState<Rules>('classic');
-  const { answer, error } = useApi<Leaderboard>(`leaderboards/${encodeURIComponent(track)}?rules=${rules}`);
+export function BestLaps({ circuits, circuit, rules, onChange }: Props) {
+  const query = new URLSearchParams({ rules, ...(circuit.layout && { layout: circuit.layout }) });
+  const { answer, error } = useApi<Leaderboard>(`leaderboards/${encodeURIComponent(circuit.track)}?${query}`);
+  const options = circuits.map(({ key, label }) => [key, label] as const);
   return (
     <section class="panel" aria-labelledby="best-laps">
       <h2 id="best-laps">Best laps</h2>
-      <Select label="Track" options={tracks} value={track} onChange={setTrack} />
-      <Choice label="Rules" options={RULES_OPTIONS} value={rules} onChange={setRules} />
+      <Select
+        label="Track"
+        options={options}
+        value={circuit.key}
+        onChange={(board) => onChange({ board, rules: null })}
+      />
+      <Choice
+        label="Rules"
+        options={RULES_OPTIONS}
+        value={rules}
+        onChange={(rules) => onChange({ board: circuit.key, rules })}
+      />
       <Problem error={error} />
-      {answer?.bestLaps.length === 0 && <p class="muted">No player has set a lap yet.</p>}
+      {answer?.bestLaps.length === 0 && <p class="muted">No player has set a lap on this track under {rules} rules.</p>}
       {answer?.bestLaps[0] && (
         <table aria-labelledby="best-laps">
           <tbody>

@@ -1,21 +1,32 @@
 import { render } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ListedRace, ResultsPage, ServerInfo } from '../../shared/room/http-api.ts';
+import type { Board, ListedRace, ResultsPage, ServerInfo } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
 import { Frame, Problem } from '../site/frame.tsx';
+import { useQuery } from '../site/query.ts';
 import { Select } from '../ui/widgets/fields.tsx';
 import { BestLaps } from './best-laps.tsx';
+import { circuitsOf, shownBoard } from './boards.ts';
 import { Race } from './race.tsx';
 import './results.css';
 
 const RACES_A_PAGE = 10;
+/** So that no link makes the page fetch every race. */
+const MOST_PAGES_RESTORED = 20;
 
 function Results() {
-  const linkedId = new URLSearchParams(location.search).get('id');
-  const { answer: server } = useApi<ServerInfo>('server');
-  const [track, setTrack] = useState('');
+  const [query, changeQuery] = useQuery();
+  const { answer: server, error: serverError } = useApi<ServerInfo>('server');
+  const { answer: listed, error: boardsError } = useApi<{ boards: Board[] }>('leaderboards');
+  const [linkedId, track] = [query.get('id'), query.get('track') ?? ''];
   const filter = track ? `track=${encodeURIComponent(track)}` : '';
-  const options = server?.tracks.map(({ name, title }) => [name, title] as const) ?? [];
+  const circuits = server ? circuitsOf(server, listed?.boards ?? []) : [];
+  // Races are filtered by the track's name, which its earlier layouts share, and which the server may not know.
+  const labels = new Map([['', 'All tracks']]);
+  for (const circuit of [...circuits, { track, label: track }]) {
+    if (!labels.has(circuit.track)) labels.set(circuit.track, circuit.label);
+  }
+  const pages = Math.min(Number(query.get('pages')) || 1, MOST_PAGES_RESTORED);
   return (
     <Frame title="Results">
       {linkedId && <LinkedRace id={linkedId} />}
@@ -25,14 +36,29 @@ function Results() {
             Races
           </h2>
           <div class="bar filters">
-            <Select label="Races on" options={[['', 'All tracks'], ...options]} value={track} onChange={setTrack} />
+            <Select
+              label="Races on"
+              options={[...labels]}
+              value={track}
+              onChange={(track) => changeQuery({ track, board: null, rules: null, pages: null })}
+            />
             <a class="button" href={`api/results.csv?${filter}`}>
               Download CSV
             </a>
           </div>
-          <Races key={track} filter={filter} openFirst={!linkedId} />
+          <Races
+            key={track}
+            filter={filter}
+            page={1}
+            restoredPages={pages}
+            openFirst={!linkedId}
+            onPage={(page) => changeQuery({ pages: String(page) })}
+          />
         </section>
-        {server && <BestLaps key={track} tracks={options} first={track || server.defaults.track} />}
+        {server && listed && (
+          <BestLaps circuits={circuits} {...shownBoard(server, listed.boards, query)} onChange={changeQuery} />
+        )}
+        <Problem error={serverError ?? boardsError} />
       </div>
     </Frame>
   );
@@ -43,9 +69,24 @@ function LinkedRace({ id }: { id: string }) {
   return answer ? <Race race={answer} open /> : <Problem error={error} />;
 }
 
+interface RacesProps {
+  filter: string;
+  /** From 1. */
+  page: number;
+  /** How many were open when the visitor left the page. */
+  restoredPages: number;
+  before?: string;
+  openFirst?: boolean;
+  onPage(page: number): void;
+}
+
 /** One page of races, and on request the next page after it. */
-function Races({ filter, before, openFirst }: { filter: string; before?: string; openFirst?: boolean }) {
-  const [showsMore, setShowsMore] = useState(false);
+function Races({ filter, page, restoredPages, before, openFirst, onPage }: RacesProps) {
+  const [showsMore, setShowsMore] = useState(page < restoredPages);
+  const showMore = () => {
+    setShowsMore(true);
+    onPage(page + 1);
+  };
   const { answer, error } = useApi<ResultsPage>(
     `results?limit=${RACES_A_PAGE}&${filter}${before ? `&before=${before}` : ''}`,
   );
@@ -53,7 +94,7 @@ function Races({ filter, before, openFirst }: { filter: string; before?: string;
   if (answer.results.length === 0) {
     return (
       <p class="panel muted">
-        No race has been finished here yet. <a href="./">Be the first</a>.
+        No race has been finished {filter ? 'on this track' : 'here'} yet. <a href="./">Be the first</a>.
       </p>
     );
   }
@@ -62,9 +103,11 @@ function Races({ filter, before, openFirst }: { filter: string; before?: string;
       {answer.results.map((race, index) => (
         <Race key={race.id} race={race} open={openFirst && index === 0} />
       ))}
-      {answer.next && showsMore && <Races filter={filter} before={answer.next} />}
+      {answer.next && showsMore && (
+        <Races {...{ filter, restoredPages, onPage }} page={page + 1} before={answer.next} />
+      )}
       {answer.next && !showsMore && (
-        <button type="button" onClick={() => setShowsMore(true)}>
+        <button type="button" onClick={showMore}>
           Older races
         </button>
       )}

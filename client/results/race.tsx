@@ -20,7 +20,7 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
         <time class="muted" dateTime={race.finishedAt}>
           {WHEN.format(new Date(race.finishedAt))}
         </time>
-        <span class="muted gist">
+        <span class="muted overview">
           {formatCount(race.laps, 'lap')} · {formatCount(race.entries.length, 'car')} ·{' '}
           {winner ? (
             <>
@@ -41,26 +41,28 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
             <th class="number">Pos</th>
             <th>Driver</th>
             <th class="number">Time</th>
-            <th class="number">Best lap</th>
-            {arcade && <th class="number">Drones</th>}
+            <th class="number wide-only">Best lap</th>
+            {arcade && <th class="number wide-only">Drones</th>}
           </tr>
         </thead>
-        <tbody>
-          {race.entries.map((entry) => (
-            <tr key={entry.position}>
+        {race.entries.map((entry) => (
+          <tbody key={entry.position}>
+            <tr>
               <td class="number">{entry.position}</td>
               <th scope="row">
                 <Swatch colour={entry.colour} />
                 <bdi>{entry.name}</bdi>
                 {entry.bot && <span class="tag muted wide-only">Bot</span>}
-                {entry.lapsMs.length > 1 && <small>{entry.lapsMs.map((lapMs) => formatTime(lapMs)).join(' · ')}</small>}
               </th>
               <td class="number">{timeOf(entry, winner)}</td>
-              <td class={entry.bestLapMs === fastestMs ? 'number fastest' : 'number'}>{formatTime(entry.bestLapMs)}</td>
-              {arcade && <td class="number">{entry.points}</td>}
+              <td class={`number wide-only ${entry.bestLapMs === fastestMs ? 'fastest' : ''}`}>
+                {formatTime(entry.bestLapMs)}
+              </td>
+              {arcade && <td class="number wide-only">{entry.points}</td>}
             </tr>
-          ))}
-        </tbody>
+            <Laps entry={entry} fastestMs={fastestMs} arcade={arcade} />
+          </tbody>
+        ))}
       </table>
       <div class="bar">
         {race.hasReplay && (
@@ -74,6 +76,26 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
         <a href={`results?id=${race.id}`}>Link to this race</a>
       </div>
     </details>
+  );
+}
+
+/** A row of its own, so that it takes no width from the name. On a phone it also stands in for the hidden columns. */
+function Laps({ entry, fastestMs, arcade }: { entry: RaceEntry; fastestMs: number; arcade: boolean }) {
+  const { lapsMs, points, bot } = entry;
+  if (lapsMs.length === 0 && !arcade && !bot) return null;
+  return (
+    <tr class={lapsMs.length > 1 ? 'laps' : 'laps narrow-only'}>
+      <td />
+      <td colSpan={arcade ? 4 : 3}>
+        {bot && <span class="narrow-only">Bot</span>}
+        {arcade && <span class="narrow-only">{formatCount(points, 'drone')}</span>}
+        {lapsMs.map((lapMs, lap) => (
+          <span key={lap} class={lapMs === fastestMs ? 'fastest' : undefined}>
+            {formatTime(lapMs)}
+          </span>
+        ))}
+      </td>
+    </tr>
   );
 }
 

@@ -76,6 +76,36 @@ describe('with no WebGL', () => {
     await page.getByRole('button', { name: 'Play' }).waitFor();
   });
 
+  test('keys work the replay after a click on the bar or a contact, and a paused seek shows gaps', async () => {
+    const server = await game.serve();
+    const page = await game.player({ viewport: { width: 1000, height: 700 } });
+    await page.goto(new URL(`/replay?id=${await save(server, bytes)}`, server.url).href);
+    await press(page, 'Pause');
+    const bar = page.getByLabel('Race time');
+    await bar.click();
+    await page.locator('.standings .gap', { hasText: /^\+\d/ }).first().waitFor();
+    expect(await page.locator('.standings .gap').allTextContents()).not.toContain('');
+
+    const [timeMs, watched] = [await bar.inputValue(), await page.locator('.watched').textContent()];
+    await page.keyboard.press('ArrowRight');
+    await page.locator('.watched', { hasNotText: watched }).waitFor();
+    await page.keyboard.press('ArrowLeft');
+    await watches(page, watched);
+    expect(await bar.inputValue()).toBe(timeMs);
+
+    await page.locator('.contacts li button').first().click();
+    await page.getByRole('button', { name: 'Pause' }).waitFor();
+    await page.keyboard.press('Space');
+    await page.getByRole('button', { name: 'Play' }).waitFor();
+
+    // A control that was reached by Tab keeps its keys.
+    const pausedMs = Number(await bar.inputValue());
+    await page.getByRole('button', { name: 'Play' }).focus();
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('ArrowRight');
+    expect(Number(await bar.inputValue())).toBeGreaterThan(pausedMs);
+  });
+
   test('a replay that is missing, expired, damaged or newer says so, and leaves a way on', async () => {
     const server = await game.serve();
     const page = await game.player();

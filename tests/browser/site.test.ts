@@ -2,6 +2,7 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { finishedRace } from '../support/races.ts';
 import { gameFixture } from './support/game.ts';
 import { press } from './support/player.ts';
@@ -67,7 +68,7 @@ test('/results pages through the races, shows best laps by rules, and keeps name
 
   const newest = page.locator('.race').first();
   expect(await newest.getByRole('link', { name: 'Watch replay' }).getAttribute('href')).toBe(`replay?id=${id}`);
-  expect(await newest.locator('tbody td').allTextContents()).toEqual([
+  expect(await newest.locator('tbody tr:not(.laps) td').allTextContents()).toEqual([
     '1',
     '0:35.375',
     '0:17.125',
@@ -78,7 +79,7 @@ test('/results pages through the races, shows best laps by rules, and keeps name
     'DNF',
     '–',
   ]);
-  expect(await page.locator('.race', { hasText: 'Self-reported' }).locator('.gist').textContent()).toContain(
+  expect(await page.locator('.race', { hasText: 'Self-reported' }).locator('.overview').textContent()).toContain(
     'won by Green',
   );
   const bestLaps = page.getByRole('table', { name: 'Best laps' });
@@ -91,4 +92,31 @@ test('/results pages through the races, shows best laps by rules, and keeps name
   await press(page, 'Older races');
   await page.locator('.race').nth(11).waitFor();
   expect(await page.getByRole('button', { name: 'Older races' }).count()).toBe(0);
+});
+
+test("/results opens on a board with laps, shows a removed track's, keeps its filter, and gives names room", async () => {
+  await start();
+  const [sprint, speedway] = BUILT_IN_TRACKS;
+  const gone = { name: 'gone', title: 'Old Ring', points: sprint.points.slice(1) };
+  await server.store.saveRace(finishedRace({ Veteran: [30_000, 31_000] }, { track: gone }));
+  const drivers = { 'Maximiliane Horn': [61_000, 62_000], 'Bot 1': [63_000, 64_000] };
+  await server.store.saveRace(finishedRace(drivers, { track: speedway, rules: 'arcade' }));
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.goto(`${server.url}/results`);
+  const bestLaps = page.getByRole('table', { name: 'Best laps' });
+  await bestLaps.getByText('Maximiliane Horn').waitFor();
+  const name = page.locator('.race th bdi').first();
+  expect(await name.evaluate((element) => element.getClientRects().length)).toBe(1);
+  expect(await fitsThePhone()).toBe(true);
+
+  await page.getByLabel('Races on').selectOption({ label: 'Old Ring (removed)' });
+  await bestLaps.getByText('Veteran').waitFor();
+  await bestLaps.getByRole('link').click();
+  await page.waitForURL(/id=/);
+  await page.goBack();
+  await page.reload();
+  await bestLaps.getByText('Veteran').waitFor();
+  await page.locator('.race').waitFor();
+  expect(await page.locator('.race h3').allTextContents()).toEqual(['Old Ring']);
+  expect(await page.getByLabel('Races on').locator(':checked').textContent()).toBe('Old Ring (removed)');
 });

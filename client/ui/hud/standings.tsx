@@ -6,8 +6,14 @@ import type { HudProps } from './shown-race.ts';
 import { RaceFront } from './timing.ts';
 import './parts.css';
 
+interface Props extends HudProps {
+  onPick?: (slot: number) => void;
+  /** For a race that is known in advance. Without it, gaps come from the frames shown so far. */
+  progress?: { passedAtMs(slot: number, distanceM: number): number | null };
+}
+
 /** The timing tower: every car in order, with its gap to the front. With `onPick`, a row can be chosen. */
-export function Standings({ race, frame, focus, onPick }: HudProps & { onPick?: (slot: number) => void }) {
+export function Standings({ race, frame, focus, onPick, progress }: Props) {
   const { board, setup, track } = race;
   const front = useMemo(() => new RaceFront(), [setup]);
   const finishM = setup.laps * track.lengthM;
@@ -31,7 +37,8 @@ export function Standings({ race, frame, focus, onPick }: HudProps & { onPick?: 
     if (slot === leader) return 'Leader';
     const lapsDown = Math.floor((distancesM[leader] - distancesM[slot]) / track.lengthM);
     if (lapsDown > 0) return `+${formatCount(lapsDown, 'lap')}`;
-    const gapMs = front.gapMs(distancesM[slot]);
+    const passedAtMs = progress?.passedAtMs(leader, distancesM[slot]) ?? null;
+    const gapMs = passedAtMs === null ? front.gapMs(distancesM[slot]) : Math.max(frame.raceTimeMs - passedAtMs, 0);
     return gapMs === null ? '' : formatGap(gapMs, 1);
   };
 

@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
 import { GONE } from '../../shared/racing/sim/state.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { Banner } from '../ui/hud/banner.tsx';
 import { CarPicker, carBehind } from '../ui/hud/car-picker.tsx';
 import { LapTimes, PlaceAndLap } from '../ui/hud/lap-board.tsx';
@@ -11,33 +12,64 @@ import { loadPreferences, savePreferences } from '../ui/preferences.ts';
 import { ResultsTable } from '../ui/room/results-table.tsx';
 import { ContactList } from './contact-list.tsx';
 import { type Incident, incidentsOf } from './incidents.ts';
+import { useReplayKeys } from './keys.ts';
 import { Playhead } from './playhead.ts';
+import { RaceProgress } from './progress.ts';
 import { RaceCanvas } from './race-canvas.tsx';
 import { Transport } from './transport.tsx';
-import { useScreening } from './use-screening.ts';
+import { usePlayback } from './use-playback.ts';
 
 /** A contact is shown from this long before it, to see how it came about. */
 const RUN_UP_MS = 2000;
 /** It stays marked in the list for this long after. */
-const AFTERMATH_MS = 1000;
+const MARKED_AFTER_MS = 1000;
+
+const SKIP_MS = 5000;
 
 /** One replay: the picture, its controls, the contacts and the results. */
-export function Theatre({ player }: { player: ReplayPlayer }) {
+export function ReplayViewer({ player }: { player: ReplayPlayer }) {
   const { setup, results } = player.replay;
   const [{ units, muted }, setPreferences] = useState(() => loadPreferences());
   const playhead = useMemo(() => new Playhead(player), [player]);
   const incidents = useMemo(() => incidentsOf(player.replay), [player]);
   const [chosen, setChosen] = useState((results.find(({ bot }) => !bot) ?? results[0]).slot);
-  const { view, frame, refresh, direct } = useScreening(player, playhead, muted);
+  const progress = useMemo(() => new RaceProgress(player), [player]);
+  const { view, frame, refresh, follow } = usePlayback(player, playhead, muted);
 
   const race = { setup, track: player.track, board: player.board };
   // The choice is kept while its car is off the track, since a seek may bring it back.
   const focus = frame.cars[chosen].flags & GONE ? carBehind({ race, frame, focus: chosen }, 1) : chosen;
   const shown = { race, frame, focus };
-  direct(focus);
+  follow(focus);
+
+  const toggle = () => {
+    playhead.toggle();
+    refresh();
+  };
+  const skip = (byMs: number) => {
+    playhead.seek(playhead.timeMs + byMs);
+    refresh();
+  };
+  const step = (ticks: number) => {
+    playhead.playing = false;
+    skip(ticks * TICK_MS);
+  };
+  // As in most video players.
+  useReplayKeys({
+    Space: toggle,
+    KeyK: toggle,
+    KeyJ: () => skip(-SKIP_MS),
+    KeyL: () => skip(SKIP_MS),
+    Comma: () => step(-1),
+    Period: () => step(1),
+    ArrowLeft: () => setChosen(carBehind(shown, -1)),
+    ArrowRight: () => setChosen(carBehind(shown, 1)),
+  });
 
   const involves = ({ slot, other }: Incident) => slot === focus || other === focus;
-  const current = incidents.find((incident) => incident.timeMs > frame.raceTimeMs - AFTERMATH_MS && involves(incident));
+  const current = incidents.find(
+    (incident) => incident.timeMs > frame.raceTimeMs - MARKED_AFTER_MS && involves(incident),
+  );
   const nearby = current && current.timeMs <= frame.raceTimeMs + RUN_UP_MS ? current : undefined;
   const watch = (incident: Incident) => {
     if (!involves(incident)) setChosen(incident.slot);
@@ -59,14 +91,14 @@ export function Theatre({ player }: { player: ReplayPlayer }) {
     [incidents, focus, units, nearby],
   );
   return (
-    <div class="theatre">
+    <div class="viewer">
       <section class="panel screen" aria-label="Race">
         <div class="picture">
           <RaceCanvas setup={setup} view={view} wayOn="The race plays on the map." />
           <div class="overlay">
             <div class="field-order">
               <PlaceAndLap {...shown} />
-              <Standings {...shown} onPick={setChosen} />
+              <Standings {...shown} progress={progress} onPick={setChosen} />
             </div>
             <LapTimes {...shown} />
             <Minimap {...shown} />
