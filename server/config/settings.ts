@@ -51,6 +51,7 @@ const game = {
   bots: setting(whole(0, COLOURS.length), 6, 'Bots fill the grid up to this many cars'),
   botSkill: setting(fraction, 0.5, 'How fast the bots are; the field spreads around it'),
   rules: setting(oneOf(RULES), 'classic', "The rules, unless a room's owner chooses"),
+  trackLimits: setting(toggle, true, "Void laps off the road and penalise cuts, unless a room's owner chooses"),
   snapshotHz: setting(oneOf([20, 30, 60]), 30, 'Snapshots a second to each player'),
   lagLimitMs: setting(whole(50, 5000, 'ms'), 400, 'A car that lags by more than this cannot push or block cars'),
 };

@@ -4,9 +4,11 @@ import type { RaceRecord } from '../../shared/room/http-api.ts';
 
 const RACE_COLUMNS = ['raceId', 'finishedAt', 'track', 'mode', 'selfReported', 'rules', 'laps'];
 const ENTRY_COLUMNS = ['position', 'name', 'bot', 'status', 'timeMs', 'bestLapMs', 'lapsMs', 'points'];
+/** Later additions go last, so that a script that counts columns keeps working. */
+const ADDED_COLUMNS = ['kind', 'gridPosition', 'cutPenaltyMs', 'invalidLaps'];
 
 const FORMAT = {
-  columns: [...RACE_COLUMNS, ...ENTRY_COLUMNS],
+  columns: [...RACE_COLUMNS, ...ENTRY_COLUMNS, ...ADDED_COLUMNS],
   // A driver may be called "=cmd|…", which a spreadsheet would run.
   escape_formulas: true,
   // One that is set to split at semicolons starts a cell after each, quoted or not.
@@ -18,7 +20,13 @@ export async function* resultsCsv(races: AsyncIterable<RaceRecord>): AsyncGenera
   // Without the byte-order mark, Excel misreads every accented name.
   let header = stringify([], { ...FORMAT, header: true, bom: true });
   for await (const race of races) {
-    const rows = race.entries.map((entry) => ({ ...race, raceId: race.id, ...entry, lapsMs: entry.lapsMs.join(' ') }));
+    const rows = race.entries.map((entry) => ({
+      ...race,
+      raceId: race.id,
+      ...entry,
+      lapsMs: entry.lapsMs.join(' '),
+      invalidLaps: entry.invalidLaps.join(' '),
+    }));
     yield header + stringify(rows, FORMAT);
     header = '';
   }

@@ -1,6 +1,6 @@
 import { Router } from 'express';
 import { z } from 'zod';
-import { RULES } from '../../shared/racing/rules/setup.ts';
+import { RULES, SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { Board, Leaderboard, ListedRace } from '../../shared/room/http-api.ts';
 import { layoutOf } from '../store/layout.ts';
@@ -10,8 +10,12 @@ import { checked, refuse } from './replies.ts';
 import { resultsCsv } from './results-csv.ts';
 
 const pageSize = z.coerce.number().int().min(1).max(100).default(20);
-const trackQuery = z.object({ track: z.string().optional() });
-const pageQuery = trackQuery.extend({ limit: pageSize, before: z.string().optional() });
+const kind = z
+  .literal([...SESSION_KINDS, 'all'])
+  .default('race')
+  .transform((asked) => (asked === 'all' ? undefined : asked));
+const filterQuery = z.object({ track: z.string().optional(), kind });
+const pageQuery = filterQuery.extend({ limit: pageSize, before: z.string().optional() });
 const leaderboardQuery = z.object({
   limit: pageSize,
   rules: z.literal(RULES).default('classic'),
@@ -35,8 +39,7 @@ export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Rou
   });
 
   routes.get('/results.csv', async (request, response) => {
-    const { track } = checked(trackQuery, request.query);
-    const csv = resultsCsv(store.races({ limit: Infinity, track }));
+    const csv = resultsCsv(store.races({ ...checked(filterQuery, request.query), limit: Infinity }));
     await downloads.send(response, csv, () => response.attachment('chicane-results.csv'));
   });
 

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { within } from '../../shared/connection/platform.ts';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
+import { MAX_SESSION_S } from '../../shared/racing/rules/setup.ts';
 import type { JoinRequest, RoomListing, SeatReply } from '../../shared/room/messages.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { GRID_PLACES, type RaceChoice } from '../../shared/room/view.ts';
@@ -60,6 +61,7 @@ export class Admission {
     const guest = { address, name: request.name, colour: request.colour, spectating: request.spectating };
     if (request.to === 'code') return inTime(this.#byCode(guest, request.code));
     if (request.to === 'new') return inTime(this.#asOwner(guest, request));
+    if (request.to === 'trial') return inTime(this.#inTrial(guest, request.track));
     const turn = inTime(this.#quickQueue.then(() => this.#quickly(guest)));
     this.#quickQueue = Promise.allSettled([turn]);
     return turn;
@@ -94,6 +96,19 @@ export class Admission {
       quick: false,
       private: request.private ?? true,
       choice,
+      format: request.format,
+    });
+  }
+
+  async #inTrial(guest: Guest, track = this.#context.rotation[0]): Promise<SeatReply> {
+    if (!this.#context.tracks.some(({ name }) => name === track)) return { refused: 'unknown-track' };
+    return this.#inNewRoom(guest, {
+      mode: 'server',
+      quick: false,
+      private: true,
+      choice: { track, laps: 1, rules: 'classic', bots: 0 },
+      sessions: [{ kind: 'trial', seconds: MAX_SESSION_S }],
+      repeats: true,
     });
   }
 

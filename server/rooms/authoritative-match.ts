@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { Authority } from '../../shared/netcode/authority.ts';
 import { playersAreOut } from '../../shared/racing/rules/deadline.ts';
 import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
+import { joinOf } from '../../shared/room/line-up.ts';
 import type { Member } from '../../shared/room/view.ts';
 import type { Match, MatchRoom } from './match.ts';
 import type { Job } from './scheduler.ts';
@@ -38,6 +39,14 @@ export class AuthoritativeMatch implements Match, Job {
   connect({ id, slot }: Member): void {
     this.#room.connections.get(id)?.tell('race', { setup: this.#setup, slot, mesh: null });
     this.#authority.connect(id, slot);
+  }
+
+  enter(member: Member, members: readonly Member[]): number | null {
+    const { board } = this.#authority;
+    const join = this.#setup.timed && joinOf(member, board.entrants, members);
+    if (!join) return null;
+    if (board.scores[join.slot].status !== 'racing') this.#authority.intervene(join);
+    return board.scores[join.slot].status === 'racing' ? join.slot : null;
   }
 
   disconnect(id: string): void {

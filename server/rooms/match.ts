@@ -19,6 +19,8 @@ export interface Match {
   begin(members: readonly Member[]): void;
   /** Someone arrives or is back, and is sent the race. */
   connect(member: Member): void;
+  /** Puts a member's car into a timed session. Returns its slot, or null if there is none or the flag has fallen. */
+  enter?(member: Member, members: readonly Member[]): number | null;
   disconnect(id: string): void;
   /** They have left for good. */
   remove(id: string): void;

@@ -1,7 +1,8 @@
 // Whatever a client sends by name is checked here, once. Unknown fields are dropped.
 import { z } from 'zod';
-import { COLOURS, MAX_LAPS, MAX_PEERS, MODES, RULES } from '../../shared/racing/rules/setup.ts';
+import { COLOURS, MAX_LAPS, MAX_PEERS, MAX_SESSION_S, MODES, RULES } from '../../shared/racing/rules/setup.ts';
 import type { SeatRequest, ToRoom, UdpOffer } from '../../shared/room/messages.ts';
+import { GRID_ORDERS } from '../../shared/room/schedule.ts';
 import { GRID_PLACES } from '../../shared/room/view.ts';
 
 const upTo = (max: number) => z.int().min(0).max(max);
@@ -23,6 +24,16 @@ const choice = z
 const defined = <Fields extends object>(fields: Fields) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 
+const format = z
+  .object({
+    practiceS: upTo(MAX_SESSION_S),
+    qualifyingS: upTo(MAX_SESSION_S),
+    grid: z.literal(GRID_ORDERS),
+    trackLimits: z.boolean(),
+  })
+  .partial()
+  .transform(defined);
+
 const player = profile.extend({ version: z.int(), password: z.string().optional() });
 
 export const seatRequest: z.ZodType<SeatRequest> = z.discriminatedUnion('to', [
@@ -31,8 +42,10 @@ export const seatRequest: z.ZodType<SeatRequest> = z.discriminatedUnion('to', [
     to: z.literal('new'),
     mode: z.literal(MODES).optional(),
     private: z.boolean().optional(),
+    format: format.optional(),
     ...choice.shape,
   }),
+  player.extend({ to: z.literal('trial'), track: z.string().optional() }),
   player.extend({ to: z.literal('code'), code: z.string() }),
   z.object({ to: z.literal('doctor'), version: z.int() }),
 ]);
@@ -43,7 +56,9 @@ export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
   profile,
   ready: z.boolean(),
   configure: choice.transform(defined),
+  format,
   start: z.literal(true),
+  enter: z.literal(true),
   skip: z.literal(true),
   transport: z.literal(['udp', 'ws']),
   signal: z.object({

@@ -1,7 +1,7 @@
 import type { Client, Deferred } from '@colyseus/core';
 import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
-import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
+import { kindOfSession, type Mode, type RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { type Departure, EndingRecorder, type StopReason } from '../../shared/room/ending.ts';
 import { type LifecycleOptions, RoomLifecycle, SEAT_KEPT_MS } from '../../shared/room/lifecycle.ts';
 import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/room/messages.ts';
@@ -22,7 +22,7 @@ const PING_STEP = { ms: 4, share: 0.15 };
 /** The close code of a page that was closed or reloaded. A lost connection sends none. */
 const GOING_AWAY = 1001;
 
-export type RoomPlan = Pick<LifecycleOptions, 'mode' | 'quick' | 'choice'> & { private: boolean };
+export type RoomPlan = Omit<LifecycleOptions, 'tracks' | 'rotation'> & { private: boolean };
 
 interface PlayerReport extends Member {
   address: string;
@@ -52,7 +52,8 @@ export class RaceRoom extends GuardedRoom {
   override onCreate(setup: RoomSetup & { plan: RoomPlan }): void {
     super.onCreate(setup);
     const { plan, context } = setup;
-    const lifecycle = new RoomLifecycle({ ...plan, tracks: context.tracks, rotation: context.rotation });
+    const format = { trackLimits: context.settings.trackLimits, ...plan.format };
+    const lifecycle = new RoomLifecycle({ ...plan, format, tracks: context.tracks, rotation: context.rotation });
     this.#lifecycle = lifecycle;
     Object.assign(this.state, { code: this.roomId, mode: plan.mode, quick: plan.quick, private: plan.private });
     this.maxClients = ROOM_SEATS[plan.mode];
@@ -62,6 +63,8 @@ export class RaceRoom extends GuardedRoom {
     this.#command('profile', (id, profile) => lifecycle.setProfile(id, profile));
     this.#command('ready', (id, ready) => lifecycle.setReady(id, ready));
     this.#command('configure', (id, choice) => lifecycle.configure(id, choice));
+    this.#command('format', (id, format) => lifecycle.setFormat(id, format));
+    this.#command('enter', (id) => this.#enterSession(id) && this.#sendRace(id));
     this.#command('start', (id) => lifecycle.start(id));
     this.#command('skip', () => this.#match?.onlyBotsRace() && this.endRace('skipped'));
     this.#command('signal', (id, signal) => this.#peerMatch?.signal(id, signal));
@@ -84,7 +87,8 @@ export class RaceRoom extends GuardedRoom {
     this.#keptSeats.delete(client.sessionId);
     this.#lifecycle.setConnected(client.sessionId, true);
     this.#noteDeparture(client.sessionId, null);
-    if (member && this.#lifecycle.raceIsOn) this.#match?.connect(member);
+    if (member?.slot === null && !member.spectating) this.#enterSession(member.id);
+    this.#sendRace(client.sessionId);
     if (this.#outcome) connection.tell('outcome', this.#outcome);
     this.#settle();
   }
@@ -219,12 +223,27 @@ export class RaceRoom extends GuardedRoom {
     });
   }
 
+  /** In a timed session, puts a member's car on the track. Returns whether that gave them a slot. */
+  #enterSession(id: string): boolean {
+    const { members, raceIsOn } = this.#lifecycle;
+    const member = members.get(id);
+    const slot = member && raceIsOn ? (this.#match?.enter?.(member, [...members.values()]) ?? null) : null;
+    if (!member || slot === null || slot === member.slot) return false;
+    Object.assign(member, { slot, spectating: false });
+    return true;
+  }
+
+  #sendRace(id: string): void {
+    const member = this.#lifecycle.members.get(id);
+    if (member && this.#lifecycle.raceIsOn) this.#match?.connect(member);
+  }
+
   /** After any change: starts a race if one is due, and tells the members and the list of rooms what is new. */
   #settle(): void {
     if (this.closing) return;
     const nowMs = performance.now();
     const setup = this.#lifecycle.advance(nowMs, this.#mayStart());
-    if (setup) showStandings(this.state, [...setup.entrants.keys()]);
+    if (setup) showStandings(this.state, [...setup.entrants.filter(({ spare }) => !spare).keys()]);
     showLifecycle(this.state, this.#lifecycle, nowMs);
     this.broadcastPatch();
     if (setup) this.#begin(setup);
@@ -242,15 +261,17 @@ export class RaceRoom extends GuardedRoom {
     const { tracks, planner, draining } = this.context;
     const { track, bots } = this.#lifecycle.choice;
     const source = tracks.find(({ name }) => name === track);
-    return !draining && (!source || planner.prepare(source, bots > 0));
+    return !draining && (!source || planner.prepare(source, bots > 0 || this.#lifecycle.schedule.format.trackLimits));
   }
 
   #begin(setup: RaceSetup): void {
-    const { mode, members } = this.#lifecycle;
+    const { members } = this.#lifecycle;
+    // Peers have a fixed mesh and time their own laps, so the server simulates every timed session.
+    const mode = setup.timed ? 'server' : this.#lifecycle.mode;
     const room: MatchRoom = {
       context: this.context,
       connections: this.connections,
-      finish: (results, replay) => this.#finish(setup, results, replay),
+      finish: (results, replay) => this.#finish(mode, setup, results, replay),
       fail: (error) => this.fail(error),
     };
     this.#ending = new EndingRecorder();
@@ -263,14 +284,15 @@ export class RaceRoom extends GuardedRoom {
     );
   }
 
-  #finish(setup: RaceSetup, results: Result[], replay: ReplayDraft | null): void {
-    const { mode, members } = this.#lifecycle;
+  #finish(mode: Mode, setup: RaceSetup, results: Result[], replay: ReplayDraft | null): void {
+    const { members } = this.#lifecycle;
     // A race that every player left in their first lap would only clutter the results.
     const abandoned = members.size === 0 && results.every(({ bot, lapsMs }) => bot || lapsMs.length === 0);
     const started = this.#lifecycle.hasStarted(performance.now());
     this.context.counters.racesFinished++;
     const outcome = {
       heat: setup.heat,
+      kind: kindOfSession(setup),
       started,
       trackTitle: setup.track.title,
       laps: setup.laps,

@@ -16,6 +16,17 @@ const MemberSchema = schema(
   'Member',
 );
 
+const FormatSchema = schema(
+  { practiceS: t.uint16(), qualifyingS: t.uint16(), grid: t.string(), trackLimits: t.boolean() },
+  'Format',
+);
+
+/** A field that a session's kind lacks is left unset, and is not sent. */
+const SessionSchema = schema(
+  { kind: t.string(), laps: t.uint8(), grid: t.string(), seconds: t.uint16(), contact: t.boolean() },
+  'Session',
+);
+
 export const RoomSchema = schema(
   {
     code: t.string(),
@@ -29,6 +40,10 @@ export const RoomSchema = schema(
     rules: t.string(),
     bots: t.uint8(),
     startsInS: t.int8(),
+    format: t.ref(FormatSchema),
+    sessions: t.array(SessionSchema),
+    session: t.uint8(),
+    fixedSessions: t.boolean(),
     members: t.map(MemberSchema),
     standings: t.array('uint8'),
   },
@@ -40,12 +55,22 @@ export function showLifecycle(state: RoomSchema, lifecycle: RoomLifecycle, nowMs
   const { phase, ownerId, startsAtMs, members, choice } = lifecycle;
   const startsInS = startsAtMs === null ? NONE : Math.ceil((startsAtMs - nowMs) / 1000);
   Object.assign(state, choice, { phase, ownerId: ownerId ?? '', startsInS });
+  showSchedule(state, lifecycle);
   for (const id of [...state.members.keys()]) if (!members.has(id)) state.members.delete(id);
   for (const { id, slot, ...member } of members.values()) {
     const shown = state.members.get(id) ?? Object.assign(new MemberSchema(), { pingMs: NONE });
     Object.assign(shown, member, { slot: slot ?? NONE });
     if (!state.members.has(id)) state.members.set(id, shown);
   }
+}
+
+function showSchedule(state: RoomSchema, { schedule, sessions }: RoomLifecycle): void {
+  Object.assign(state, { session: schedule.next, fixedSessions: schedule.isFixed });
+  state.format = Object.assign(state.format ?? new FormatSchema(), schedule.format);
+  const shown = sessions.map((plan) => Object.assign(new SessionSchema(), plan));
+  if (JSON.stringify(shown) === JSON.stringify(state.sessions)) return;
+  state.sessions.clear();
+  state.sessions.push(...shown);
 }
 
 export function showStandings(state: RoomSchema, slots: readonly number[]): void {

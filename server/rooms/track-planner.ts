@@ -26,9 +26,9 @@ export class TrackPlanner {
   }
 
   /** Whether a race on it can start without holding up the others. If not, the work is begun, and `onReady` follows. */
-  prepare(source: TrackSource, withBots: boolean): boolean {
+  prepare(source: TrackSource, withRacingLine: boolean): boolean {
     const track = builtTrack(source);
-    if (track && (!withBots || hasRacingLine(track))) return true;
+    if (track && (!withRacingLine || hasRacingLine(track))) return true;
     if (!this.#states.has(source)) {
       this.#states.set(source, 'planning');
       this.#queue = this.#queue.then(() => this.#plan(source));

@@ -63,4 +63,13 @@ export const MIGRATIONS: readonly Migration[] = [
        PRIMARY KEY (id, part)
      ) ${strict}`,
   ],
+
+  () => [
+    "ALTER TABLE races ADD kind TEXT NOT NULL DEFAULT 'race'",
+    'CREATE INDEX races_by_kind ON races (kind, number)',
+    'CREATE INDEX races_by_kind_and_track ON races (kind, track, number)',
+    'ALTER TABLE entries ADD grid_position INTEGER',
+    'ALTER TABLE entries ADD cut_penalty_ms INTEGER NOT NULL DEFAULT 0',
+    'ALTER TABLE laps ADD valid INTEGER NOT NULL DEFAULT 1',
+  ],
 ];

@@ -9,6 +9,7 @@ import {
   type Transport,
 } from '../room/messages.ts';
 import { Refusal, reasonOfClose } from '../room/refusal.ts';
+import type { RaceFormat } from '../room/schedule.ts';
 import type { Outcome, Profile, RaceChoice } from '../room/view.ts';
 import type { AddedTrouble } from './impairment.ts';
 import { type Lobby, lobbyOf } from './lobby.ts';
@@ -127,6 +128,16 @@ export class Session {
     this.#link?.tell('configure', choice);
   }
 
+  /** For the owner, between sessions. */
+  setFormat(format: Partial<RaceFormat>): void {
+    this.#link?.tell('format', format);
+  }
+
+  /** Goes out on the track in a timed session, for one who is watching. */
+  enterSession(): void {
+    this.#link?.tell('enter', true);
+  }
+
   /** The owner starts the race or the rematch now. From anyone else it means ready. */
   start(): void {
     this.#link?.tell('start', true);
@@ -214,7 +225,8 @@ export class Session {
   }
 
   #inServerRace(): boolean {
-    return this.#raceConnection !== null && this.lobby.mode === 'server' && this.lobby.phase !== 'results';
+    const isOnServer = this.lobby?.mode === 'server' || this.race?.setup.timed !== undefined;
+    return this.#raceConnection !== null && isOnServer && this.lobby.phase !== 'results';
   }
 
   #check(): void {

@@ -8,6 +8,7 @@ import type { ReplayDraft } from '../racing/replay/draft.ts';
 import { encodeReplay } from '../racing/replay/format.ts';
 import { RecordedRace } from '../racing/replay/recorded-race.ts';
 import { DroneSpawner } from '../racing/rules/arcade/spawner.ts';
+import type { Intervention } from '../racing/rules/race.ts';
 import type { Scoreboard } from '../racing/rules/scoreboard.ts';
 import type { RaceSetup } from '../racing/rules/setup.ts';
 import type { SimState } from '../racing/sim/state.ts';
@@ -123,6 +124,10 @@ export class Authority {
     this.#dropouts.delete(id);
     if (slot === undefined || !this.#attendance.isEmpty(slot)) return;
     this.#race.intervene({ type: 'retire', slot, reason: 'disconnected' });
+  }
+
+  intervene(intervention: Intervention): void {
+    this.#race.intervene(intervention);
   }
 
   /** Times out whoever is still racing. */

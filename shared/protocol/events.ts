@@ -9,11 +9,12 @@
 //                that row's fields
 import { TAU } from '../math/scalar.ts';
 import { type EventPayload, type RaceEvent, RETIREMENTS } from '../racing/rules/events.ts';
+import { MAX_NAME_LENGTH } from '../racing/rules/setup.ts';
 import type { BitReader, BitWriter } from './bits.ts';
 import { Kind } from './header.ts';
 import { openPacket, startPacket } from './packet.ts';
 
-/** This many of the longest event still fit in a datagram. */
+/** This many of a race's longest event still fit in a datagram. */
 const MAX_EVENTS_PER_PACKET = 40;
 
 interface Field<Value> {
@@ -37,6 +38,23 @@ const eventId: Field<number> = {
 const timeMs: Field<number> = {
   write: (writer, value) => writer.wide(Math.round(value * 1000), 40),
   read: (reader) => reader.wide(40) / 1000,
+};
+const timeMsOrNull: Field<number | null> = {
+  write: (writer, value) => writer.flag(value !== null) && timeMs.write(writer, value ?? 0),
+  read: (reader) => (reader.flag() ? timeMs.read(reader) : null),
+};
+const MAX_CODE_POINT = 0x10ffff;
+const name: Field<string> = {
+  write(writer, value) {
+    writer.expGolomb([...value].length, 0);
+    for (const character of value) writer.bits(character.codePointAt(0) ?? 0, 21);
+  },
+  read(reader) {
+    const codePoints = Array.from({ length: reader.count(MAX_NAME_LENGTH) }, () => reader.bits(21));
+    return reader.require(codePoints.every((point) => point <= MAX_CODE_POINT))
+      ? String.fromCodePoint(...codePoints)
+      : '';
+  },
 };
 const coordinate = fixed(24, 1 / 1024);
 const distanceM = fixed(32, 1 / 16);
@@ -72,6 +90,10 @@ const LAYOUTS: { [What in EventPayload as What['type']]: Layout<What> } = {
   drone: { distanceM, periodTicks: whole(10) },
   score: { slot, rocket: eventId, drone: eventId },
   hit: { slot, by: oneOf(['rocket', 'drone'] as const), cause: eventId },
+  off: { slot },
+  cut: { slot, timeMs, gainedMs: whole(24), penaltyMs: whole(24) },
+  run: { slot, timeMs: timeMsOrNull },
+  join: { slot, name, colour: whole(4) },
 };
 
 const TYPES = Object.keys(LAYOUTS) as EventPayload['type'][];

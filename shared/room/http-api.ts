@@ -1,7 +1,7 @@
 // The JSON of the server's HTTP routes, as docs/api.md describes it.
 
 import type { Result } from '../racing/rules/scoreboard.ts';
-import type { Mode, Rules } from '../racing/rules/setup.ts';
+import type { Mode, Rules, SessionKind } from '../racing/rules/setup.ts';
 import type { Transport } from './messages.ts';
 import type { Phase, RaceChoice } from './view.ts';
 
@@ -64,18 +64,23 @@ export interface BanListing {
   details: readonly Ban[];
 }
 
-export type RaceEntry = Omit<Result, 'slot'>;
+export interface RaceEntry extends Required<Omit<Result, 'slot' | 'spare'>> {
+  /** From 1. Null in a timed session, and in a race that was stored before grids were. */
+  gridPosition: number | null;
+}
 
 export interface RaceRecord {
   id: string;
   /** ISO 8601, in UTC. */
   finishedAt: string;
+  kind: SessionKind;
   mode: Mode;
   /** The server did not simulate this race, and has only the players' word for it. */
   selfReported: boolean;
   rules: Rules;
   track: string;
   trackTitle: string;
+  /** 0 for a timed session. */
   laps: number;
   /** From first place to last. */
   entries: RaceEntry[];

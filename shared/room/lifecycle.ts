@@ -1,8 +1,10 @@
 import type { Result } from '../racing/rules/scoreboard.ts';
-import { COUNTDOWN_TICKS, type Mode, type RaceSetup } from '../racing/rules/setup.ts';
+import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
 import { TICK_MS } from '../racing/sim/time.ts';
 import type { TrackSource } from '../racing/track/track.ts';
-import { formGrid, freeColour, freeName } from './grid.ts';
+import { freeColour, freeName } from './grid.ts';
+import { lineUp, placeIn } from './line-up.ts';
+import { type RaceFormat, Schedule, type ScheduleOptions, type SessionPlan } from './schedule.ts';
 import { GRID_PLACES, type Member, type Phase, type Profile, type RaceChoice } from './view.ts';
 
 /** How long one who has dropped may take to come back. */
@@ -14,6 +16,8 @@ export const WAIT_MS = {
   quickLobby: 6000,
   /** Time to read the results. */
   quickResults: 15_000,
+  /** Time to read a session's results, when another follows it. */
+  nextSession: 20_000,
   halfReady: 15_000,
   /** One impatient guest gives the others a minute, yet no idle crowd holds the room for ever. */
   oneReady: 60_000,
@@ -25,7 +29,7 @@ export const RESULTS_SHOWN_MS = 30_000;
 /** A room may start this many races in quick succession, and then one each interval. No real race is that short. */
 export const START_PACE = { burst: 3, intervalMs: 10_000 };
 
-export interface LifecycleOptions {
+export interface LifecycleOptions extends ScheduleOptions {
   mode: Mode;
   /** Quick play has no owner, starts by itself, and moves to the next track after each race. */
   quick: boolean;
@@ -41,6 +45,7 @@ export class RoomLifecycle {
   readonly quick: boolean;
   /** In order of arrival. */
   readonly members = new Map<string, Member>();
+  readonly schedule: Schedule;
   /** For the next race. */
   choice: RaceChoice;
   /** Of the race that is on, or whose results are up. */
@@ -63,6 +68,7 @@ export class RoomLifecycle {
     this.#options = options;
     this.mode = options.mode;
     this.quick = options.quick;
+    this.schedule = new Schedule(options);
     this.choice = this.#allowed(options.choice);
     this.#rotationIndex = options.rotation.indexOf(this.choice.track);
   }
@@ -74,6 +80,10 @@ export class RoomLifecycle {
 
   get raceIsOn(): boolean {
     return this.phase === 'countdown' || this.phase === 'racing';
+  }
+
+  get sessions(): readonly SessionPlan[] {
+    return this.schedule.sessions(this.choice.laps);
   }
 
   /** Whether the race that is on has got past its countdown. */
@@ -126,6 +136,10 @@ export class RoomLifecycle {
       this.choice = this.#allowed({ ...this.choice, ...change });
   }
 
+  setFormat(id: string, change: Partial<RaceFormat>): void {
+    if (id === this.ownerId && !this.raceIsOn && !this.schedule.isFixed) this.schedule.setFormat(change);
+  }
+
   start(id: string): void {
     if (this.raceIsOn) return;
     // An owner who watches can start the others' race; with nobody else to race, the owner means to.
@@ -142,6 +156,8 @@ export class RoomLifecycle {
     // The rotation goes on from the chosen track's next place in it, or else from where it was.
     const place = [...rotation, ...rotation].indexOf(track, from);
     if (place >= 0) this.#rotationIndex = place % rotation.length;
+    // A grid is not taken from qualifying on another track.
+    if (track !== this.choice.track && !this.raceIsOn) this.schedule.rewind();
     this.choice = { ...this.choice, track };
     return true;
   }
@@ -165,9 +181,11 @@ export class RoomLifecycle {
     return mayStart ? this.#formRace(candidates, nowMs) : null;
   }
 
-  /** Ends the race that is on. Whoever sat idle in it is moved off the grid. */
+  /** Ends the race that is on. Whoever sat idle in it is moved off the grid, unless another session follows. */
   finish(results: readonly Result[], nowMs: number): void {
-    for (const member of this.members.values()) {
+    const members = [...this.members.values()];
+    this.schedule.finish(results.map(({ slot, name }) => ({ name, id: members.find((at) => at.slot === slot)?.id })));
+    for (const member of this.schedule.isUnderWay ? [] : members) {
       if (results.some(({ slot, status }) => slot === member.slot && status === 'idle')) member.spectating = true;
     }
     this.#enter('results', nowMs + RESULTS_SHOWN_MS);
@@ -178,36 +196,40 @@ export class RoomLifecycle {
   }
 
   #waitMs(candidates: readonly Member[]): number | null {
-    if (candidates.length === 0) return null;
+    if (candidates.length === 0 || this.schedule.isOver) return null;
+    if (this.#heat === 0 && this.sessions[0].kind === 'trial') return 0;
     // A page that is reloading still counts, so that it neither shortens the wait nor begins it afresh.
     const expected = [...this.members.values()].filter((member) => !member.spectating);
     const ready = expected.filter((member) => member.ready).length;
     if (this.#startOrdered || expected.every((member) => member.ready && member.connected)) return 0;
+    if (this.schedule.isUnderWay) return WAIT_MS.nextSession;
     if (this.quick) return this.phase === 'lobby' ? WAIT_MS.quickLobby : WAIT_MS.quickResults;
     if (ready === 0) return null;
     return 2 * ready >= expected.length ? WAIT_MS.halfReady : WAIT_MS.oneReady;
   }
 
   #formRace(candidates: Member[], nowMs: number): RaceSetup {
-    const { track: name, laps, rules, bots } = this.choice;
+    const { schedule } = this;
+    const { track: name, rules, bots } = this.choice;
     const track = this.#track(name);
     if (!track) throw new Error(`The room's track, ${name}, is not among the server's`);
-    // When the grid is too small for all, those who have sat out longest go first.
-    const lastHeat = (member: Member) => this.#lastHeat.get(member) ?? 0;
+    // When the grid is too small for all, those who qualified go first, and then those who have sat out longest.
+    const qualified = (member: Member) => schedule.isUnderWay && placeIn(schedule.lastResult, member) !== null;
+    const lastHeat = (member: Member) => (qualified(member) ? -1 : (this.#lastHeat.get(member) ?? 0));
     const drivers = candidates.sort((a, b) => lastHeat(a) - lastHeat(b)).slice(0, GRID_PLACES[this.mode]);
-    const entrants = formGrid(drivers, bots);
     const heat = ++this.#heat;
-    this.#enter('countdown', nowMs + COUNTDOWN_TICKS * TICK_MS);
+    const { setup, members } = lineUp(this.sessions[schedule.next], schedule, { heat, track, rules, bots, drivers });
+    this.#enter('countdown', nowMs + setup.startTick * TICK_MS);
     this.startsAtMs = null;
-    this.raced = this.choice;
+    this.raced = { ...this.choice, laps: setup.laps || this.choice.laps };
     this.#pacedUntilMs = Math.max(this.#pacedUntilMs, nowMs) + START_PACE.intervalMs;
     for (const member of this.members.values()) Object.assign(member, { ready: false, slot: null });
-    for (const [index, driver] of drivers.entries()) {
-      driver.slot = entrants.length - drivers.length + index;
+    for (const driver of drivers) {
+      driver.slot = members.indexOf(driver);
       this.#lastHeat.set(driver, heat);
     }
     if (this.quick) this.nextTrack();
-    return { heat, track, laps, rules, entrants, startTick: COUNTDOWN_TICKS, botsRaceOn: true, runnersRankFirst: true };
+    return setup;
   }
 
   #enter(phase: Phase, endsAtMs: number): void {

@@ -8,6 +8,7 @@
 
 import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
 import type { RefusalReason } from './refusal.ts';
+import type { RaceFormat, SessionPlan } from './schedule.ts';
 import type { Member, Outcome, Phase, Profile, RaceChoice } from './view.ts';
 
 /** The Colyseus message type of every binary packet. */
@@ -17,7 +18,8 @@ export type Transport = 'udp' | 'ws';
 
 export type Destination =
   | { to: 'quick' }
-  | ({ to: 'new'; mode?: Mode; private?: boolean } & Partial<RaceChoice>)
+  | ({ to: 'new'; mode?: Mode; private?: boolean; format?: Partial<RaceFormat> } & Partial<RaceChoice>)
+  | { to: 'trial'; track?: string }
   | { to: 'code'; code: string };
 
 export type JoinRequest = Destination & Partial<Profile> & { password?: string };
@@ -59,6 +61,12 @@ export interface RoomState extends RaceChoice {
   /** Empty in quick play. */
   ownerId: string;
   startsInS: number;
+  format: RaceFormat;
+  sessions: SessionPlan[];
+  /** The index of the session that is on, or else starts next. It is past the last when no more will start. */
+  session: number;
+  /** The sessions are not the owner's to change. */
+  fixedSessions: boolean;
   /** By id, in order of arrival. */
   members: Record<string, Omit<Member, 'id' | 'slot'> & { slot: number; pingMs: number }>;
   /** Slots, from first place to last. */
@@ -98,7 +106,10 @@ export interface ToRoom {
   profile: Partial<Profile>;
   ready: boolean;
   configure: Partial<RaceChoice>;
+  format: Partial<RaceFormat>;
   start: true;
+  /** Goes out on the track in a timed session. */
+  enter: true;
   /** Ends a race in which only bots are left. */
   skip: true;
   /** The channel on which the player wants unreliable packets. */

@@ -1,14 +1,13 @@
 // A room as its members see it. All of it is plain data.
 
 import type { Result } from '../racing/rules/scoreboard.ts';
-import { MAX_PEERS, type Mode, type Rules } from '../racing/rules/setup.ts';
+import { MAX_PEERS, type Mode, type Rules, type SessionKind } from '../racing/rules/setup.ts';
 import { MAX_CARS } from '../racing/sim/state.ts';
 import type { Ending } from './ending.ts';
 
 export type Phase = 'lobby' | 'countdown' | 'racing' | 'results';
 
-/** In characters as a reader counts them, near enough: code points. */
-export const MAX_NAME_LENGTH = 16;
+export { MAX_NAME_LENGTH } from '../racing/rules/setup.ts';
 
 export const GRID_PLACES: Record<Mode, number> = { server: MAX_CARS, p2p: MAX_PEERS };
 
@@ -55,6 +54,7 @@ export interface RaceStorage {
 /** How a race ended. */
 export interface Outcome extends Ending, RaceStorage {
   heat: number;
+  kind: SessionKind;
   /** False for a race that ended in its countdown. It is not stored, and has no `raceId`. */
   started: boolean;
   trackTitle: string;

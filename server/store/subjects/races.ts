@@ -1,5 +1,6 @@
 // Races, with each car's entry and each of its laps.
 import type { Generated } from 'kysely';
+import { kindOfSession, type SessionKind } from '../../../shared/racing/rules/setup.ts';
 import type { ListedRace, RaceEntry, RaceRecord } from '../../../shared/room/http-api.ts';
 import { type Database, inBatches } from '../database/database.ts';
 import type { StampedRace } from '../finished-race.ts';
@@ -12,8 +13,8 @@ type RaceHeader = Omit<RaceRecord, 'selfReported' | 'entries'>;
 declare module '../database/database.ts' {
   interface Tables {
     races: RaceHeader & { number: Generated<number>; layout: string; physics: number };
-    entries: Omit<RaceEntry, 'bot' | 'bestLapMs' | 'lapsMs'> & { race: number; bot: number };
-    laps: { race: number; position: number; lap: number; timeMs: number };
+    entries: Omit<RaceEntry, 'bot' | 'bestLapMs' | 'lapsMs' | 'invalidLaps'> & { race: number; bot: number };
+    laps: { race: number; position: number; lap: number; timeMs: number; valid: number };
   }
 }
 
@@ -22,6 +23,8 @@ export interface RaceQuery {
   /** Only races older than the one with this id. */
   before?: string;
   track?: string;
+  /** Every kind if absent. */
+  kind?: SessionKind;
 }
 
 /** Stores all of a race or none. A race that is there already is left alone, so a commit in doubt can be repeated. */
@@ -29,21 +32,31 @@ export function addRace(database: Database, stamped: StampedRace): Promise<void>
   const { id, finishedAt, physics, mode, setup, results } = stamped;
   const { track, rules, laps } = setup;
   const layout = layoutOf(track);
+  const kind = kindOfSession(setup);
   return database.transaction().execute(async (db) => {
     const added = await db
       .insertInto('races')
-      .values({ id, finishedAt, mode, rules, track: track.name, trackTitle: track.title, layout, physics, laps })
+      .values({ id, finishedAt, kind, mode, rules, track: track.name, trackTitle: track.title, layout, physics, laps })
       .onConflict((conflict) => conflict.column('id').doNothing())
       .returning('number')
       .executeTakeFirst();
     if (!added) return;
     const race = added.number;
-    for (const { position, name, colour, bot, status, timeMs, points, lapsMs, bestLapMs } of results) {
+    for (const result of results) {
+      const { slot, position, name, colour, bot, status, timeMs, points, lapsMs, bestLapMs } = result;
+      const { invalidLaps = [], cutPenaltyMs = 0 } = result;
+      const gridPosition = setup.timed ? null : slot + 1;
       await db
         .insertInto('entries')
-        .values({ race, position, name, colour, bot: Number(bot), status, timeMs, points })
+        .values({ race, position, name, colour, bot: Number(bot), status, timeMs, points, gridPosition, cutPenaltyMs })
         .execute();
-      const lapRows = lapsMs.map((timeMs, index) => ({ race, position, lap: index + 1, timeMs }));
+      const lapRows = lapsMs.map((timeMs, index) => ({
+        race,
+        position,
+        lap: index + 1,
+        timeMs,
+        valid: Number(!invalidLaps.includes(index)),
+      }));
       for (const rows of inBatches(lapRows)) await db.insertInto('laps').values(rows).execute();
       // A leaderboard holds only players' laps that the server timed itself.
       if (mode === 'server' && !bot && bestLapMs !== null) {
@@ -56,7 +69,7 @@ export function addRace(database: Database, stamped: StampedRace): Promise<void>
 export function raceQueries(db: Database, replays: ReplayStore) {
   const headers = db
     .selectFrom('races')
-    .select(['number', 'id', 'finishedAt', 'mode', 'rules', 'track', 'trackTitle', 'laps']);
+    .select(['number', 'id', 'finishedAt', 'kind', 'mode', 'rules', 'track', 'trackTitle', 'laps']);
 
   async function withEntries(races: (RaceHeader & { number: number })[]): Promise<ListedRace[]> {
     if (races.length === 0) return [];
@@ -77,9 +90,10 @@ export function raceQueries(db: Database, replays: ReplayStore) {
     },
 
     /** Newest first. */
-    async list({ limit, before, track }: RaceQuery): Promise<ListedRace[]> {
+    async list({ limit, before, track, kind }: RaceQuery): Promise<ListedRace[]> {
       let query = headers.orderBy('number', 'desc').limit(limit);
       if (track !== undefined) query = query.where('track', '=', track);
+      if (kind !== undefined) query = query.where('kind', '=', kind);
       if (before !== undefined) {
         query = query.where('number', '<', db.selectFrom('races').select('number').where('id', '=', before));
       }
@@ -92,7 +106,7 @@ export function raceQueries(db: Database, replays: ReplayStore) {
 async function entriesOf(db: Database, races: number[]): Promise<Map<number, RaceEntry[]>> {
   const rows = await db
     .selectFrom('entries')
-    .select(['race', 'position', 'name', 'colour', 'bot', 'status', 'timeMs', 'points'])
+    .select(['race', 'position', 'name', 'colour', 'bot', 'status', 'timeMs', 'points', 'gridPosition', 'cutPenaltyMs'])
     .where('race', 'in', races)
     .orderBy('position')
     .execute();
@@ -100,9 +114,12 @@ async function entriesOf(db: Database, races: number[]): Promise<Map<number, Rac
   const lapsByCar = Map.groupBy(laps, ({ race, position }) => `${race} ${position}`);
   const entries = new Map(races.map((race) => [race, [] as RaceEntry[]]));
   for (const { race, ...entry } of rows) {
-    const lapsMs = lapsByCar.get(`${race} ${entry.position}`)?.map(({ timeMs }) => timeMs) ?? [];
-    const bestLapMs = lapsMs.length > 0 ? Math.min(...lapsMs) : null;
-    entries.get(race)?.push({ ...entry, bot: entry.bot === 1, bestLapMs, lapsMs });
+    const own = lapsByCar.get(`${race} ${entry.position}`) ?? [];
+    const lapsMs = own.map(({ timeMs }) => timeMs);
+    const validMs = lapsMs.filter((_, index) => own[index].valid);
+    const invalidLaps = [...own.keys()].filter((index) => !own[index].valid);
+    const bestLapMs = validMs.length > 0 ? Math.min(...validMs) : null;
+    entries.get(race)?.push({ ...entry, bot: entry.bot === 1, bestLapMs, lapsMs, invalidLaps });
   }
   return entries;
 }

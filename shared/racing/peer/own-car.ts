@@ -131,7 +131,9 @@ export class OwnCar {
       if (!nudge) continue;
       this.#nudge.dvx += nudge.dvx;
       this.#nudge.dvy += nudge.dvy;
-      this.#noteImpact(slot, (own.x + other.x) / 2, (own.y + other.y) / 2, CAR.massKg * length(nudge.dvx, nudge.dvy));
+      const [x, y] = [(own.x + other.x) / 2, (own.y + other.y) / 2];
+      this.steward.noteContact(this.#tick, x, y);
+      this.#noteImpact(slot, x, y, CAR.massKg * length(nudge.dvx, nudge.dvy));
     }
   }
 

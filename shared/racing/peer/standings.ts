@@ -3,7 +3,7 @@ import type { EventStreams } from '../../netcode/peer/event-streams.ts';
 import { readEventPayload, writeEventPayload } from '../../protocol/events.ts';
 import type { EventCodec } from '../../protocol/peer-message.ts';
 import type { EventPayload } from '../rules/events.ts';
-import { Scoreboard, SECTORS } from '../rules/scoreboard.ts';
+import { isLapSpoiled, Scoreboard, SECTORS } from '../rules/scoreboard.ts';
 import type { RaceSetup } from '../rules/setup.ts';
 import { TICK_MS } from '../sim/time.ts';
 import type { Track } from '../track/track.ts';
@@ -32,6 +32,15 @@ export function canHappen(course: Course, board: Scoreboard, author: number, eve
     const isOwnDoing = event.reason === 'surrendered' || event.reason === 'idle';
     return isOwnDoing && event.distanceM <= nextGateM(course, board, author);
   }
+  const latestMs = atMs - setup.startTick * TICK_MS + MAX_AHEAD_MS;
+  if (event.type === 'off') return setup.trackLimits !== undefined && !isLapSpoiled(board.scores[author]);
+  if (event.type === 'cut') {
+    // A cut only ever costs its author, so all that needs a bound is their number.
+    const { penaltyMs } = board.scores[author];
+    return (
+      setup.trackLimits !== undefined && event.penaltyMs >= 1000 && penaltyMs < latestMs && event.timeMs < latestMs
+    );
+  }
   const { splitsMs } = board.scores[author];
   const gates = splitsMs.length + 1;
   const expected = gates === setup.laps * SECTORS ? 'finish' : gates % SECTORS === 0 ? 'lap' : 'split';
@@ -39,7 +48,7 @@ export function canHappen(course: Course, board: Scoreboard, author: number, eve
   // By the lap and not the sector: a car that is put back on the road after a reload may stand right at a gate.
   const quickestMs = (1000 * Math.min(gates, SECTORS) * track.lengthM) / SECTORS / MAX_MEAN_SPEED_MPS;
   const earliestMs = Math.max(splitsMs.at(-1) ?? 0, (splitsMs.at(-SECTORS) ?? 0) + quickestMs);
-  return event.timeMs > earliestMs && event.timeMs < atMs - setup.startTick * TICK_MS + MAX_AHEAD_MS;
+  return event.timeMs > earliestMs && event.timeMs < latestMs;
 }
 
 export function record(board: Scoreboard, event: EventPayload, atMs: number): void {

@@ -1,9 +1,9 @@
-// Reads what replay.ts writes. A file may come from anywhere, so everything in it is checked.
+// Reads what format.ts writes. A file may come from anywhere, so everything in it is checked.
 import * as z from 'zod/mini';
 import { BitReader } from '../../protocol/bits.ts';
 import { checksum } from '../../protocol/checksum.ts';
 import { RETIREMENTS } from '../rules/events.ts';
-import { COLOURS, MAX_LAPS, RULES } from '../rules/setup.ts';
+import { COLOURS, MAX_LAPS, MAX_SESSION_S, RULES, TIMED_KINDS } from '../rules/setup.ts';
 import { MAX_CARS } from '../sim/state.ts';
 import { TICKS_PER_S } from '../sim/time.ts';
 import { checkTrackSource } from '../track/check.ts';
@@ -29,25 +29,33 @@ const drone = { type: z.literal('drone'), distanceM: number.check(z.gte(0), z.lt
 const setupSchema = z.object({
   heat: id,
   track: z.unknown(),
-  laps: whole(MAX_LAPS, 1),
+  laps: whole(MAX_LAPS),
   rules: z.enum(RULES),
-  entrants: z.array(z.object(entrant)).check(z.minLength(1), z.maxLength(MAX_CARS)),
+  entrants: z
+    .array(z.object({ ...entrant, spare: z.optional(z.boolean()) }))
+    .check(z.minLength(1), z.maxLength(MAX_CARS)),
   startTick: whole(MAX_START_TICK),
   botsRaceOn: z.optional(z.boolean()),
   runnersRankFirst: z.optional(z.boolean()),
+  trackLimits: z.optional(z.object({ spansCm: z.array(whole(100_000)), speedsDmPerS: z.array(whole(10_000, 1)) })),
+  timed: z.optional(
+    z.object({ kind: z.enum(TIMED_KINDS), seconds: whole(MAX_SESSION_S, 1), contact: z.optional(z.boolean()) }),
+  ),
 });
 
-function factsSchema(cars: number) {
+function factsSchema(cars: number, spares: number) {
   const slot = whole(cars - 1);
   const event = <Shape extends z.core.$ZodShape>(shape: Shape) => z.object({ ...shape, id, tick });
   const link = { type: z.enum(['disconnect', 'reconnect']), slot };
   const end = { type: z.literal('end') };
+  const join = { type: z.literal('join'), slot, name: entrant.name, colour: entrant.colour };
   const intervention = z.discriminatedUnion('type', [
     z.object({ type: z.literal('away'), slot, away: z.boolean() }),
     z.object({ type: z.literal('lag'), slot, lagging: z.boolean() }),
     z.object(link),
     z.object({ type: z.literal('retire'), slot, reason }),
     z.object(drone),
+    z.object(join),
     z.object(end),
   ]);
   const launch = { shot: whole(7), x: coordinate, y: coordinate, headingRad: coordinate, segment: whole(16383) };
@@ -61,6 +69,10 @@ function factsSchema(cars: number) {
     event(drone),
     event({ type: z.literal('score'), slot, rocket: id, drone: id }),
     event({ type: z.literal('hit'), slot, by: z.enum(['rocket', 'drone']), cause: id }),
+    event({ type: z.literal('off'), slot }),
+    event({ type: z.literal('cut'), slot, timeMs: number, gainedMs: id, penaltyMs: id }),
+    event({ type: z.literal('run'), slot, timeMs: z.nullable(number) }),
+    event(join),
   ]);
   const result = z.object({
     ...entrant,
@@ -71,6 +83,8 @@ function factsSchema(cars: number) {
     bestLapMs: z.nullable(number),
     lapsMs: z.array(number),
     points: id,
+    invalidLaps: z.optional(z.array(id)),
+    cutPenaltyMs: z.optional(id),
   });
   return z.object({
     physicsVersion: id,
@@ -78,7 +92,7 @@ function factsSchema(cars: number) {
     interventions: z.array(z.object({ tick, intervention })),
     events: z.array(events),
     contacts: z.array(z.object({ tick, slot, other: whole(cars - 1, -1), x: number, y: number, impulseNs: number })),
-    results: z.array(result).check(z.length(cars)),
+    results: z.array(result).check(z.minLength(cars - spares), z.maxLength(cars)),
     stateDigest: id,
   });
 }
@@ -98,7 +112,7 @@ function readFacts(ascii: Uint8Array): ReplayFacts {
     const json: unknown = JSON.parse(text);
     const { setup } = parse(z.object({ setup: setupSchema }), json);
     return {
-      ...parse(factsSchema(setup.entrants.length), json),
+      ...parse(factsSchema(setup.entrants.length, setup.entrants.filter(({ spare }) => spare).length), json),
       setup: { ...setup, track: checkTrackSource(setup.track) },
     };
   } catch (error) {

@@ -1,7 +1,7 @@
 import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import type { Track } from '../track/track.ts';
 import type { Scoreboard, Status } from './scoreboard.ts';
-import type { RaceSetup } from './setup.ts';
+import type { RaceSetup, TimedSession } from './setup.ts';
 
 /** A driver whose connection is down for longer does not finish. */
 export const DROP_GRACE_TICKS = 30 * TICKS_PER_S;
@@ -12,6 +12,9 @@ const BOT_PATIENCE = 4;
 /** Even if nobody finishes, a race ends when a car this slow would have. */
 const CRAWL_MPS = 10;
 const CRAWL_GRACE_MS = 120_000;
+
+/** After a timed session's flag, a lap gets the least wait and this many times the fastest lap. */
+const LAST_LAP_FACTOR = 2;
 
 type BySlot = readonly { status: Status }[];
 
@@ -25,12 +28,21 @@ export function playersAreOut({ entrants }: RaceSetup, scores: BySlot): boolean 
 
 /** Whether no player is left to race for, either driving or watching. */
 export function isDeserted(setup: RaceSetup, scores: BySlot): boolean {
+  if (setup.timed) return false;
   const watched = setup.botsRaceOn && scores.some(({ status }) => status === 'surrendered');
   return !watched && playersAreOut(setup, scores);
 }
 
-/** The tick at which those still racing are timed out. It only ever comes nearer. */
+/** A timed session runs to its flag even with nobody on the track, since anyone may yet join. */
+function timedDeadlineMs({ seconds }: TimedSession, track: Track, { scores }: Scoreboard): number {
+  if (!scores.some(({ status }) => status === 'racing')) return 1000 * seconds;
+  const fastestMs = Math.min(...scores.map(({ bestLapMs }) => bestLapMs ?? Infinity));
+  return 1000 * seconds + LEAST_WAIT_MS + Math.min(LAST_LAP_FACTOR * fastestMs, (1000 * track.lengthM) / CRAWL_MPS);
+}
+
+/** The tick at which those still racing are timed out. In a race it only ever comes nearer. */
 export function deadlineTick(setup: RaceSetup, track: Track, board: Scoreboard): number {
+  if (setup.timed) return setup.startTick + Math.ceil(timedDeadlineMs(setup.timed, track, board) / TICK_MS);
   let deadlineMs = CRAWL_GRACE_MS + (1000 * setup.laps * track.lengthM) / CRAWL_MPS;
   let racing = 0;
   for (const [slot, { status, splitsMs, lapsMs }] of board.scores.entries()) {

@@ -15,7 +15,30 @@ export type EventPayload =
   | RocketLaunch
   | DroneSpawn
   | { type: 'score'; slot: number; rocket: number; drone: number }
-  | { type: 'hit'; slot: number; by: 'rocket' | 'drone'; cause: number };
+  | { type: 'hit'; slot: number; by: 'rocket' | 'drone'; cause: number }
+  /** All four wheels left the road, which spoils the lap that the car is on. */
+  | { type: 'off'; slot: number }
+  | Cut
+  /** In a timed session, a run's first lap began. With no time, the car is back at the start of its run-up. */
+  | { type: 'run'; slot: number; timeMs: number | null }
+  | Join;
+
+/** In a race, the car left the road at `timeMs` and gained by it. The penalty is added to its race time. */
+export interface Cut {
+  type: 'cut';
+  slot: number;
+  timeMs: number;
+  gainedMs: number;
+  penaltyMs: number;
+}
+
+/** A driver takes a spare slot of a timed session, or goes out again in their own. */
+export interface Join {
+  type: 'join';
+  slot: number;
+  name: string;
+  colour: number;
+}
 
 /** `shot` is the shooter's wrapping counter, by which it knows the rocket that it has already drawn. */
 export interface RocketLaunch {

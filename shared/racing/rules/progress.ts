@@ -7,8 +7,6 @@ import { SECTORS, toMicrosecond } from './scoreboard.ts';
 /** Cutting a hairpin's apex can move a car's place this far along the centre line at once. Driving does no more. */
 const MAX_STRIDE_M = 60;
 
-const place = createPlace();
-
 /**
  * One car's way through the gates, which stand at the end of each sector. Distance is summed from the start line and
  * falls when the car goes backwards, so crossing a line again gains nothing.
@@ -17,6 +15,8 @@ export class Progress {
   /** Negative on the grid. */
   distanceM: number;
   gatesPassed = 0;
+  /** Where the car was when it was last followed. */
+  readonly place = createPlace();
   readonly #track: Track;
   readonly #state: Car.SimState;
   readonly #car: number;
@@ -52,6 +52,6 @@ export class Progress {
   #lapDistanceM(): number {
     const state = this.#state;
     const car = this.#car;
-    return locate(this.#track, state[car + Car.X], state[car + Car.Y], state[car + Car.SEGMENT], place).distanceM;
+    return locate(this.#track, state[car + Car.X], state[car + Car.Y], state[car + Car.SEGMENT], this.place).distanceM;
   }
 }

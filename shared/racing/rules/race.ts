@@ -1,16 +1,17 @@
 import type { Input } from '../sim/input.ts';
 import { createGrid, isClear } from '../sim/placement.ts';
 import type { SimState } from '../sim/state.ts';
-import { advanceTick, type SimObserver } from '../sim/step.ts';
+import { advanceTick, type SimObserver, WALL } from '../sim/step.ts';
 import { buildTrack } from '../track/build.ts';
 import type { Track } from '../track/track.ts';
 import { Arena } from './arcade/arena.ts';
 import { Umpire } from './arcade/umpire.ts';
 import { deadlineTick } from './deadline.ts';
-import type { DroneSpawn, EventPayload, Retirement } from './events.ts';
+import type { DroneSpawn, EventPayload, Join, Retirement } from './events.ts';
 import { Scoreboard } from './scoreboard.ts';
 import type { RaceSetup } from './setup.ts';
 import { Steward } from './steward.ts';
+import { TimedSteward } from './timed-steward.ts';
 
 /** What the server does to a race for reasons that lie outside it. */
 export type Intervention =
@@ -19,6 +20,7 @@ export type Intervention =
   | { type: 'disconnect' | 'reconnect'; slot: number }
   | { type: 'retire'; slot: number; reason: Retirement }
   | DroneSpawn
+  | Join
   | { type: 'end' };
 
 /** The simulation under the rules. The same setup, inputs and interventions give the same race, bit for bit. */
@@ -38,7 +40,10 @@ export class Race {
     stepped: (step) => {
       for (const steward of this.#stewards) steward.afterStep(this.#tick, step);
     },
-    touched: (slot, other, x, y, impulseNs) => this.touched?.(slot, other, x, y, impulseNs),
+    touched: (slot, other, x, y, impulseNs) => {
+      if (other !== WALL) for (const car of [slot, other]) this.#stewards[car].noteContact(this.#tick, x, y);
+      this.touched?.(slot, other, x, y, impulseNs);
+    },
   };
 
   constructor(setup: RaceSetup) {
@@ -51,7 +56,10 @@ export class Race {
     this.board = new Scoreboard(setup);
     this.arena = new Arena(track);
     const post = { setup, track, state, announce, isClear: (slot: number) => isClear(state, track, slot) };
-    this.#stewards = setup.entrants.map((_, slot) => new Steward(post, slot));
+    const { timed } = setup;
+    this.#stewards = setup.entrants.map((_, slot) =>
+      timed ? new TimedSteward(post, slot, timed) : new Steward(post, slot),
+    );
     this.#umpire = setup.rules === 'arcade' ? new Umpire(state, this.arena, announce) : null;
     announce({ type: 'countdown', startTick: setup.startTick });
   }
@@ -82,7 +90,13 @@ export class Race {
     else if (intervention.type === 'lag') this.#stewards[intervention.slot].lagging = intervention.lagging;
     else if (intervention.type === 'retire') this.#stewards[intervention.slot].retire(intervention.reason);
     else if (intervention.type === 'end') this.#end();
+    else if (intervention.type === 'join') this.#join(intervention);
     else this.#announce(intervention);
+  }
+
+  #join(join: Join): void {
+    const steward = this.#stewards[join.slot];
+    if (steward instanceof TimedSteward && steward.enter(this.#tick)) this.#announce(join);
   }
 
   #end(): void {

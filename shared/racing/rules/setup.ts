@@ -8,8 +8,16 @@ export type Rules = (typeof RULES)[number];
 export const MODES = ['server', 'p2p'] as const;
 export type Mode = (typeof MODES)[number];
 
+/** In a timed session the best valid lap ranks, and anyone may join or restart until the flag. */
+export const TIMED_KINDS = ['practice', 'qualifying', 'trial'] as const;
+export const SESSION_KINDS = ['race', ...TIMED_KINDS] as const;
+export type SessionKind = (typeof SESSION_KINDS)[number];
+
 export const MAX_LAPS = 99;
+export const MAX_SESSION_S = 3600;
 export const MAX_PEERS = 8;
+/** In characters as a reader counts them, near enough: code points. */
+export const MAX_NAME_LENGTH = 16;
 
 /** Long enough to load the track and to gather a hundred clock probes. */
 export const COUNTDOWN_TICKS = 5 * TICKS_PER_S;
@@ -40,6 +48,27 @@ export interface Entrant {
   colour: number;
   /** Driven by the server, to fill the grid. */
   bot: boolean;
+  /** A slot of a timed session that nobody has taken yet. Its car is `GONE`, and it is in no ranking. */
+  spare?: boolean;
+}
+
+export interface TimedSession {
+  kind: (typeof TIMED_KINDS)[number];
+  /** From the lights to the flag. A lap begun before the flag counts. */
+  seconds: number;
+  /** Cars collide. Without it they are ghosts. */
+  contact?: boolean;
+}
+
+/**
+ * A fast way round within track limits, against which a cut's gain is measured, with one value for each of the track's
+ * nodes. The setup carries it, so that tuning the bots' racing line changes no stored race.
+ */
+export interface ReferenceLine {
+  /** The line's length from each node to the next. */
+  spansCm: readonly number[];
+  /** The most at which a car on the line makes the corners ahead. */
+  speedsDmPerS: readonly number[];
 }
 
 /** All that is fixed before a race starts. It is plain JSON, and every screen gets the same. */
@@ -47,6 +76,7 @@ export interface RaceSetup {
   /** Counts a room's races. Packets carry its low bits, so that a straggler from the last race is ignored. */
   heat: number;
   track: TrackSource;
+  /** 0 in a timed session. */
   laps: number;
   rules: Rules;
   /** In grid order. An entrant's index is its slot. */
@@ -57,4 +87,12 @@ export interface RaceSetup {
   botsRaceOn?: boolean;
   /** Cars that were still racing at the end rank above those that retired earlier. Without it, distance alone ranks. */
   runnersRankFirst?: boolean;
+  /** All four wheels off the road spoils a lap, and in a race a cut that gains time is penalised. */
+  trackLimits?: ReferenceLine;
+  /** Without it, the session is a race. */
+  timed?: TimedSession;
+}
+
+export function kindOfSession({ timed }: RaceSetup): SessionKind {
+  return timed?.kind ?? 'race';
 }

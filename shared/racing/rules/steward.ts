@@ -3,10 +3,12 @@ import { respawn } from '../sim/placement.ts';
 import * as Car from '../sim/state.ts';
 import { STEPS_PER_TICK, TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import type { Track } from '../track/track.ts';
-import type { EventPayload, Retirement } from './events.ts';
+import type { Cut, EventPayload, Retirement } from './events.ts';
+import { PaceLog } from './pace-log.ts';
 import { Progress } from './progress.ts';
 import { SECTORS } from './scoreboard.ts';
 import type { RaceSetup } from './setup.ts';
+import { CutJudge, offRoadSide } from './track-limits.ts';
 
 /** Longer than a tab may be hidden, or a connection down, without losing the car. */
 export const IDLE_TICKS = 45 * TICKS_PER_S;
@@ -28,55 +30,66 @@ export interface StewardPost {
   isClear(slot: number): boolean;
 }
 
-/** Applies the rules to one car. The server has a steward for every car, and a peer for its own. */
+/** Applies a race's rules to one car. The server has a steward for every car, and a peer for its own. */
 export class Steward {
   readonly progress: Progress;
   /** Nobody is driving, so the car is a ghost. */
   away = false;
   /** The driver cannot react in time, so the car must not hinder others. */
   lagging = false;
-  readonly #post: StewardPost;
-  readonly #slot: number;
-  #racing = true;
+  /** The lap that the car is on has been announced as off the road. */
+  lapSpoiled = false;
+  protected readonly post: StewardPost;
+  protected readonly slot: number;
+  protected isRacing = true;
+  protected alwaysGhost = false;
+  protected respawnPauseTicks = RESPAWN_GHOST_TICKS;
+  readonly #cuts: CutJudge | null;
   #offCourse = false;
-  #ghostUntilTick = 0;
+  #respawnedTick = -Infinity;
   #activeTick: number;
 
   constructor(post: StewardPost, slot: number) {
-    this.#post = post;
-    this.#slot = slot;
+    this.post = post;
+    this.slot = slot;
     this.#activeTick = post.setup.startTick;
     this.progress = new Progress(post.track, post.state, slot);
+    const { trackLimits, timed } = post.setup;
+    this.#cuts = trackLimits && !timed ? new CutJudge(post.track, new PaceLog(post.track, trackLimits), slot) : null;
   }
 
   get racing(): boolean {
-    return this.#racing;
+    return this.isRacing;
   }
 
   /** Call it after each step of the tick that began at `tick`. */
   afterStep(tick: number, step: number): void {
     const { progress } = this;
     if (step < STEPS_PER_TICK - 1 && progress.nextGateM - progress.distanceM > NEAR_GATE_M) return;
-    const { setup, state, announce } = this.#post;
-    if (Car.hasFlag(state, this.#slot, Car.GONE)) return;
+    const { setup, state } = this.post;
+    if (Car.hasFlag(state, this.slot, Car.GONE)) return;
     const timeMs = progress.follow((tick + (step + 1) / STEPS_PER_TICK - setup.startTick) * TICK_MS);
     if (timeMs === 'skipped') this.#offCourse = true;
-    if (typeof timeMs !== 'number' || !this.#racing) return;
-    const laps = progress.gatesPassed / SECTORS;
-    this.#racing = laps < setup.laps;
-    announce({ type: !this.#racing ? 'finish' : Number.isInteger(laps) ? 'lap' : 'split', slot: this.#slot, timeMs });
+    if (typeof timeMs === 'number' && this.isRacing) this.passGate(timeMs);
+  }
+
+  /** Another car touched this one at (x, y), in the tick that began at `tick`. */
+  noteContact(tick: number, x: number, y: number): void {
+    this.#cuts?.noteContact(this.post.state, x, y, this.#raceTimeMs(tick));
   }
 
   /** Call it when the state has reached `tick`. */
   afterTick(tick: number): void {
-    const { setup, state } = this.#post;
-    const slot = this.#slot;
+    const { setup, state } = this.post;
+    const slot = this.slot;
     if (Car.hasFlag(state, slot, Car.GONE)) return;
     const input = state[slot * Car.STRIDE + Car.INPUT];
-    const mayRespawn = tick > setup.startTick && tick >= this.#ghostUntilTick;
+    if (setup.trackLimits && this.isRacing && tick > setup.startTick && !this.#offCourse) this.#checkLimits(tick);
+    const mayRespawn = tick > setup.startTick && tick >= this.#respawnedTick + this.respawnPauseTicks;
     if (this.#offCourse || (mayRespawn && wantsRespawn(input))) this.putBack(tick);
 
-    this.#setContactFlag(Car.GHOST, this.away || !this.#racing || tick < this.#ghostUntilTick);
+    const gathersSpeed = tick < this.#respawnedTick + RESPAWN_GHOST_TICKS;
+    this.#setContactFlag(Car.GHOST, this.alwaysGhost || this.away || !this.isRacing || gathersSpeed);
     this.#setContactFlag(Car.LAGGING, this.lagging);
 
     if (input !== released(input)) this.#activeTick = Math.max(this.#activeTick, tick);
@@ -86,7 +99,7 @@ export class Steward {
   /** Takes over a race that another steward began. The car cannot be past a gate that is not on record. */
   resume(gatesPassed: number, lastSeenM: number | null, tick: number): void {
     const { progress } = this;
-    if (gatesPassed > 0) progress.distanceM = (gatesPassed * this.#post.track.lengthM) / SECTORS;
+    if (gatesPassed > 0) progress.distanceM = (gatesPassed * this.post.track.lengthM) / SECTORS;
     progress.gatesPassed = gatesPassed;
     progress.distanceM = Math.min(lastSeenM ?? progress.distanceM, progress.nextGateM);
     this.#activeTick = tick;
@@ -94,33 +107,72 @@ export class Steward {
 
   /** Stands the car on the road, a little behind where it had come to. */
   putBack(tick: number): void {
-    const { track, state } = this.#post;
-    this.progress.distanceM -= RESPAWN_BACK_M;
-    respawn(state, track, this.#slot, this.progress.distanceM);
-    state[this.#slot * Car.STRIDE + Car.HOLD] = RESPAWN_HOLD_TICKS;
-    Car.setFlag(state, this.#slot, Car.GHOST, true);
-    this.#ghostUntilTick = tick + RESPAWN_GHOST_TICKS;
-    this.#activeTick = Math.max(this.#activeTick, tick);
-    this.#offCourse = false;
+    this.respawnAt(this.progress.distanceM - RESPAWN_BACK_M, tick);
   }
 
   /** Does nothing to a car that has finished or retired already. */
   retire(reason: Retirement): void {
-    if (!this.#racing) return;
+    if (!this.isRacing) return;
     this.withdraw();
-    this.#post.announce({ type: 'retire', slot: this.#slot, reason, distanceM: Math.floor(this.progress.distanceM) });
+    this.post.announce({ type: 'retire', slot: this.slot, reason, distanceM: Math.floor(this.progress.distanceM) });
   }
 
   /** Takes the car off the track, with no announcement. */
   withdraw(): void {
-    this.#racing = false;
-    Car.setFlag(this.#post.state, this.#slot, Car.GONE, true);
+    this.isRacing = false;
+    Car.setFlag(this.post.state, this.slot, Car.GONE, true);
+  }
+
+  protected passGate(timeMs: number): void {
+    const { setup, announce } = this.post;
+    const laps = this.progress.gatesPassed / SECTORS;
+    const endsLap = Number.isInteger(laps);
+    if (endsLap) this.lapSpoiled = false;
+    this.isRacing = laps < setup.laps;
+    if (!this.isRacing) this.#announceCut(this.#cuts?.settle(this.progress.distanceM));
+    announce({ type: !this.isRacing ? 'finish' : endsLap ? 'lap' : 'split', slot: this.slot, timeMs });
+  }
+
+  /** Stands the car on the centre line. */
+  protected place(distanceM: number): void {
+    this.progress.distanceM = distanceM;
+    respawn(this.post.state, this.post.track, this.slot, distanceM);
+  }
+
+  protected respawnAt(distanceM: number, tick: number): void {
+    const { setup, state } = this.post;
+    this.place(distanceM);
+    state[this.slot * Car.STRIDE + Car.HOLD] = Math.max(RESPAWN_HOLD_TICKS, setup.startTick - tick);
+    Car.setFlag(state, this.slot, Car.GHOST, true);
+    this.#respawnedTick = tick;
+    this.#activeTick = Math.max(this.#activeTick, tick);
+    this.#offCourse = false;
+  }
+
+  #raceTimeMs(tick: number): number {
+    return (tick - this.post.setup.startTick) * TICK_MS;
+  }
+
+  #checkLimits(tick: number): void {
+    const { track, state, announce } = this.post;
+    const { place, distanceM, gatesPassed } = this.progress;
+    const side = offRoadSide(track, place, state[this.slot * Car.STRIDE + Car.HEADING]);
+    // A timed session's run-up is part of no lap.
+    if (side !== 0 && !this.lapSpoiled && gatesPassed >= 0) {
+      this.lapSpoiled = true;
+      announce({ type: 'off', slot: this.slot });
+    }
+    this.#announceCut(this.#cuts?.follow(state, distanceM, side, this.#raceTimeMs(tick)));
+  }
+
+  #announceCut(cut: Cut | null | undefined): void {
+    if (cut) this.post.announce(cut);
   }
 
   /** The flag comes off only when the car is clear of others, so that it never turns solid inside one. */
   #setContactFlag(flag: number, on: boolean): void {
-    const { state, isClear } = this.#post;
-    const slot = this.#slot;
+    const { state, isClear } = this.post;
+    const slot = this.slot;
     if (on !== Car.hasFlag(state, slot, flag) && (on || isClear(slot))) Car.setFlag(state, slot, flag, on);
   }
 }

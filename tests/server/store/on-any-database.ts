@@ -30,8 +30,9 @@ export function testStore({ open, closeAll, settings }) {
     const { signal, stdout: id } = spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' });
     expect(signal).toBe('SIGKILL');
     const store = await open();
-    expect(await store.queries.races.find(id)).toEqual({
+    expect(await store.queries.races.find(id)).toMatchObject({
       id,
+      kind: 'race',
       finishedAt: expect.stringMatching(/^\d{4}-.*Z$/),
       mode: 'server',
       selfReported: false,

@@ -32,6 +32,10 @@ const payload = fc.oneof(
   record({ type: type('drone'), distanceM, periodTicks: bits(10) }),
   record({ type: type('score'), slot, rocket: id, drone: id }),
   record({ type: type('hit'), slot, by: type('rocket', 'drone'), cause: id }),
+  record({ type: type('off'), slot }),
+  record({ type: type('cut'), slot, timeMs: bits(30), gainedMs: bits(24), penaltyMs: bits(24) }),
+  record({ type: type('run'), slot, timeMs: fc.option(bits(30)) }),
+  record({ type: type('join'), slot, name: fc.string({ unit: 'binary', maxLength: 16 }), colour: bits(4) }),
 );
 
 export const eventList = (maxLength) =>

@@ -1,0 +1,44 @@
+// Timed sessions on real sockets.
+import { join, startRooms, waitFor } from './support.ts';
+
+let server;
+beforeAll(async () => {
+  server = await startRooms();
+});
+afterAll(() => server.stop());
+
+const api = async (route) => (await fetch(`${server.url}/api/${route}`)).json();
+
+test.concurrent('a peer-to-peer room qualifies on the server, takes a late driver, and races from that grid', async () => {
+  const owner = await join(server.url, { to: 'new', mode: 'p2p', name: 'Owner', format: { qualifyingS: 10 } });
+  expect(owner.lobby.sessions).toEqual([
+    { kind: 'qualifying', seconds: 10 },
+    { kind: 'race', laps: 1, grid: 'result' },
+  ]);
+  owner.start();
+  await waitFor(() => owner.race);
+  const late = await join(server.url, { to: 'code', code: owner.lobby.code, name: 'Late' });
+  await waitFor(() => owner.race.board.entrants[1].name === 'Late' && late.race?.slot === 1);
+
+  const ownStatus = () => owner.race.board.scores[0].status;
+  owner.surrender();
+  await waitFor(() => ownStatus() === 'surrendered');
+  owner.enterSession();
+  await waitFor(() => ownStatus() === 'racing');
+  owner.surrender();
+
+  await waitFor(() => owner.lobby.outcome);
+  const { kind, results, raceId, selfReported } = owner.lobby.outcome;
+  expect([kind, selfReported, owner.lobby.session]).toEqual(['qualifying', false, 1]);
+  expect(results).toMatchObject([
+    { name: 'Late', status: 'finished' },
+    { name: 'Owner', timeMs: null },
+  ]);
+  expect((await api('results')).results.map(({ id }) => id)).not.toContain(raceId);
+  expect((await api('results?kind=qualifying')).results).toMatchObject([{ id: raceId, kind, mode: 'server', laps: 0 }]);
+
+  owner.start();
+  await waitFor(() => owner.race.setup.heat === 2);
+  expect(owner.race.setup.entrants.map(({ name }) => name)).toEqual(['Late', 'Owner']);
+  for (const session of [owner, late]) session.leave();
+});
