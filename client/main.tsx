@@ -9,6 +9,6 @@ import { JoinFlow } from './ui/join-flow.ts';
 const devices = new Devices();
 const sound = new RaceSound();
 sound.resumeOnGestures(window);
-const visit = new JoinFlow(browserPlatform(), devices.controls.driver);
+const joinFlow = new JoinFlow(browserPlatform(), devices.controls.driver);
 
-render(<App devices={devices} sound={sound} visit={visit} />, document.getElementById('game') ?? document.body);
+render(<App devices={devices} sound={sound} joinFlow={joinFlow} />, document.getElementById('game') ?? document.body);

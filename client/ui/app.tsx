@@ -9,7 +9,7 @@ import { loadPreferences, savePreferences } from './preferences.ts';
 import { Room } from './room/room.tsx';
 import { useServerJson } from './server-json.ts';
 
-export function App({ devices, sound, visit }: Pick<Game, 'devices' | 'sound' | 'visit'>) {
+export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound' | 'joinFlow'>) {
   const [, refresh] = useReducer<number, void>((renders) => renders + 1, 0);
   const [preferences, setPreferences] = useState(() => loadPreferences());
   const server = useServerJson<ServerInfo>('server').body;
@@ -19,7 +19,7 @@ export function App({ devices, sound, visit }: Pick<Game, 'devices' | 'sound' | 
   const prefer: Game['prefer'] = (change) => setPreferences((before) => ({ ...before, ...change }));
   const join: Game['join'] = (destination) => {
     prefer({ named: true });
-    visit.join({ ...destination, name: preferences.name, colour: preferences.colour });
+    joinFlow.join({ ...destination, name: preferences.name, colour: preferences.colour });
   };
 
   useLayoutEffect(() => {
@@ -27,16 +27,16 @@ export function App({ devices, sound, visit }: Pick<Game, 'devices' | 'sound' | 
     devices.bindings = preferences.bindings;
   }, [preferences]);
   useLayoutEffect(() => {
-    visit.onChange = devices.onLatestChange = refresh;
+    joinFlow.onChange = devices.onLatestChange = refresh;
     const code = roomInAddress();
     if (code && !invitation) join({ to: 'code', code });
   }, []);
 
   if (crash) return <Crash error={crash} />;
-  const game: Game = { devices, sound, visit, server, preferences, prefer, join };
+  const game: Game = { devices, sound, joinFlow, server, preferences, prefer, join };
   return (
     <GameContext.Provider value={game}>
-      {visit.session ? <Room session={visit.session} /> : <Menu />}
+      {joinFlow.session ? <Room session={joinFlow.session} /> : <Menu />}
       {invitation && <NamePrompt code={invitation} onDone={() => setInvitation(null)} />}
       <JoinNotices />
     </GameContext.Provider>

@@ -11,7 +11,7 @@ import type { Preferences } from './preferences.ts';
 export interface Game {
   devices: Devices;
   sound: RaceSound;
-  visit: JoinFlow;
+  joinFlow: JoinFlow;
   /** Null until the server has answered. */
   server: ServerInfo | null;
   preferences: Preferences;

@@ -4,7 +4,7 @@ import { NameField } from '../widgets/name-field.tsx';
 
 /** For a newcomer who came by link. A race may take them before they reach the lobby's own field. */
 export function NamePrompt({ code, onDone }: { code: string; onDone: () => void }) {
-  const { preferences, prefer, join, visit } = useGame();
+  const { preferences, prefer, join, joinFlow } = useGame();
   const submit = (event: Event) => {
     event.preventDefault();
     onDone();
@@ -12,7 +12,7 @@ export function NamePrompt({ code, onDone }: { code: string; onDone: () => void 
   };
   const decline = () => {
     onDone();
-    visit.leave();
+    joinFlow.leave();
   };
   return (
     <Dialog title="You are invited to race" onClose={decline}>

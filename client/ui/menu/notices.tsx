@@ -28,11 +28,11 @@ const NOTICES: Partial<Record<RefusalReason, [title: string, wayOn: WayOn]>> = {
 const NETWORK_FAULTS: readonly RefusalReason[] = ['unreachable', 'no-websocket', 'lost'];
 
 export function JoinNotices() {
-  const { visit } = useGame();
-  const { joining, refusal } = visit;
+  const { joinFlow } = useGame();
+  const { joining, refusal } = joinFlow;
   if (joining) {
     return (
-      <Dialog title="Joining…" onClose={() => visit.leave()}>
+      <Dialog title="Joining…" onClose={() => joinFlow.leave()}>
         <div class="kerb busy" />
       </Dialog>
     );
@@ -43,17 +43,17 @@ export function JoinNotices() {
 }
 
 function RefusalNotice({ refusal: { reason, message } }: { refusal: Refusal }) {
-  const { visit, join } = useGame();
+  const { joinFlow, join } = useGame();
   const [title, wayOn] = NOTICES[reason] ?? ['Could not join', 'retry'];
   const ways = {
     reload: { label: 'Reload', go: () => location.reload() },
-    retry: { label: 'Try again', go: () => visit.retry() },
+    retry: { label: 'Try again', go: () => joinFlow.retry() },
     quick: { label: 'Quick race', go: () => join({ to: 'quick' }) },
     none: null,
   };
   const way = ways[wayOn];
   return (
-    <Dialog title={title} urgent onClose={() => visit.leave()}>
+    <Dialog title={title} urgent onClose={() => joinFlow.leave()}>
       <p>{message}</p>
       <div class="actions">
         {way && (
@@ -66,7 +66,7 @@ function RefusalNotice({ refusal: { reason, message } }: { refusal: Refusal }) {
             Check connection
           </a>
         )}
-        <button type="button" onClick={() => visit.leave()}>
+        <button type="button" onClick={() => joinFlow.leave()}>
           Menu
         </button>
       </div>
@@ -75,14 +75,14 @@ function RefusalNotice({ refusal: { reason, message } }: { refusal: Refusal }) {
 }
 
 function PasswordPrompt({ refusal }: { refusal: Refusal }) {
-  const { visit } = useGame();
+  const { joinFlow } = useGame();
   const [password, setPassword] = useState('');
   const submit = (event: Event) => {
     event.preventDefault();
-    visit.retry(password);
+    joinFlow.retry(password);
   };
   return (
-    <Dialog title="Password" urgent onClose={() => visit.leave()}>
+    <Dialog title="Password" urgent onClose={() => joinFlow.leave()}>
       <p class={refusal.reason === 'wrong-password' ? 'bad' : ''}>{refusal.message}</p>
       <form class="joined" onSubmit={submit}>
         <input

@@ -20,7 +20,7 @@ const STUCK = { speedMps: 4, forMs: 2000 };
 
 /** Lays the HUD's parts over the picture. With `onPick`, the player is watching and may choose a car. */
 export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean; onPick?: (slot: number) => void }) {
-  const { preferences, devices, visit } = useGame();
+  const { preferences, devices, joinFlow } = useGame();
   const { race, frame, focus } = shown;
   const { rules } = race.setup;
   const car = frame.cars[focus];
@@ -58,9 +58,9 @@ export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean
       </div>
       <div class="prompt">
         {onPick && <CarPicker {...shown} onPick={onPick} />}
-        {onPick && visit.session?.lobby.me.spectating === false && <p>You are in the next race.</p>}
+        {onPick && joinFlow.session?.lobby.me.spectating === false && <p>You are in the next race.</p>}
         {onPick && playersAreOut(race.setup, race.board.scores) && (
-          <button type="button" onClick={() => visit.session?.skipToResults()}>
+          <button type="button" onClick={() => joinFlow.session?.skipToResults()}>
             Skip to the results
           </button>
         )}

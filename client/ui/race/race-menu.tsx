@@ -21,7 +21,7 @@ function toggleFullscreen(): void {
 }
 
 export function RaceMenu({ session, race: { setup, board, slot }, driving, onNetwork, onClose }: Props) {
-  const { visit, devices } = useGame();
+  const { joinFlow, devices } = useGame();
   const [setting, setSetting] = useState(false);
   const { noUdp } = session.link;
   const othersRace = board.scores.some(({ status }, other) => status === 'racing' && other !== slot);
@@ -51,7 +51,7 @@ export function RaceMenu({ session, race: { setup, board, slot }, driving, onNet
       <div class="actions">
         {driving && item(othersRace ? 'Give up and watch' : 'Give up', () => session.surrender())}
         {playersAreOut(setup, board.scores) && item('Skip to the results', () => session.skipToResults())}
-        {item('Leave the room', () => visit.leave())}
+        {item('Leave the room', () => joinFlow.leave())}
       </div>
       {driving && <ControlsGuide device={devices.latest} rules={setup.rules} />}
       {noUdp && <p class="hint warn">{noUdp.message}</p>}

@@ -27,7 +27,7 @@ const PLACES_BY_COMMAND: Partial<Record<MenuCommand, number>> = { left: -1, righ
 const RACE_KEY = Symbol.for('chicane.race');
 
 export function RaceScreen({ session, race, over }: { session: Session; race: RaceClient; over: boolean }) {
-  const { preferences, prefer, devices, visit } = useGame();
+  const { preferences, prefer, devices, joinFlow } = useGame();
   const own = race.slot === null ? null : race.board.scores[race.slot];
   const driving = own?.status === 'racing' && !over;
   const [watching, setWatching] = useState(own === null);
@@ -37,7 +37,7 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
   const [warned, setWarned] = useState(false);
   const { canvas, frame, missing } = useStage(session, race, { focus, driving, over, preferences });
   const shown = frame && { race, frame, focus };
-  const inDialog = menuOpen || (missing !== null && !warned) || (session.lobby.mode === 'p2p' && !visit.peerRoute);
+  const inDialog = menuOpen || (missing !== null && !warned) || (session.lobby.mode === 'p2p' && !joinFlow.peerRoute);
 
   useLayoutEffect(() => (driving && !inDialog ? devices.drive() : undefined), [driving, inDialog]);
   useEffect(() => {
@@ -118,7 +118,7 @@ function Loading({ race }: { race: RaceClient }) {
 }
 
 function NoGraphics({ message, onClose }: { message: string; onClose: () => void }) {
-  const { visit } = useGame();
+  const { joinFlow } = useGame();
   return (
     <Dialog title="No 3D graphics" urgent onClose={onClose}>
       <p>{message}</p>
@@ -126,7 +126,7 @@ function NoGraphics({ message, onClose }: { message: string; onClose: () => void
         <button type="button" class="primary" onClick={onClose}>
           Go on with the map
         </button>
-        <button type="button" onClick={() => visit.leave()}>
+        <button type="button" onClick={() => joinFlow.leave()}>
           Leave
         </button>
       </div>

@@ -20,7 +20,7 @@ import { StartBar } from './start-bar.tsx';
 import './room.css';
 
 export function LobbyScreen({ session }: { session: Session }) {
-  const { visit, devices } = useGame();
+  const { joinFlow, devices } = useGame();
   const [recalling, setRecalling] = useState(false);
   const { lobby, link } = session;
   const { outcome } = lobby;
@@ -33,7 +33,7 @@ export function LobbyScreen({ session }: { session: Session }) {
           <RoomTags {...lobby} />
         </div>
         <SettingsButton />
-        <button type="button" onClick={() => visit.leave()}>
+        <button type="button" onClick={() => joinFlow.leave()}>
           Leave
         </button>
       </header>

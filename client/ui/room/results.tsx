@@ -24,7 +24,7 @@ function verdict({ results, stoppedBy }: Outcome, slot: number | null): string {
 }
 
 export function ResultsScreen({ session, outcome, slot, onClose }: Props) {
-  const { visit, server } = useGame();
+  const { joinFlow, server } = useGame();
   const settled = useSettled();
   const { track, laps, rules } = session.lobby;
   const nextTitle = server?.tracks.find(({ name }) => name === track)?.title ?? track;
@@ -50,7 +50,7 @@ export function ResultsScreen({ session, outcome, slot, onClose }: Props) {
             readyLabel={slot === null ? 'Join next race' : 'Rematch'}
             nextRace={`${nextTitle} · ${formatCount(laps, 'lap')}${rules === 'arcade' ? ' · Arcade' : ''}`}
           >
-            <button type="button" onClick={() => visit.leave()}>
+            <button type="button" onClick={() => joinFlow.leave()}>
               Leave
             </button>
             <button type="button" onClick={onClose}>

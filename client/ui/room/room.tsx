@@ -9,7 +9,7 @@ import { ResultsScreen } from './results.tsx';
 
 /** Shows the lobby, the race or its results, as the room moves through them. */
 export function Room({ session }: { session: Session }) {
-  const { visit } = useGame();
+  const { joinFlow } = useGame();
   /** The heat whose results the player has put away. */
   const [readHeat, setReadHeat] = useState<number | null>(null);
   const { lobby, race } = session;
@@ -48,25 +48,25 @@ export function Room({ session }: { session: Session }) {
       ) : (
         <LobbyScreen session={session} />
       )}
-      {lobby.mode === 'p2p' && visit.peerRoute === null && <PeerNotice />}
+      {lobby.mode === 'p2p' && joinFlow.peerRoute === null && <PeerNotice />}
     </>
   );
 }
 
 function PeerNotice() {
-  const { visit } = useGame();
+  const { joinFlow } = useGame();
   return (
-    <Dialog title="Peer-to-peer room" urgent onClose={() => visit.choosePeerRoute('relayed')}>
+    <Dialog title="Peer-to-peer room" urgent onClose={() => joinFlow.choosePeerRoute('relayed')}>
       <p>
         Browsers in this room connect straight to each other, so <b>the other players can see your IP address</b>, and
         you theirs. Yours has not been shared.
       </p>
       <p class="muted">You can keep it hidden by racing through the server, which may add delay.</p>
       <div class="actions">
-        <button type="button" class="primary" onClick={() => visit.choosePeerRoute('direct')}>
+        <button type="button" class="primary" onClick={() => joinFlow.choosePeerRoute('direct')}>
           Connect directly
         </button>
-        <button type="button" onClick={() => visit.choosePeerRoute('relayed')}>
+        <button type="button" onClick={() => joinFlow.choosePeerRoute('relayed')}>
           Hide my address
         </button>
       </div>
