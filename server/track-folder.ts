@@ -61,13 +61,10 @@ function readNewTrack(path: string, loaded: readonly TrackSource[]): ImportedTra
 export function importTrackFile(path: string, options?: ImportOptions): ImportedTrack {
   const stats = onDisk(() => statSync(path));
   if (!stats.isFile()) throw new TrackError('it is not a file');
-  if (stats.size > MAX_FILE_BYTES) throw new TrackError(`it is over ${MAX_FILE_BYTES / 1e6} MB. Use fewer points`);
+  if (stats.size > MAX_FILE_BYTES)
+    throw new TrackError(`it is over ${MAX_FILE_BYTES / 1e6} MB. Export fewer laps or points`);
   const bytes = onDisk(() => readFileSync(path));
   return importTrack(legacyHookDecode(bytes), basename(path), options);
-}
-
-export function readTrackBytes(fileName: string, bytes: Uint8Array): TrackSource {
-  return importTrack(legacyHookDecode(bytes), fileName).source;
 }
 
 function onDisk<Result>(read: () => Result): Result {

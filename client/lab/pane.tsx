@@ -60,7 +60,11 @@ export function Pane({ side, arm, setup, canvas, view, metrics, driven, units, o
         tabIndex={0}
         onFocus={onFocus}
       >
-        <RaceCanvas setup={setup} view={canvas} wayOn="The map, the figures and the charts work without it." />
+        <RaceCanvas
+          setup={setup}
+          view={canvas}
+          withoutGraphics="The map, the figures and the charts work without it."
+        />
         {shown && (
           <div class="overlay" aria-hidden={!driven}>
             <PlaceAndLap {...shown} />

@@ -11,11 +11,11 @@ interface Props {
   /** Gets the view to draw with, or null where there is no WebGL. */
   view: RefObject<RaceView | null>;
   /** Says what still works then. */
-  wayOn: string;
+  withoutGraphics: string;
 }
 
 /** Fills its parent with a race that the caller draws, at the quality that the visitor chose in the game. */
-export function RaceCanvas({ setup, view, wayOn }: Props) {
+export function RaceCanvas({ setup, view, withoutGraphics }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [missing, setMissing] = useState<WebGlMissing | null>(null);
 
@@ -40,7 +40,7 @@ export function RaceCanvas({ setup, view, wayOn }: Props) {
   if (!missing) return <canvas ref={canvas} class="race-canvas" />;
   return (
     <p class="no-graphics hint" role="alert">
-      {missing.message} {wayOn}
+      {missing.message} {withoutGraphics}
     </p>
   );
 }

@@ -94,7 +94,7 @@ export function ReplayViewer({ player }: { player: ReplayPlayer }) {
     <div class="viewer">
       <section class="panel screen" aria-label="Race">
         <div class="picture">
-          <RaceCanvas setup={setup} view={view} wayOn="The race plays on the map." />
+          <RaceCanvas setup={setup} view={view} withoutGraphics="The race plays on the map." />
           <div class="overlay">
             <div class="field-order">
               <PlaceAndLap {...shown} />

@@ -194,7 +194,7 @@ describe('the folder', () => {
     expect(tracks.map(({ name }) => name)).toEqual(['oval']);
     expect(refused.map(({ file, reason }) => `${file}: ${reason}`)).toEqual([
       'bad.csv: a circuit needs at least 3 points, and this has 1',
-      'huge.csv: it is over 20 MB. Use fewer points',
+      'huge.csv: it is over 20 MB. Export fewer laps or points',
       "notes.doc: a track file's name must end in one of .csv, .tsv, .geojson, .json, .gpx, .kml, .track",
       'old.csv: it is not a file',
       'oval.geojson: there is already a track named "oval". Rename the file',

@@ -1,6 +1,5 @@
 // Mutated inputs through our own parsers. A parser may refuse in its own way; any other throw is a fault.
 
-import { readTrackBytes } from '../../server/track-folder.ts';
 import { planComparison } from '../../shared/lab/comparison/plan.ts';
 import { InputError } from '../../shared/lab/inputs/input-error.ts';
 import { linkOfPings, parsePingLog } from '../../shared/lab/inputs/ping-log.ts';
@@ -17,7 +16,9 @@ import { verifyReplay } from '../../shared/racing/replay/replay-check.ts';
 import { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import { TrackError } from '../../shared/racing/track/check.ts';
-import { OVAL, OVAL_CSV, OVAL_LINE } from '../support/circuits.ts';
+import { importTrack } from '../../shared/racing/track/import/import-track.ts';
+import { OVAL } from '../support/circuits.ts';
+import { trackSamples } from '../support/track-files.ts';
 import { virtualRace } from '../support/virtual.ts';
 
 const TOKENS = [
@@ -114,6 +115,8 @@ function shortReplay() {
   return race.authority.replay();
 }
 
+const TRACK_SAMPLES = trackSamples();
+
 const SCENARIO = `version: 1
 players:
   - { name: Fibre, network: broadband, server: { delayMs: 12 } }
@@ -181,8 +184,9 @@ export const PARSERS = {
     share: 0.03,
     run: files(
       TrackError,
-      () => [OVAL_CSV, JSON.stringify(OVAL_LINE)],
-      (bytes, index) => buildTrack(readTrackBytes(['a.csv', 'a.geojson'][index], bytes)),
+      () => Object.values(TRACK_SAMPLES),
+      (bytes, index) =>
+        buildTrack(importTrack(bytes.toString(), Object.keys(TRACK_SAMPLES)[index], { heights: true }).source),
     ),
   },
   replays: {

@@ -9,7 +9,7 @@ const UNIT = /^[[(]?([a-z]{0,2}|-|met(re|er)s|feet|deg(rees)?|miles|yards)[\])]?
 /** Such as #N/A and #DIV/0!: a point that went missing, and no comment. */
 const SPREADSHEET_ERROR = /^#(N\/A|NV|[A-Z/0]+[!?])$/;
 
-export const isComment = ([first]: string[]): boolean => first.startsWith('#') && !SPREADSHEET_ERROR.test(first);
+export const isComment = ([first]: string[]): boolean => /^(#|```)/.test(first) && !SPREADSHEET_ERROR.test(first);
 export const holdsNumbers = ({ cells }: Row): boolean =>
   !isComment(cells) && 2 * cells.filter(isNumber).length > cells.length;
 export const where = ({ line }: Row): string => `line ${line}`;

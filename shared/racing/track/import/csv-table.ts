@@ -1,6 +1,7 @@
 // A CSV file as people and spreadsheets save it: any usual separator, and numbers with a decimal point or comma.
 import { CsvError, parse } from 'csv-parse/browser/esm/sync';
 import { TrackError } from '../check.ts';
+import { median } from './outline.ts';
 
 export interface Row {
   line: number;
@@ -25,10 +26,15 @@ export function readRows(text: string): Row[] {
   );
   // Columns lined up with spaces become columns parted by tabs, and a header's "#" stays with the first name.
   const texts = filled.map(({ text }) => (separator ? text : text.trim().replace(/^# +/, '#').replace(/ +/g, '\t')));
+  const delimiter = separator ?? '\t';
+  // The parser is slow on every row that is not as long as the first, so an empty one of the usual length goes first.
+  const usualRow = delimiter.repeat(
+    Math.max(median(texts.slice(-SAMPLED_LINES).map((text) => text.split(delimiter).length - 1)), 1),
+  );
   const rows: Row[] = [];
   try {
-    parse(texts.join('\n'), {
-      delimiter: separator ?? '\t',
+    parse([usualRow, ...texts].join('\n'), {
+      delimiter,
       record_delimiter: '\n',
       ltrim: separator !== '\t',
       relax_quotes: true,
@@ -36,7 +42,7 @@ export function readRows(text: string): Row[] {
       on_record: (record: string[], { lines }) => {
         const cells = record.map((cell) => cell.trim());
         while (cells.at(-1) === '') cells.pop();
-        if (cells.length > 0) rows.push({ line: filled[lines - 1].line, cells });
+        if (cells.length > 0) rows.push({ line: filled[lines - 2].line, cells });
         return null;
       },
     });

@@ -60,7 +60,8 @@ function parse(text: string, fileName: string): Reading | { json: unknown } {
   if (!TRACK_FILE_ENDINGS.includes(ending) && !startsAsTrackFile(content)) {
     throw new TrackError(`a track file's name must end in one of ${TRACK_FILE_ENDINGS.join(', ')}`);
   }
-  if (content.length > MAX_FILE_BYTES) throw new TrackError(`it is over ${MAX_FILE_BYTES / 1e6} MB. Use fewer points`);
+  if (content.length > MAX_FILE_BYTES)
+    throw new TrackError(`it is over ${MAX_FILE_BYTES / 1e6} MB. Export fewer laps or points`);
   if (content.includes('\0')) throw new TrackError('it is not text. From a spreadsheet, save it as CSV');
   if (ending === '.csv' || ending === '.tsv') return readCsv(content);
   if (ending === '.gpx' || ending === '.kml') return readXml(content);

@@ -7,13 +7,14 @@ import type { Reading } from './outline.ts';
 import type { Tags } from './way-tags.ts';
 import { counted, quoted } from './wording.ts';
 
-/** A document takes some forty times its size in memory. */
+/** A document takes some fifty times its size in memory. */
 const MAX_XML_LENGTH = 10_000_000;
 /** Exporters often use these prefixes and forget to declare them. */
 const USUAL_PREFIXES = { gx: 'gx', gpxtpx: 'gpxtpx', gpxx: 'gpxx', xsi: 'xsi' };
 
 export function readXml(text: string): Reading {
-  if (text.length > MAX_XML_LENGTH) throw new TrackError(`it is over ${MAX_XML_LENGTH / 1e6} MB. Use fewer points`);
+  if (text.length > MAX_XML_LENGTH)
+    throw new TrackError(`it is over ${MAX_XML_LENGTH / 1e6} MB. Export fewer laps or points`);
   const root = parse(text);
   if (root.localName === 'gpx') return layoutsOfMap(readGpx(root));
   if (root.localName === 'kml') return layoutsOfMap(readKml(root));
