@@ -28,12 +28,14 @@ test('of servers that migrate at once, one takes each step; a step that fails ch
 test('a database that cannot be used is refused with the cause, and without the password', async () => {
   const refusal = (databaseUrl) => stores.open({ databaseUrl }).catch(({ message }) => message);
   await query(url(), 'CREATE TABLE races (horse TEXT)');
-  const messages = [await refusal(url()), await refusal(`${url()}_none`)];
+  const messages = [await refusal(url()), await refusal(`${url()}_none`), await refusal(url().replace('@', '#@'))];
   await postgres.stop();
   messages.push(await refusal(url()));
   await postgres.start();
   expect(messages).toEqual(
-    [/another program made/, /_none" does not exist/, /ECONNREFUSED/].map((cause) => expect.stringMatching(cause)),
+    [/another program made/, /_none" does not exist/, /write # as %23/, /ECONNREFUSED/].map((cause) =>
+      expect.stringMatching(cause),
+    ),
   );
   expect(messages.join()).not.toContain('not-for-the-log');
 });

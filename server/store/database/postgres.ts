@@ -75,18 +75,25 @@ export async function openPostgresForCopying(url: string, { migrations = MIGRATI
 
 /** The database's place, without the user and the password. */
 export function describePostgres(url: string): string {
-  const { host, port, database } = new pg.Client(url);
-  return `${host}:${port}/${database}`;
+  try {
+    const { host, port, database } = new pg.Client(url);
+    return `${host}:${port}/${database}`;
+  } catch (error) {
+    throw new Error(
+      `The database URL can't be used (${(error as Error).message}). In a password, write # as %23, / as %2F and ? as %3F.`,
+    );
+  }
 }
 
 async function connectPatiently(url: string, prepare: (db: Database) => Promise<void>): Promise<Database> {
+  const place = describePostgres(url);
   const db = connectTo(url, {});
   try {
     await prepare(db);
     return db;
   } catch (error) {
     await db.destroy();
-    throw new Error(`The PostgreSQL database ${describePostgres(url)} was left untouched: ${explain(error).message}.`);
+    throw new Error(`The PostgreSQL database ${place} was left untouched: ${explain(error).message}.`);
   }
 }
 

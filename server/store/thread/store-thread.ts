@@ -51,7 +51,8 @@ export class StoreThread {
   }
 
   #start(): Worker {
-    return new Worker(WORKER, { workerData: this.#settings, resourceLimits: RESOURCE_LIMITS })
+    // A worker refuses some of the flags that its process may have, such as --input-type.
+    return new Worker(WORKER, { workerData: this.#settings, execArgv: [], resourceLimits: RESOURCE_LIMITS })
       .on('message', (message: FromThread) => {
         if (message.type !== 'return' && message.type !== 'throw') return this.#onNotice(message);
         const answer = this.#calls.get(message.id);

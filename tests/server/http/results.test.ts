@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { finishedRace } from '../../support/races.ts';
@@ -6,6 +7,8 @@ import { getJson } from '../../support/visitors.ts';
 
 const NAMES = ['=1+1', '@SUM(A1)', '+x', '-x', 'a,"b"', 'a;=1', 'Zoë'];
 const otherTrack = BUILT_IN_TRACKS[1];
+/** Several parts long. */
+const REPLAY = randomBytes(200_001);
 let server;
 let api;
 /** Newest first. */
@@ -20,7 +23,7 @@ beforeAll(async () => {
     }),
     ...Array.from({ length: 27 }, (_, i) => finishedRace({ Red: [20_000 + i, 30_000] })),
     finishedRace({ Blue: [1, 1] }, { mode: 'p2p' }),
-    finishedRace({ Blue: [19_000, 21_000] }, { replay: Uint8Array.of(0, 255, 7) }),
+    finishedRace({ Blue: [19_000, 21_000] }, { replay: REPLAY }),
   ];
   for (const race of races) ids.unshift((await server.store.saveRace(race)).id);
 });
@@ -51,7 +54,8 @@ test('a leaderboard leaves out the self-reported lap', async () => {
 });
 
 test('a replay comes back byte for byte', async () => {
-  expect([...(await (await fetch(`${api}/replays/${ids[0]}`)).bytes())]).toEqual([0, 255, 7]);
+  expect(REPLAY.equals(await (await fetch(`${api}/replays/${ids[0]}`)).bytes())).toBe(true);
+  expect((await fetch(`${api}/replays/${ids[0]}`, { method: 'HEAD' })).headers.get('content-length')).toBe('200001');
   expect(await getJson(`${api}/replays/${ids[1]}`)).toEqual({ error: 'Peer-to-peer races have no replay.' });
 });
 

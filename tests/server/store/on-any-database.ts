@@ -25,9 +25,11 @@ export function testStore({ open, closeAll, settings }) {
       const { finishedRace } = await import(${source('../../support/races.ts')});
       const store = await Store.open(${JSON.stringify(settings())}, { info() {} });
       const replay = new Uint8Array(200_000).map((_, i) => i % 251);
-      fs.writeSync(1, (await store.saveRace(finishedRace(${JSON.stringify(drivers)}, { replay }))).id);
+      process.getBuiltinModule('fs').writeSync(1, (await store.saveRace(finishedRace(${JSON.stringify(drivers)}, { replay }))).id);
       process.kill(process.pid, 'SIGKILL');`;
-    const { signal, stdout: id } = spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' });
+    const { signal, stdout: id } = spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+      encoding: 'utf8',
+    });
     expect(signal).toBe('SIGKILL');
     const store = await open();
     expect(await store.queries.races.find(id)).toMatchObject({
