@@ -1,5 +1,5 @@
 // Replies that are too long to hold in memory: each is sent as fast as its visitor reads, and no faster.
-import { once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import type { Response } from 'express';
 import { networkOf } from '../rooms/guess-limit.ts';
 import { refuse } from './replies.ts';
@@ -15,12 +15,16 @@ export const DOWNLOAD_LIMITS = {
 export class Downloads {
   readonly #limits: typeof DOWNLOAD_LIMITS;
   readonly #running = new Set<{ network: string }>();
+  #lastTurn = Promise.resolve();
 
   constructor(limits = DOWNLOAD_LIMITS) {
     this.#limits = limits;
   }
 
-  /** `setHeaders` is called once the first part is at hand, so that a failure before then can still be answered. */
+  /**
+   * `setHeaders` is called once the first part is at hand, so that a failure before then can still be answered.
+   * The next part is asked for only when the socket has taken the last.
+   */
   async send(response: Response, parts: AsyncIterable<string | Uint8Array>, setHeaders: () => unknown): Promise<void> {
     const download = { network: networkOf(response.req.ip ?? '') };
     const { atOnce, atOnceByAddress } = this.#limits;
@@ -32,8 +36,10 @@ export class Downloads {
     try {
       for await (const part of parts) {
         if (!response.headersSent) setHeaders();
-        if (response.req.method === 'HEAD' || response.destroyed) break;
-        if (!response.write(part)) await this.#drained(response);
+        if (response.req.method === 'HEAD') break;
+        await this.#takeTurn();
+        await this.#write(response, part);
+        if (response.req.socket.destroyed) break;
       }
       response.end();
     } finally {
@@ -41,14 +47,22 @@ export class Downloads {
     }
   }
 
-  async #drained(response: Response): Promise<void> {
-    const stall = setTimeout(() => response.destroy(), this.#limits.stallMs);
-    const done = new AbortController();
-    try {
-      await Promise.race(['drain', 'close'].map((event) => once(response, event, { signal: done.signal })));
-    } finally {
-      clearTimeout(stall);
-      done.abort();
-    }
+  /** One write to each turn of the event loop, so that a tick never waits behind a hundred of them. */
+  #takeTurn(): Promise<void> {
+    this.#lastTurn = this.#lastTurn.then(() => setImmediate());
+    return this.#lastTurn;
+  }
+
+  /** Resolves when the socket has taken the part, or has closed. */
+  #write(response: Response, part: string | Uint8Array): Promise<void> {
+    return new Promise((resolve) => {
+      const stall = setTimeout(() => response.destroy(), this.#limits.stallMs);
+      const done = () => {
+        clearTimeout(stall);
+        response.off('close', done);
+        resolve();
+      };
+      response.once('close', done).write(part, done);
+    });
   }
 }

@@ -1,3 +1,4 @@
+import { Socket } from 'node:net';
 import { Router } from 'express';
 import { z } from 'zod';
 import { RULES, SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
@@ -75,6 +76,8 @@ export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Rou
         if (!bytes?.length) refuse(404, REPLAY_GONE);
         sent += bytes.length;
         yield bytes;
+        // The kernel has its own copy now. Left to the garbage collector, sent parts would add up to tens of megabytes.
+        if (request.socket instanceof Socket) (bytes.buffer as ArrayBuffer).transfer(0);
       }
     }
     await downloads.send(response, parts(), () => response.attachment(`${id}.replay`).set('Content-Length', `${size}`));
