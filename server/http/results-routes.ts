@@ -1,9 +1,9 @@
-import { Socket } from 'node:net';
 import { Router } from 'express';
 import { z } from 'zod';
 import { RULES, SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { Board, Leaderboard, ListedRace } from '../../shared/room/http-api.ts';
+import { freeBytes } from '../free-bytes.ts';
 import { layoutOf } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import { Downloads } from './downloads.ts';
@@ -76,8 +76,7 @@ export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Rou
         if (!bytes?.length) refuse(404, REPLAY_GONE);
         sent += bytes.length;
         yield bytes;
-        // The kernel has its own copy now. Left to the garbage collector, sent parts would add up to tens of megabytes.
-        if (request.socket instanceof Socket) (bytes.buffer as ArrayBuffer).transfer(0);
+        freeBytes(bytes);
       }
     }
     await downloads.send(response, parts(), () => response.attachment(`${id}.replay`).set('Content-Length', `${size}`));

@@ -3,6 +3,7 @@
 import { request as httpRequest, type IncomingMessage, type Server } from 'node:http';
 import { isIPv6, SocketAddress } from 'node:net';
 import { duplexPair } from 'node:stream';
+import { freeBytes } from '../free-bytes.ts';
 
 /** Valid only until the handler returns. */
 export interface UwsRequest {
@@ -33,7 +34,8 @@ const FRAMING_HEADERS = /^(connection|keep-alive|transfer-encoding|content-lengt
 const MAX_BUFFERED_BYTES = 64 * 1024;
 
 export function bridgeRequest(http: Server, request: UwsRequest, response: UwsResponse, maxBodyBytes: number): void {
-  const [near, far] = duplexPair();
+  // With no room to buffer, a write is done only once its bytes have been copied out, as on a socket.
+  const [near, far] = duplexPair({ highWaterMark: 1 });
   let open = true;
   const finish = (last?: () => void) => {
     if (!open) return;
@@ -100,7 +102,10 @@ export function bridgeRequest(http: Server, request: UwsRequest, response: UwsRe
     } else {
       response.cork(writeHead);
       response.onWritable(() => Boolean(reply.resume()));
-      reply.on('data', (chunk) => open && response.cork(() => response.write(chunk) || reply.pause()));
+      reply.on('data', (chunk: Buffer) => {
+        if (open) response.cork(() => response.write(chunk) || reply.pause());
+        freeBytes(chunk);
+      });
       reply.on('end', () => endWith(() => response.end()));
     }
   }

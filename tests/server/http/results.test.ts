@@ -7,8 +7,8 @@ import { getJson } from '../../support/visitors.ts';
 
 const NAMES = ['=1+1', '@SUM(A1)', '+x', '-x', 'a,"b"', 'a;=1', 'Zoë'];
 const otherTrack = BUILT_IN_TRACKS[1];
-/** Several parts long. */
-const REPLAY = randomBytes(200_001);
+/** More than a socket holds. */
+const REPLAY = randomBytes(12_000_001);
 let server;
 let api;
 /** Newest first. */
@@ -53,9 +53,11 @@ test('a leaderboard leaves out the self-reported lap', async () => {
   ]);
 });
 
-test('a replay comes back byte for byte', async () => {
+test('a replay comes back byte for byte, even to a visitor who pauses', async () => {
+  const paused = await fetch(`${api}/replays/${ids[0]}`);
   expect(REPLAY.equals(await (await fetch(`${api}/replays/${ids[0]}`)).bytes())).toBe(true);
-  expect((await fetch(`${api}/replays/${ids[0]}`, { method: 'HEAD' })).headers.get('content-length')).toBe('200001');
+  expect(REPLAY.equals(await paused.bytes())).toBe(true);
+  expect((await fetch(`${api}/replays/${ids[0]}`, { method: 'HEAD' })).headers.get('content-length')).toBe('12000001');
   expect(await getJson(`${api}/replays/${ids[1]}`)).toEqual({ error: 'Peer-to-peer races have no replay.' });
 });
 
