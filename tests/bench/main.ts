@@ -12,6 +12,7 @@ import { measureOpponentError } from './opponent-error.ts';
 import { measureOtherRooms, otherRoomsTable } from './other-rooms.ts';
 import { mean, measureSnapshotBytes } from './snapshot-bytes.ts';
 import { measureStep } from './step.ts';
+import { measureStorage, storageTable } from './storage.ts';
 
 const TARGETS = { snapshotBytes: 0.5, stepUs: 0.5, cpuMsPerPlayerS: 1.4, opponentErrorM: 0.05 };
 const COMPARED_PLAYERS = 80;
@@ -53,6 +54,7 @@ const load = {
   uws: (await loadUws().catch(() => null)) && (await byWebSocket('uws')),
 };
 const otherRooms = await stage('ticks beside a costly room', () => measureOtherRooms(inputs));
+const storage = await stage('storage', measureStorage);
 cleanup();
 
 const compared = { snapshotBytes, stepUs, cpuMsPerPlayerS, opponentErrorM };
@@ -63,7 +65,15 @@ const machine = `${availableParallelism()} cores of ${cpus()[0].model}, Node ${p
 if (json) {
   console.log(
     JSON.stringify(
-      { ...compared, ...frameCosts, playersHeld, otherRooms, load: { ...load, ours, bare: baseline }, machine },
+      {
+        ...compared,
+        ...frameCosts,
+        playersHeld,
+        otherRooms,
+        storage,
+        load: { ...load, ours, bare: baseline },
+        machine,
+      },
       null,
       2,
     ),
@@ -88,6 +98,8 @@ A 150 ms replay of 16 cars: ${frameCosts.replayMs.toPrecision(2)} ms
 ${textTable([['', ...columns], ...points], 1)}
 
 ${otherRoomsTable(otherRooms)}
+
+${storageTable(storage)}
 
 The most players tried that were held with p99 tick lateness under 8 ms: ${held.join(', ')}`);
 }
