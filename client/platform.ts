@@ -14,7 +14,7 @@ const MAX_WAITING_BYTES = 64 * 1024;
 export function browserPlatform(base = new URL('.', location.href)): Platform {
   const colyseus = new Client(base.href);
   return {
-    host: base.hostname,
+    serverHost: base.hostname,
     now: () => performance.now(),
     after(delayMs, run) {
       const timer = setTimeout(run, delayMs);
@@ -25,11 +25,11 @@ export function browserPlatform(base = new URL('.', location.href)): Platform {
       return (await fetch(new URL('api/seats', base), init)).json();
     },
     openSocket: (seat) => colyseus.consumeSeatReservation(seat),
-    dial: typeof RTCPeerConnection === 'function' ? dial : null,
+    createRtc: typeof RTCPeerConnection === 'function' ? createRtc : null,
   };
 }
 
-function dial({ to, iceServers, onCandidate, onOpen, onPacket, onClose }: RtcOptions): RtcConnection {
+function createRtc({ to, iceServers, onCandidate, onOpen, onPacket, onClose }: RtcOptions): RtcConnection {
   const connection = new RTCPeerConnection({ iceServers: [...iceServers] });
   const unreliable = { negotiated: true, id: UNRELIABLE_CHANNEL_ID, ordered: false, maxRetransmits: 0 };
   const channels = [connection.createDataChannel('unreliable', unreliable)];

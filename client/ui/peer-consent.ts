@@ -1,21 +1,21 @@
 import type { Platform } from '../../shared/connection/platform.ts';
 
 /**
- * A platform whose calls to peers wait for `granted`. A browser gathers no address before it describes its end of a
- * call, so until then peers learn none, and the race runs through the server's relay.
+ * A platform whose connections to peers wait for `granted`. A browser gathers no address before it describes its end
+ * of a connection, so until then peers learn none, and the race runs through the server's relay.
  */
 export function withPeerConsent(platform: Platform, granted: Promise<void>): Platform {
-  const { dial } = platform;
-  if (!dial) return platform;
+  const { createRtc } = platform;
+  if (!createRtc) return platform;
   return {
     ...platform,
-    dial(options) {
-      const call = dial(options);
-      if (options.to !== 'peer') return call;
+    createRtc(options) {
+      const rtc = createRtc(options);
+      if (options.to !== 'peer') return rtc;
       return {
-        ...call,
-        offer: () => granted.then(() => call.offer()),
-        answer: (sdp) => granted.then(() => call.answer(sdp)),
+        ...rtc,
+        offer: () => granted.then(() => rtc.offer()),
+        answer: (sdp) => granted.then(() => rtc.answer(sdp)),
       };
     },
   };

@@ -80,7 +80,7 @@ export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
       const code = room ?? sessions[0]?.lobby.code;
       const where: JoinRequest =
         code === undefined ? { to: 'new', mode, track, laps, rules, bots: 0 } : { to: 'code', code };
-      const usual = { ...nodePlatform(url), ...(transport === 'ws' && { dial: null }) };
+      const usual = { ...nodePlatform(url), ...(transport === 'ws' && { createRtc: null }) };
       const platform = counting(options.platformFor?.(index, usual) ?? usual, traffic);
       const request = { ...where, name: `Driver ${index + 1}`, password };
       sessions.push(await seatBot(platform, request, { ...screen, seed: seed + index }));

@@ -11,13 +11,13 @@ export function nodePlatform(url: string): Platform {
   const config = hostname === 'localhost' || hostname.startsWith('127.') ? { bindAddress: '127.0.0.1' } : {};
   return {
     ...NODE_TIMERS,
-    host: hostname,
+    serverHost: hostname,
     async requestSeat(request) {
       const headers = { 'content-type': 'application/json' };
       const response = await fetch(`${url}/api/seats`, { method: 'POST', headers, body: JSON.stringify(request) });
       return response.json();
     },
     openSocket: (seat) => colyseus.consumeSeatReservation(seat),
-    dial: (options) => new NativeRtcConnection(options, config),
+    createRtc: (options) => new NativeRtcConnection(options, config),
   };
 }

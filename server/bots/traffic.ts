@@ -11,7 +11,7 @@ export function noTraffic(): Traffic {
 
 /** The same platform, with all that passes through its sockets added to `traffic`. */
 export function counting(platform: Platform, traffic: Traffic): Platform {
-  const { dial } = platform;
+  const { createRtc } = platform;
   const count = (sum: Traffic['up'][Transport], bytes: Uint8Array) => {
     sum.packets++;
     sum.bytes += bytes.length;
@@ -28,22 +28,22 @@ export function counting(platform: Platform, traffic: Traffic): Platform {
       };
       return socket;
     },
-    dial:
-      dial &&
+    createRtc:
+      createRtc &&
       ((options) => {
-        const call = dial({
+        const rtc = createRtc({
           ...options,
           onPacket(bytes) {
             count(traffic.down.udp, bytes);
             options.onPacket(bytes);
           },
         });
-        const send = call.send.bind(call);
-        call.send = (bytes, reliable) => {
+        const send = rtc.send.bind(rtc);
+        rtc.send = (bytes, reliable) => {
           count(traffic.up.udp, bytes);
           return send(bytes, reliable);
         };
-        return call;
+        return rtc;
       }),
   };
 }

@@ -19,8 +19,11 @@ const NEVER_CONNECTS: RtcConnection = {
 };
 
 function withoutPeerConnections(platform: Platform): Platform {
-  const { dial } = platform;
-  return { ...platform, dial: dial && ((options) => (options.to === 'peer' ? NEVER_CONNECTS : dial(options))) };
+  const { createRtc } = platform;
+  return {
+    ...platform,
+    createRtc: createRtc && ((options) => (options.to === 'peer' ? NEVER_CONNECTS : createRtc(options))),
+  };
 }
 
 /** What the packets really went by, which need not be what the arm asked for. */

@@ -63,9 +63,8 @@ export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
   transport: z.literal(['udp', 'ws']),
   signal: z.object({
     peer: upTo(2 * MAX_PEERS - 1),
-    call: z.int(),
+    attempt: z.int(),
     kind: z.literal(['offer', 'answer', 'candidate']),
     text: sdp,
   }),
-  report: z.never(),
 };

@@ -65,8 +65,6 @@ export class PeerMatch implements Match {
     if (sender !== undefined) this.#connectionAt(signal.peer)?.tell('signal', { ...signal, peer: sender });
   }
 
-  report(_id: string, _report: never): void {}
-
   sweep(): void {
     this.#run();
   }

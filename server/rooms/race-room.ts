@@ -3,8 +3,9 @@ import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import { kindOfSession, type Mode, type RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { type Departure, EndingRecorder, type StopReason } from '../../shared/room/ending.ts';
-import { type LifecycleOptions, RoomLifecycle, SEAT_KEPT_MS } from '../../shared/room/lifecycle.ts';
+import { type LifecycleOptions, RoomLifecycle } from '../../shared/room/lifecycle.ts';
 import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/room/messages.ts';
+import { Presence, type PresenceState } from '../../shared/room/presence.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { type Member, type Outcome, type RaceStorage, ROOM_SEATS } from '../../shared/room/view.ts';
 import type { ClientConnection } from '../transport/client-connection.ts';
@@ -47,7 +48,9 @@ export class RaceRoom extends GuardedRoom {
   #outcome: Outcome | null = null;
   #ending = new EndingRecorder();
   readonly #addresses = new Map<string, string>();
-  readonly #keptSeats = new Map<string, { kept: Deferred<Client>; untilMs: number }>();
+  readonly #presence = new Presence((id, state) => this.#presenceChanged(id, state));
+  /** Colyseus keeps a dropped player's seat until this is rejected. */
+  readonly #reconnections = new Map<string, Deferred<Client>>();
 
   override onCreate(setup: RoomSetup & { plan: RoomPlan }): void {
     super.onCreate(setup);
@@ -68,7 +71,6 @@ export class RaceRoom extends GuardedRoom {
     this.#command('start', (id) => lifecycle.start(id));
     this.#command('skip', () => this.#match?.onlyBotsRace() && this.endRace('skipped'));
     this.#command('signal', (id, signal) => this.#peerMatch?.signal(id, signal));
-    this.#command('report', (id, report) => this.#peerMatch?.report(id, report));
     this.#command('transport', (_id, transport, connection) => {
       connection.transport = transport;
     });
@@ -83,12 +85,8 @@ export class RaceRoom extends GuardedRoom {
 
   override onReconnect(client: Client): void {
     const connection = this.openConnection(client);
-    const member = this.#lifecycle.members.get(client.sessionId);
-    this.#keptSeats.delete(client.sessionId);
-    this.#lifecycle.setConnected(client.sessionId, true);
     this.#noteDeparture(client.sessionId, null);
-    if (member?.slot === null && !member.spectating) this.#enterSession(member.id);
-    this.#sendRace(client.sessionId);
+    this.#presence.connect(client.sessionId);
     if (this.#outcome) connection.tell('outcome', this.#outcome);
     this.#settle();
   }
@@ -102,23 +100,17 @@ export class RaceRoom extends GuardedRoom {
     const kept = this.allowReconnection(client, 'manual');
     // Colyseus goes on to call `onLeave`.
     kept.catch(() => this.context.log.debug({ room: this.roomId, player: id }, 'a dropped player did not come back'));
-    this.#keptSeats.set(id, { kept, untilMs: performance.now() + SEAT_KEPT_MS });
-    this.#lifecycle.setConnected(id, false);
+    this.#reconnections.set(id, kept);
     if (closeCode === GOING_AWAY) this.#noteDeparture(id, 'left');
-    this.#match?.disconnect(id);
+    this.#presence.drop(id, performance.now());
     this.#settle();
   }
 
   override onLeave(client: Client): void {
     const { sessionId: id } = client;
-    if (this.#lifecycle.members.get(id)?.connected) this.#noteDeparture(id, 'left');
+    if (this.#presence.stateOf(id) === 'connected') this.#noteDeparture(id, 'left');
     super.onLeave(client);
-    this.#addresses.delete(id);
-    this.#keptSeats.delete(id);
-    this.#lifecycle.leave(id);
-    this.#match?.remove(id);
-    if (this.#lifecycle.members.size === 0) this.endRace('no-players');
-    this.context.log.info({ room: this.roomId, player: id }, 'a player left');
+    this.#presence.leave(id);
     this.#settle();
   }
 
@@ -141,7 +133,7 @@ export class RaceRoom extends GuardedRoom {
     this.context.log.warn({ room: this.roomId, player: id, reason }, 'a player was sent away');
     this.#noteDeparture(id, 'removed');
     super.expel(id, reason);
-    this.#keptSeats.get(id)?.kept.reject?.(reason);
+    if (this.#presence.stateOf(id) === 'dropped') this.#presence.leave(id);
   }
 
   override close(reason: RefusalReason): Promise<unknown> {
@@ -196,7 +188,7 @@ export class RaceRoom extends GuardedRoom {
   }
 
   protected sweep(nowMs: number): void {
-    for (const { kept, untilMs } of this.#keptSeats.values()) if (nowMs >= untilMs) kept.reject?.('expired');
+    this.#presence.advance(nowMs);
     this.#match?.sweep(nowMs);
     if (this.#match && this.#lifecycle.raceIsOn) showStandings(this.state, this.#match.standings());
     for (const [id, shown] of this.state.members) {
@@ -207,6 +199,28 @@ export class RaceRoom extends GuardedRoom {
       if (moved || shown.pingMs === NONE) shown.pingMs = Math.round(rttMs);
     }
     this.#settle();
+  }
+
+  /** Tells the lobby and the match. */
+  #presenceChanged(id: string, state: PresenceState): void {
+    const lifecycle = this.#lifecycle;
+    lifecycle.setConnected(id, state === 'connected');
+    if (state === 'connected') {
+      const member = lifecycle.members.get(id);
+      this.#reconnections.delete(id);
+      if (member?.slot === null && !member.spectating) this.#enterSession(id);
+      this.#sendRace(id);
+    } else if (state === 'dropped') {
+      this.#match?.disconnect(id);
+    } else {
+      this.#reconnections.get(id)?.reject?.('gone');
+      this.#reconnections.delete(id);
+      this.#addresses.delete(id);
+      lifecycle.leave(id);
+      this.#match?.remove(id);
+      if (lifecycle.members.size === 0) this.endRace('no-players');
+      this.context.log.info({ room: this.roomId, player: id }, 'a player left');
+    }
   }
 
   get #peerMatch(): PeerMatch | null {

@@ -1,4 +1,4 @@
-// A WebRTC call in Node, for both ends: the server's UDP port and the headless players.
+// A WebRTC connection in Node, for both ends: the server's UDP port and the headless players.
 import { type DataChannel, PeerConnection, type RtcConfig } from 'node-datachannel';
 import {
   RELIABLE_CHANNEL_ID,

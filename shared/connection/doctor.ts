@@ -2,9 +2,9 @@
 import { decodeHeartbeat, encodeHeartbeat } from '../protocol/heartbeat.ts';
 import { PACKET, type UdpAnswer } from '../room/messages.ts';
 import { Refusal, reasonOfClose } from '../room/refusal.ts';
-import { type Platform, pause, type RoomSocket, tryDial, within } from './platform.ts';
+import { type Platform, pause, type RoomSocket, tryCreateRtc, within } from './platform.ts';
 import { reserveSeat, takeSeat } from './seat.ts';
-import { callServer } from './server-rtc.ts';
+import { connectToServer } from './server-rtc.ts';
 
 /** The answer to `GET /api/doctor`. */
 export interface DoctorFacts {
@@ -83,7 +83,7 @@ export async function diagnose(
     const { advertised } = diagnosis;
     const answersAt =
       udp === 'blocked' && advertised && listeningUdpPort
-        ? await findUdpPort(platform, socket, otherAddresses(advertised, platform.host, listeningUdpPort))
+        ? await findUdpPort(platform, socket, otherAddresses(advertised, platform.serverHost, listeningUdpPort))
         : undefined;
     // UDP is set up over the WebSocket, so one that has died since would pass for a firewall.
     await measureWebSocket(1);
@@ -136,9 +136,11 @@ async function measureUdp(
     onOpen = resolve;
   });
   const onPacket = (bytes: Uint8Array) => run.receive(bytes);
-  const connection = tryDial(platform, { to: 'server', iceServers: [], onOpen, onPacket, onClose() {} });
+  const connection = tryCreateRtc(platform, { to: 'server', iceServers: [], onOpen, onPacket, onClose() {} });
   if (!connection) return 'unsupported';
-  const connecting = callServer(connection, socket, platform.host, ({ sdp: _, ...advertised }) => aim(advertised));
+  const connecting = connectToServer(connection, socket, platform.serverHost, ({ sdp: _, ...advertised }) =>
+    aim(advertised),
+  );
   return within(platform, openLimitMs, Promise.all([connecting, opened]))
     .then(
       () =>

@@ -1,12 +1,12 @@
 import { TokenBucket } from '../net/token-bucket.ts';
 import { MAX_DATAGRAM_BYTES } from '../protocol/header.ts';
 import { decodeRelay, encodeRelay } from '../protocol/relay.ts';
-import type { MeshSeat, Signal } from '../room/messages.ts';
+import type { MeshConfig, Signal } from '../room/messages.ts';
 import { PATIENCE_MS, PathMonitor } from './path-monitor.ts';
-import { type Platform, type RtcConnection, tryDial } from './platform.ts';
+import { type Platform, type RtcConnection, tryCreateRtc } from './platform.ts';
 
 export interface PeerPath {
-  /** A driver's slot; those who watch come after `MAX_PEERS`. */
+  /** A driver's slot; spectators come after `MAX_PEERS`. */
   address: number;
   path: 'direct' | 'relayed';
 }
@@ -21,18 +21,19 @@ interface PeerLink {
   readonly address: number;
   readonly monitor: PathMonitor;
   readonly offers: TokenBucket;
-  call: RtcConnection | null;
-  callNumber: number;
+  rtc: RtcConnection | null;
+  /** Names the signalling exchange that `rtc` belongs to. */
+  attempt: number;
   /** Each step of signalling waits for the one before it. */
   steps: Promise<unknown>;
   workedAtMs: number;
-  /** How long to wait if this call fails outright. */
+  /** How long to wait if this attempt fails outright. */
   retryMs: number;
 }
 
-/** ICE has tried every pair by then. */
-const REDIAL_MS = 15_000;
-/** A handshake now and then fails by chance, so a call that has failed is made again soon, and then less and less often. */
+/** A connection that has not worked for this long is replaced: ICE has tried every candidate pair by then. */
+const REOPEN_MS = 15_000;
+/** A handshake now and then fails by chance, so a failed attempt is repeated soon, and then less and less often. */
 const FIRST_RETRY_MS = 1000;
 /** A few come together when both ends reconnect; a peer that offers without end gets no more than this. */
 const OFFERS = { perS: 0.5, burstS: 10 };
@@ -43,59 +44,59 @@ const PACKETS = { perS: 400, burstS: 5 };
 export class Mesh {
   readonly #platform: Platform;
   readonly #heat: number;
-  readonly #seat: MeshSeat;
+  readonly #config: MeshConfig;
   readonly #wiring: MeshWiring;
-  readonly #legs = new Map<number, PeerLink>();
+  readonly #links = new Map<number, PeerLink>();
   /** Starts from the clock, so that an answer to an earlier mesh's offer matches none of this one's. */
-  #lastCallNumber: number;
+  #lastAttempt: number;
 
-  constructor(platform: Platform, heat: number, seat: MeshSeat, wiring: MeshWiring) {
+  constructor(platform: Platform, heat: number, config: MeshConfig, wiring: MeshWiring) {
     this.#platform = platform;
     this.#heat = heat;
-    this.#seat = seat;
+    this.#config = config;
     this.#wiring = wiring;
-    this.#lastCallNumber = Math.floor(platform.now());
-    for (const address of seat.peers) this.add(address);
+    this.#lastAttempt = Math.floor(platform.now());
+    for (const address of config.peers) this.add(address);
   }
 
   get paths(): PeerPath[] {
-    return [...this.#legs.values()].map(({ address, monitor }) => ({
+    return [...this.#links.values()].map(({ address, monitor }) => ({
       address,
       path: monitor.up ? 'direct' : 'relayed',
     }));
   }
 
-  /** Starts afresh with a peer that has arrived or is back. The lower address calls. */
+  /** Starts afresh with a peer that has arrived or is back. The lower address makes the offer. */
   add(address: number): void {
     this.remove(address);
-    const monitor = new PathMonitor((bytes) => leg.call?.send(bytes, false));
+    const monitor = new PathMonitor((bytes) => link.rtc?.send(bytes, false));
     const offers = new TokenBucket(OFFERS.perS, OFFERS.burstS);
-    const leg: PeerLink = {
+    const link: PeerLink = {
       address,
       monitor,
       offers,
-      call: null,
-      callNumber: 0,
+      rtc: null,
+      attempt: 0,
       steps: Promise.resolve(),
       workedAtMs: -Infinity,
       retryMs: FIRST_RETRY_MS,
     };
-    this.#legs.set(address, leg);
-    if (this.#seat.address < address) this.#offer(leg);
+    this.#links.set(address, link);
+    if (this.#config.address < address) this.#offer(link);
   }
 
   remove(address: number): void {
-    this.#legs.get(address)?.call?.close();
-    this.#legs.delete(address);
+    this.#links.get(address)?.rtc?.close();
+    this.#links.delete(address);
   }
 
   close(): void {
-    for (const address of this.#legs.keys()) this.remove(address);
+    for (const address of this.#links.keys()) this.remove(address);
   }
 
   send(to: number, bytes: Uint8Array, reliable: boolean): void {
-    const leg = this.#legs.get(to);
-    if (!leg || (leg.monitor.up && leg.call?.send(bytes, reliable))) return;
+    const link = this.#links.get(to);
+    if (!link || (link.monitor.up && link.rtc?.send(bytes, reliable))) return;
     this.#wiring.relay(encodeRelay(this.#heat, { peer: to, reliable, payload: bytes }), reliable);
   }
 
@@ -104,71 +105,72 @@ export class Mesh {
     if (relayed) this.#wiring.onPacket(relayed.peer, relayed.payload, nowMs);
   }
 
-  receiveSignal({ peer, call: callNumber, kind, text }: Signal): void {
-    const leg = this.#legs.get(peer);
-    if (!leg) return;
+  receiveSignal({ peer, attempt, kind, text }: Signal): void {
+    const link = this.#links.get(peer);
+    if (!link) return;
     if (kind === 'offer') {
-      if (peer > this.#seat.address || !leg.offers.spend(1, this.#platform.now())) return;
-      this.#dial(leg, callNumber);
-      this.#step(leg, async (call) => this.#signal(leg, callNumber, 'answer', await call.answer(text)));
-    } else if (callNumber === leg.callNumber && kind === 'answer') {
-      this.#step(leg, (call) => call.accept(text));
-    } else if (callNumber === leg.callNumber) {
+      if (peer > this.#config.address || !link.offers.spend(1, this.#platform.now())) return;
+      this.#openRtc(link, attempt);
+      this.#step(link, async (rtc) => this.#signal(link, attempt, 'answer', await rtc.answer(text)));
+    } else if (attempt === link.attempt && kind === 'answer') {
+      this.#step(link, (rtc) => rtc.accept(text));
+    } else if (attempt === link.attempt) {
       // One candidate that this end can't use says nothing of the others.
-      this.#step(leg, (call) => Promise.allSettled([call.addCandidate(text)]));
+      this.#step(link, (rtc) => Promise.allSettled([rtc.addCandidate(text)]));
     }
   }
 
   check(nowMs: number): void {
-    for (const leg of this.#legs.values()) {
-      if (leg.call) leg.monitor.check(nowMs, PATIENCE_MS.racing);
-      if (leg.monitor.up) leg.workedAtMs = nowMs;
-      if (this.#seat.address > leg.address || nowMs - leg.workedAtMs <= (leg.call ? REDIAL_MS : leg.retryMs)) continue;
-      leg.retryMs = Math.min(2 * leg.retryMs, REDIAL_MS);
-      this.#offer(leg);
+    for (const link of this.#links.values()) {
+      if (link.rtc) link.monitor.check(nowMs, PATIENCE_MS.racing);
+      if (link.monitor.up) link.workedAtMs = nowMs;
+      if (this.#config.address > link.address || nowMs - link.workedAtMs <= (link.rtc ? REOPEN_MS : link.retryMs))
+        continue;
+      link.retryMs = Math.min(2 * link.retryMs, REOPEN_MS);
+      this.#offer(link);
     }
   }
 
-  #offer(leg: PeerLink): void {
-    const callNumber = ++this.#lastCallNumber;
-    this.#dial(leg, callNumber);
-    this.#step(leg, async (call) => this.#signal(leg, callNumber, 'offer', await call.offer()));
+  #offer(link: PeerLink): void {
+    const attempt = ++this.#lastAttempt;
+    this.#openRtc(link, attempt);
+    this.#step(link, async (rtc) => this.#signal(link, attempt, 'offer', await rtc.offer()));
   }
 
-  #dial(leg: PeerLink, callNumber: number): void {
-    hangUp(leg);
+  #openRtc(link: PeerLink, attempt: number): void {
+    closeRtc(link);
     const budget = new TokenBucket(PACKETS.perS, PACKETS.burstS);
-    leg.callNumber = callNumber;
-    leg.steps = Promise.resolve();
-    leg.workedAtMs = this.#platform.now();
-    leg.call = tryDial(this.#platform, {
+    link.attempt = attempt;
+    link.steps = Promise.resolve();
+    link.workedAtMs = this.#platform.now();
+    link.rtc = tryCreateRtc(this.#platform, {
       to: 'peer',
-      iceServers: this.#seat.iceServers,
-      onCandidate: (line) => this.#step(leg, async () => this.#signal(leg, callNumber, 'candidate', line)),
-      onOpen: () => leg.monitor.ask(this.#platform.now()),
+      iceServers: this.#config.iceServers,
+      onCandidate: (line) => this.#step(link, async () => this.#signal(link, attempt, 'candidate', line)),
+      onOpen: () => link.monitor.ask(this.#platform.now()),
       onPacket: (bytes) => {
         const nowMs = this.#platform.now();
-        if (bytes.length > MAX_DATAGRAM_BYTES || !budget.spend(1, nowMs)) hangUp(leg);
-        else if (!leg.monitor.receive(bytes, nowMs)) this.#wiring.onPacket(leg.address, bytes, nowMs);
+        if (bytes.length > MAX_DATAGRAM_BYTES || !budget.spend(1, nowMs)) closeRtc(link);
+        else if (!link.monitor.receive(bytes, nowMs)) this.#wiring.onPacket(link.address, bytes, nowMs);
       },
-      onClose: () => hangUp(leg),
+      onClose: () => closeRtc(link),
     });
   }
 
-  /** A step that fails ends the call, and leaves the pair on the relay. */
-  #step(leg: PeerLink, run: (call: RtcConnection) => Promise<unknown>): void {
-    const { call } = leg;
-    if (call)
-      leg.steps = leg.steps.then(() => leg.call === call && run(call)).catch(() => leg.call === call && hangUp(leg));
+  /** A step that fails closes the connection, and leaves the pair on the relay. */
+  #step(link: PeerLink, run: (rtc: RtcConnection) => Promise<unknown>): void {
+    const { rtc } = link;
+    if (rtc)
+      link.steps = link.steps.then(() => link.rtc === rtc && run(rtc)).catch(() => link.rtc === rtc && closeRtc(link));
   }
 
-  #signal(leg: PeerLink, call: number, kind: Signal['kind'], text: string): void {
-    if (this.#legs.get(leg.address) === leg) this.#wiring.signal({ peer: leg.address, call, kind, text });
+  #signal(link: PeerLink, attempt: number, kind: Signal['kind'], text: string): void {
+    if (this.#links.get(link.address) === link) this.#wiring.signal({ peer: link.address, attempt, kind, text });
   }
 }
 
-function hangUp(leg: PeerLink): void {
-  leg.call?.close();
-  leg.call = null;
-  leg.monitor.up = false;
+function closeRtc(link: PeerLink): void {
+  link.rtc?.close();
+  link.rtc = null;
+  link.monitor.up = false;
 }

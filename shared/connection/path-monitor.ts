@@ -1,7 +1,7 @@
 import { RttEstimator } from '../net/rtt-estimator.ts';
 import { decodeHeartbeat, encodeHeartbeat } from '../protocol/heartbeat.ts';
 
-/** How long a silence goes unquestioned. In a race it is a little over the gap between the slowest snapshots. */
+/** How long a path may be silent before a heartbeat is sent. In a race it is a little over the slowest snapshots' gap. */
 export const PATIENCE_MS = { racing: 150, resting: 1000 };
 
 /** A path is down when this many heartbeats in a row, and the round trip of the last, have gone unanswered. */
@@ -14,7 +14,7 @@ const stampOf = (nowMs: number) => (nowMs * 1000) >>> 0;
 
 /**
  * Tells whether a path works both ways. Traffic that arrives is proof enough, so a busy path carries no heartbeats.
- * It counts questions and not only time, so a stall of this very process never condemns a path.
+ * It counts unanswered heartbeats and not only time, so a stall of this process never marks a path as down.
  */
 export class PathMonitor {
   up = false;

@@ -3,7 +3,7 @@ import type { IceServer, Reservation, SeatRequest } from '../room/messages.ts';
 
 export interface Platform {
   /** The name or address by which the server was reached. */
-  readonly host: string;
+  readonly serverHost: string;
   /** Milliseconds on a monotonic clock. */
   now(): number;
   /** Returns what cancels it. */
@@ -12,7 +12,7 @@ export interface Platform {
   requestSeat(request: SeatRequest): Promise<unknown>;
   openSocket(seat: Reservation): Promise<RoomSocket>;
   /** Null where there is no WebRTC, or it is not wanted. */
-  readonly dial: ((options: RtcOptions) => RtcConnection) | null;
+  readonly createRtc: ((options: RtcOptions) => RtcConnection) | null;
 }
 
 /** The part of the Colyseus SDK's `Room` that is used. */
@@ -34,7 +34,7 @@ export const UNRELIABLE_CHANNEL_ID = 0;
 export const RELIABLE_CHANNEL_ID = 1;
 
 export interface RtcOptions {
-  /** A call to the server has only the unreliable channel; one to a peer has both. */
+  /** A connection to the server has only the unreliable channel; one to a peer has both. */
   to: 'server' | 'peer';
   iceServers: readonly IceServer[];
   onCandidate?(line: string): void;
@@ -57,9 +57,9 @@ export interface RtcConnection {
 }
 
 /** Null if there is no WebRTC, or if a policy or an extension makes it throw. */
-export function tryDial(platform: Platform, options: RtcOptions): RtcConnection | null {
+export function tryCreateRtc(platform: Platform, options: RtcOptions): RtcConnection | null {
   try {
-    return platform.dial?.(options) ?? null;
+    return platform.createRtc?.(options) ?? null;
   } catch {
     return null;
   }

@@ -2,7 +2,7 @@ import { Predictor } from '../netcode/predictor.ts';
 import { Kind, kindOf } from '../protocol/header.ts';
 import { Peer } from '../racing/peer/peer.ts';
 import { type Driver, type RaceClient, SERVER } from '../racing/race-client.ts';
-import type { FromRoom, MeshSeat } from '../room/messages.ts';
+import type { FromRoom, MeshConfig } from '../room/messages.ts';
 import { type AddedTrouble, Impairment } from './impairment.ts';
 import { Mesh, type PeerPath } from './mesh.ts';
 import type { Platform } from './platform.ts';
@@ -16,7 +16,7 @@ interface RaceConnectionWiring {
   link(): ServerLink | null;
 }
 
-/** A player's part in one race: a `RaceClient`, and the way of its packets to the server or to the peers. */
+/** A player's part in one race: a `RaceClient`, and the route that its packets take to the server or to the peers. */
 export class RaceConnection {
   readonly client: RaceClient;
   readonly #wiring: RaceConnectionWiring;
@@ -38,11 +38,11 @@ export class RaceConnection {
     return this.#mesh?.paths ?? [];
   }
 
-  /** Also after a reconnection, when the others start their calls afresh. */
-  joinMesh(seat: MeshSeat): void {
+  /** Also after a reconnection, when the others open their connections afresh. */
+  joinMesh(config: MeshConfig): void {
     const { platform, link } = this.#wiring;
     this.#mesh?.close();
-    this.#mesh = new Mesh(platform, this.client.setup.heat, seat, {
+    this.#mesh = new Mesh(platform, this.client.setup.heat, config, {
       signal: (signal) => link()?.tell('signal', signal),
       relay: (bytes, reliable) => link()?.send(bytes, reliable),
       onPacket: (from, bytes, nowMs) => this.#receive(from, bytes, nowMs),

@@ -1,7 +1,7 @@
 import { PACKET, type ToRoom, type Transport } from '../room/messages.ts';
 import { PATIENCE_MS, PathMonitor } from './path-monitor.ts';
-import { type Platform, type RoomSocket, type RtcConnection, tryDial } from './platform.ts';
-import { addressOf, callServer } from './server-rtc.ts';
+import { type Platform, type RoomSocket, type RtcConnection, tryCreateRtc } from './platform.ts';
+import { addressOf, connectToServer } from './server-rtc.ts';
 
 /** Why packets go by WebSocket. */
 export interface NoUdp {
@@ -10,10 +10,10 @@ export interface NoUdp {
   message: string;
 }
 
-/** A call that has not opened by now is reported as blocked, though it goes on trying. */
+/** A data channel that has not opened by now is reported as blocked, though it goes on trying. */
 const BLOCKED_AFTER_MS = 2500;
-/** A call that has been down this long is replaced: the player's address may have changed. The wait then doubles. */
-const REDIAL_MS = { first: 6000, most: 30_000 };
+/** One that has been down this long is replaced: the player's address may have changed. The wait then doubles. */
+const REOPEN_MS = { first: 6000, most: 30_000 };
 /** About six seconds of unanswered heartbeats on the WebSocket: longer than an outage that TCP rides out. */
 const DEAD_AFTER_MISSES = 24;
 
@@ -24,18 +24,18 @@ export class ServerLink {
   readonly #socket: RoomSocket;
   readonly #onPacket: (bytes: Uint8Array, nowMs: number) => void;
   readonly #ws = new PathMonitor((bytes) => this.send(bytes, true));
-  readonly #udp = new PathMonitor((bytes) => this.#call?.send(bytes, false));
-  #call: RtcConnection | null = null;
+  readonly #udp = new PathMonitor((bytes) => this.#rtc?.send(bytes, false));
+  #rtc: RtcConnection | null = null;
   #cause: NoUdp['cause'] = 'connecting';
   #udpAddress: string | null = null;
   #downSinceMs = 0;
-  #redialMs = REDIAL_MS.first;
+  #reopenMs = REOPEN_MS.first;
 
   constructor(platform: Platform, socket: RoomSocket, onPacket: (bytes: Uint8Array, nowMs: number) => void) {
     this.#platform = platform;
     this.#socket = socket;
     this.#onPacket = onPacket;
-    this.#dial();
+    this.#openRtc();
   }
 
   /** On the channel in use, as of its last heartbeat. */
@@ -57,7 +57,7 @@ export class ServerLink {
   }
 
   send(bytes: Uint8Array, reliable: boolean): void {
-    if (!reliable && this.transport === 'udp' && this.#call?.send(bytes, false)) return;
+    if (!reliable && this.transport === 'udp' && this.#rtc?.send(bytes, false)) return;
     if (this.#socket.connection.isOpen) this.#socket.sendBytes(PACKET, bytes);
   }
 
@@ -68,15 +68,15 @@ export class ServerLink {
 
   /** `busy` says that packets should be flowing, so that a short silence means something. */
   check(nowMs: number, busy: boolean): void {
-    if (this.#call) this.#udp.check(nowMs, busy ? PATIENCE_MS.racing : PATIENCE_MS.resting);
+    if (this.#rtc) this.#udp.check(nowMs, busy ? PATIENCE_MS.racing : PATIENCE_MS.resting);
     this.#choose(nowMs);
     if (this.transport === 'udp') return;
     this.#ws.check(nowMs, PATIENCE_MS.resting);
     const downMs = nowMs - this.#downSinceMs;
     if (this.#cause === 'connecting' && downMs > BLOCKED_AFTER_MS) this.#cause = 'blocked';
-    if (downMs > this.#redialMs) {
-      this.#redialMs = Math.min(2 * this.#redialMs, REDIAL_MS.most);
-      this.#dial();
+    if (downMs > this.#reopenMs) {
+      this.#reopenMs = Math.min(2 * this.#reopenMs, REOPEN_MS.most);
+      this.#openRtc();
     }
   }
 
@@ -85,9 +85,9 @@ export class ServerLink {
     (this.transport === 'udp' ? this.#udp : this.#ws).ask(nowMs);
   }
 
-  hangUp(): void {
-    this.#call?.close();
-    this.#call = null;
+  closeRtc(): void {
+    this.#rtc?.close();
+    this.#rtc = null;
     this.#udp.up = false;
   }
 
@@ -97,14 +97,14 @@ export class ServerLink {
     this.transport = transport;
     this.#cause = 'went-quiet';
     this.#downSinceMs = nowMs;
-    this.#redialMs = REDIAL_MS.first;
+    this.#reopenMs = REOPEN_MS.first;
     this.tell('transport', transport);
   }
 
-  #dial(): void {
-    this.hangUp();
+  #openRtc(): void {
+    this.closeRtc();
     this.#downSinceMs = this.#platform.now();
-    const call = tryDial(this.#platform, {
+    const rtc = tryCreateRtc(this.#platform, {
       to: 'server',
       iceServers: [],
       onOpen: () => this.#udp.ask(this.#platform.now()),
@@ -113,19 +113,19 @@ export class ServerLink {
         if (this.#udp.receive(bytes, nowMs)) this.#choose(nowMs);
         else this.#onPacket(bytes, nowMs);
       },
-      onClose: () => this.hangUp(),
+      onClose: () => this.closeRtc(),
     });
-    this.#call = call;
-    if (!call) {
+    this.#rtc = rtc;
+    if (!rtc) {
       this.#cause = 'unsupported';
       return;
     }
-    callServer(call, this.#socket, this.#platform.host).then(
+    connectToServer(rtc, this.#socket, this.#platform.serverHost).then(
       (answer) => {
         this.#udpAddress = addressOf(answer);
       },
-      // The player is told that UDP is blocked, and the call is made again later.
-      () => this.#call === call && this.hangUp(),
+      // The player is told that UDP is blocked, and a new offer is made later.
+      () => this.#rtc === rtc && this.closeRtc(),
     );
   }
 }
@@ -139,7 +139,7 @@ function explain(cause: NoUdp['cause'], address: string | null): string {
     case 'blocked':
       return address
         ? `Nothing answers on UDP at ${address}. A firewall may block it, or the port is not forwarded.`
-        : 'The call for UDP could not be set up.';
+        : 'The UDP connection could not be set up.';
     case 'went-quiet':
       return 'UDP went quiet. It is used again as soon as it answers.';
   }

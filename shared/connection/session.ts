@@ -1,5 +1,4 @@
 import type { Driver, RaceClient } from '../racing/race-client.ts';
-import { SEAT_KEPT_MS } from '../room/lifecycle.ts';
 import {
   type FromRoom,
   type JoinRequest,
@@ -8,6 +7,7 @@ import {
   type RoomState,
   type Transport,
 } from '../room/messages.ts';
+import { RECONNECT_GRACE_MS } from '../room/presence.ts';
 import { Refusal, reasonOfClose } from '../room/refusal.ts';
 import type { RaceFormat } from '../room/schedule.ts';
 import type { Outcome, Profile, RaceChoice } from '../room/view.ts';
@@ -36,7 +36,7 @@ type RoomMessage = { [Type in keyof FromRoom]: [Type, FromRoom[Type]] }[keyof Fr
 const CHECK_EVERY_MS = 40;
 const MEASURE_EVERY_MS = 1000;
 const RECONNECT_EVERY_MS = 500;
-/** A race runs on this long under its results, so that its last events reach every peer. */
+/** A race runs on this long under its results, so that the cars are seen to roll on. */
 const LINGER_MS = 2000;
 
 /** One player's stay in one room, through its races and through dropped connections. For browsers and bots alike. */
@@ -212,15 +212,15 @@ export class Session {
       return;
     }
     const wiring = { platform: this.#platform, driver: this.#driver, trouble: this.addedTrouble };
-    const entry = new RaceConnection(race, { ...wiring, link: () => this.#link });
-    if (this.race?.setup.heat === race.setup.heat) Object.assign(entry.client.view, this.race.view);
-    this.#setRaceConnection(entry);
+    const connection = new RaceConnection(race, { ...wiring, link: () => this.#link });
+    if (this.race?.setup.heat === race.setup.heat) Object.assign(connection.client.view, this.race.view);
+    this.#setRaceConnection(connection);
     this.#notify();
   }
 
-  #setRaceConnection(entry: RaceConnection | null): void {
+  #setRaceConnection(connection: RaceConnection | null): void {
     this.#raceConnection?.close();
-    this.#raceConnection = entry;
+    this.#raceConnection = connection;
     this.#raceStopsAtMs = Infinity;
   }
 
@@ -237,7 +237,8 @@ export class Session {
     const peers = this.#raceConnection?.paths;
     const relaying = peers?.some(({ path }) => path === 'relayed') ?? false;
     this.#link?.check(nowMs, relaying || this.#inServerRace());
-    if (relaying && nowMs >= this.#measureAtMs) {
+    // A peer's traffic to the room suppresses the heartbeats that would time the path.
+    if (peers && this.lobby.mode === 'p2p' && nowMs >= this.#measureAtMs) {
       this.#measureAtMs = nowMs + MEASURE_EVERY_MS;
       this.#link?.measure(nowMs);
     }
@@ -253,7 +254,7 @@ export class Session {
     this.#socket?.connection.close();
     this.#detach();
     // Without a lobby the join never completed, and the room keeps no seat.
-    const giveUpAtMs = this.lobby ? this.#platform.now() + SEAT_KEPT_MS : 0;
+    const giveUpAtMs = this.lobby ? this.#platform.now() + RECONNECT_GRACE_MS : 0;
     while (!this.ended && this.#platform.now() < giveUpAtMs) {
       try {
         const socket = await takeSeat(this.#platform, this.ticket.seat);
@@ -270,7 +271,7 @@ export class Session {
   }
 
   #detach(): void {
-    this.#link?.hangUp();
+    this.#link?.closeRtc();
     this.#link = null;
     this.#socket = null;
   }

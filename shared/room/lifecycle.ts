@@ -7,9 +7,6 @@ import { lineUp, placeIn } from './line-up.ts';
 import { type RaceFormat, Schedule, type ScheduleOptions, type SessionPlan } from './schedule.ts';
 import { GRID_PLACES, type Member, type Phase, type Profile, type RaceChoice } from './view.ts';
 
-/** How long one who has dropped may take to come back. */
-export const SEAT_KEPT_MS = 30_000;
-
 /** How long the grid waits for those who are not ready. */
 export const WAIT_MS = {
   /** Lets friends who click together race together, and is too short to bore. */
@@ -100,6 +97,7 @@ export class RoomLifecycle {
     this.members.delete(id);
   }
 
+  /** The room's `Presence` decides this; the member only shows it. */
   setConnected(id: string, connected: boolean): void {
     const member = this.members.get(id);
     if (member) member.connected = connected;

@@ -79,10 +79,10 @@ export interface IceServer {
   credential?: string;
 }
 
-/** One step of setting up a direct path. `call` names the attempt, so that a late step of an old one is ignored. */
+/** One step of setting up a direct path. A late step of an earlier `attempt` is ignored. */
 export interface Signal {
   peer: number;
-  call: number;
+  attempt: number;
   kind: 'offer' | 'answer' | 'candidate';
   text: string;
 }
@@ -116,11 +116,9 @@ export interface ToRoom {
   transport: Transport;
   /** `peer` is the receiver. */
   signal: Signal;
-  /** Unused, and always refused. */
-  report: never;
 }
 
-export interface MeshSeat {
+export interface MeshConfig {
   address: number;
   /** The others who are here now. */
   peers: number[];
@@ -129,7 +127,7 @@ export interface MeshSeat {
 
 export interface FromRoom {
   /** Sent as the grid forms, and to whoever joins or returns during the race. */
-  race: { setup: RaceSetup; slot: number | null; mesh: MeshSeat | null };
+  race: { setup: RaceSetup; slot: number | null; mesh: MeshConfig | null };
   outcome: Outcome;
   /** For the mesh: a peer has arrived or is back, and needs a new connection; or it has left for good. */
   peer: { address: number; change: 'join' | 'remove' };

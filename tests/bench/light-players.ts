@@ -46,7 +46,7 @@ export class LightPlayers {
   /** Opens rooms until there are `count` players, and returns when every race is under way. */
   async growTo(count) {
     const { url, transport, bare } = this.#options;
-    const platform = { ...nodePlatform(url), ...(transport === 'ws' && { dial: null }) };
+    const platform = { ...nodePlatform(url), ...(transport === 'ws' && { createRtc: null }) };
     while (this.#players.length < count) {
       let code;
       for (let slot = 0; slot < ROOM_PLAYERS; slot++) {
@@ -68,7 +68,7 @@ export class LightPlayers {
   stop() {
     clearInterval(this.#timer);
     for (const { link, socket } of this.#players) {
-      link.hangUp();
+      link.closeRtc();
       socket.connection.close();
     }
   }

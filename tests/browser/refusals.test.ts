@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
 import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
-import { SEAT_KEPT_MS } from '../../shared/room/lifecycle.ts';
+import { RECONNECT_GRACE_MS } from '../../shared/room/presence.ts';
 import { gameFixture } from './support/game.ts';
 import { makeRoom, press, raceWhere, sees, socketCutter, speedOf, startAlone } from './support/player.ts';
 
@@ -104,7 +104,7 @@ test('a connection that stays lost is retried, and then given up with a way on',
   await page.context().setOffline(true);
   await cutSocket();
   await sees(page, 'Reconnecting');
-  await page.clock.fastForward(SEAT_KEPT_MS);
+  await page.clock.fastForward(RECONNECT_GRACE_MS);
   expect((await notice(page, 'Connection lost')).ways).toContain('Try again');
 });
 

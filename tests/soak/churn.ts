@@ -20,7 +20,7 @@ const EMPTY_WITHIN_MS = 45_000;
 async function party(url, random, untilMs, counts) {
   const stayUntilMs = Math.min(performance.now() + (random.chance(0.25) ? 32_000 : random.between(200, 6000)), untilMs);
   const seat = async (enter, player = {}) => {
-    const usual = { ...nodePlatform(url), ...(random.chance(0.25) && { dial: null }) };
+    const usual = { ...nodePlatform(url), ...(random.chance(0.25) && { createRtc: null }) };
     const openSocket = async (reservation) =>
       Object.assign(player, { socket: await usual.openSocket(reservation) }).socket;
     player.session = await seatBot({ ...usual, openSocket }, enter, { seed: random.seed(), frameHz: 30 });

@@ -7,7 +7,7 @@ const VISITOR = `
   import { callAdmin, getJson, seatPlayer } from '${ROOT}tests/support/visitors.ts';
   const url = process.argv[1];
   const { visitor, sharedAddress } = await getJson(url + '/api/doctor');
-  await seatPlayer(url, {}, { dial: null });
+  await seatPlayer(url, {}, { createRtc: null });
   const { rooms } = await (await callAdmin(url, 'GET', 'rooms')).json();
   const { id } = rooms.flatMap(({ players }) => players).find(({ address }) => address.endsWith(visitor));
   const ban = await callAdmin(url, 'POST', 'players/' + id + '/ban');

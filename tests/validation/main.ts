@@ -35,15 +35,15 @@ const SEEDS = Array.from({ length: Number(flags.seeds) }, (_, index) => index + 
 
 /** Peers name their own address to each other, which would go round the delay line. */
 function throughLine(_index, platform) {
-  const dial = (options) => {
-    const call = platform.dial(options);
+  const createRtc = (options) => {
+    const rtc = platform.createRtc(options);
     for (const method of ['answer', 'accept', 'addCandidate']) {
-      const take = call[method].bind(call);
-      call[method] = (text) => take(text.replaceAll(NEAR, FAR));
+      const take = rtc[method].bind(rtc);
+      rtc[method] = (text) => take(text.replaceAll(NEAR, FAR));
     }
-    return call;
+    return rtc;
   };
-  return { ...platform, dial: platform.dial && dial };
+  return { ...platform, createRtc: platform.createRtc && createRtc };
 }
 
 if (Object.keys(networkInterfaces()).length > 0)

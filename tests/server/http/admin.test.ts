@@ -46,7 +46,7 @@ test('the admin and /metrics see a race; the admin sets the next track, ends the
   await start();
   const red = await seatPlayer(server.url);
   const { code } = red.lobby;
-  const blue = await seatPlayer(server.url, { to: 'code', code, name: 'Blue' }, { dial: null });
+  const blue = await seatPlayer(server.url, { to: 'code', code, name: 'Blue' }, { createRtc: null });
   const [, second, third] = BUILT_IN_TRACKS.map(({ name }) => name);
 
   expect(await statusOf('POST', `rooms/${code}/end-race`)).toBe(409);

@@ -128,7 +128,7 @@ test('a seat is kept for one who has dropped, until the host takes it away', asy
 
 test('a player whose WebRTC throws joins by WebSocket, and is told so', async () => {
   server = await startRooms();
-  const platform = { ...platformOf(server.url), dial: () => JSON.parse('switched off') };
+  const platform = { ...platformOf(server.url), createRtc: () => JSON.parse('switched off') };
   const session = await Session.join(platform, { to: 'quick' }, () => 0);
   expect(session.link).toMatchObject({ transport: 'ws', noUdp: { cause: 'unsupported' } });
 });

@@ -4,9 +4,9 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { matchMaker } from '@colyseus/core';
 import { reserveSeat } from '../../../shared/connection/seat.ts';
-import { callServer } from '../../../shared/connection/server-rtc.ts';
+import { connectToServer } from '../../../shared/connection/server-rtc.ts';
 import { Session } from '../../../shared/connection/session.ts';
-import { encodeRelay } from '../../../shared/protocol/relay.ts';
+import { decodeRelay, encodeRelay } from '../../../shared/protocol/relay.ts';
 import { PACKET } from '../../../shared/room/messages.ts';
 import { closeCodeOf } from '../../../shared/room/refusal.ts';
 import {
@@ -26,8 +26,8 @@ afterEach(() => server.stop());
 
 const ask = (request, from) => refusalOf(join(server.url, request, { from }));
 const drops = (cause) => server.registry.counters.drops.get(cause) ?? 0;
-const dial = ({ platform }) =>
-  platform.dial({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
+const createRtc = ({ platform }) =>
+  platform.createRtc({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
 
 /** Two bare clients in a peer-to-peer race, of which the second comes by `receiverUrl`. */
 async function relayPair(receiverUrl = server.url) {
@@ -100,27 +100,27 @@ test('a client that sends too much, or too large, is sent away alone', async () 
   const [byWs, byUdp, chatty, large] = await Promise.all(
     [0, 1, 2, 3].map(() => bareClient(server.url, toRoom, { udp: true })),
   );
-  const call = dial(byUdp);
-  await callServer(call, byUdp.socket, byUdp.platform.host);
+  const rtc = createRtc(byUdp);
+  await connectToServer(rtc, byUdp.socket, byUdp.platform.serverHost);
   for (let sent = 0; sent < 1000; sent++) byWs.socket.sendBytes(PACKET, Uint8Array.of(1));
   for (let sent = 0; sent < 400; sent++) chatty.socket.send('profile', { name: `Driver ${sent}` });
   large.socket.sendBytes(PACKET, new Uint8Array(40_000));
   await waitFor(() => {
-    for (let sent = 0; sent < 50; sent++) call.send(Uint8Array.of(1), false);
+    for (let sent = 0; sent < 50; sent++) rtc.send(Uint8Array.of(1), false);
     return [byWs, byUdp, chatty, large].every(({ closeCode }) => closeCode);
   });
-  call.close();
+  rtc.close();
   expect([byWs, byUdp, chatty].map(({ closeCode }) => closeCode)).toEqual(Array(3).fill(closeCodeOf('flooding')));
   await waitFor(() => bystander.lobby.members.filter(({ connected }) => connected).length === 1);
   expect([drops('rate'), bystander.ended]).toEqual([3, null]);
 });
 
-test('calls for UDP are limited, and one that is malformed is refused', async () => {
+test('offers for UDP are limited, and one that is malformed is refused', async () => {
   server = await startRooms();
   const client = await bareClient(server.url, { to: 'new' }, { udp: true });
-  const call = dial(client);
-  const offer = { sdp: await call.offer(), host: '127.0.0.1' };
-  call.close();
+  const rtc = createRtc(client);
+  const offer = { sdp: await rtc.offer(), host: '127.0.0.1' };
+  rtc.close();
   const answers = await Promise.all(
     [{ ...offer, sdp: 'v=0' }, ...Array(20).fill(offer)].map((one) => client.socket.request('offer', one)),
   );
@@ -134,7 +134,7 @@ test('calls for UDP are limited, and one that is malformed is refused', async ()
 test('relayed traffic stops at the budget', async () => {
   server = await startRooms({ maxRelayBytesPerS: 5000 });
   const { receiver, relay } = await relayPair();
-  const relayed = () => receiver.heard.filter(({ type }) => type === PACKET).length;
+  const relayed = () => receiver.heard.filter(({ type, message }) => type === PACKET && decodeRelay(1, message)).length;
   relay(200);
   await waitFor(() => relayed() + drops('relay-budget') === 200);
   expect(relayed()).toBeGreaterThanOrEqual(10);
@@ -180,9 +180,9 @@ test('200 connections close, some mid-handshake, and the seats that they never u
   const abandon = async (index) => {
     if (index % 5 === 0) {
       const client = await bareClient(server.url, { to: 'new' }, { udp: true });
-      const call = dial(client);
-      await callServer(call, client.socket, platform.host);
-      call.close();
+      const rtc = createRtc(client);
+      await connectToServer(rtc, client.socket, platform.serverHost);
+      rtc.close();
       return client.socket.leave();
     }
     const { processId, roomId, sessionId } = await reserveSeat(platform, { to: 'new' });

@@ -4,8 +4,8 @@ import { Random } from '../../../shared/math/random.ts';
 import { encodePeerMessage } from '../../../shared/protocol/peer-message.ts';
 import { encodeRelay } from '../../../shared/protocol/relay.ts';
 import { RACE_EVENTS } from '../../../shared/racing/peer/standings.ts';
-import { SEAT_KEPT_MS } from '../../../shared/room/lifecycle.ts';
 import { PACKET } from '../../../shared/room/messages.ts';
+import { RECONNECT_GRACE_MS } from '../../../shared/room/presence.ts';
 import { bareClient, join, pastSplit, startRooms, tcpHop, waitFor } from './support.ts';
 
 let server;
@@ -111,7 +111,7 @@ test.concurrent("one peer's garbage, false signals and false result harm no othe
     socket.sendBytes(PACKET, encodeRelay(1, { peer, reliable: round % 2 === 0, payload }));
     socket.send('signal', {
       peer,
-      call: 1,
+      attempt: 1,
       kind: ['offer', 'answer', 'candidate'][round % 3],
       text: payload.join(' '),
     });
@@ -136,6 +136,6 @@ test.concurrent('a seat and its car are given up half a minute after a drop', as
   const droppedAtMs = platform.now();
   socket.connection.close();
   await waitFor(() => owner.lobby.members.length === 1 && owner.race.board.scores[1].status === 'disconnected');
-  expect(platform.now() - droppedAtMs).toBeGreaterThanOrEqual(SEAT_KEPT_MS);
+  expect(platform.now() - droppedAtMs).toBeGreaterThanOrEqual(RECONNECT_GRACE_MS);
   owner.leave();
 });

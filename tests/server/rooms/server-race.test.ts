@@ -1,7 +1,7 @@
 // Whole races on real sockets. They run side by side, each in its own room.
 import { raceFleet } from '../../../server/bots/fleet.ts';
 import { diagnose } from '../../../shared/connection/doctor.ts';
-import { callServer } from '../../../shared/connection/server-rtc.ts';
+import { connectToServer } from '../../../shared/connection/server-rtc.ts';
 import { Random } from '../../../shared/math/random.ts';
 import { PACKET } from '../../../shared/room/messages.ts';
 import {
@@ -100,8 +100,8 @@ test.concurrent('a cut socket and a reloaded page keep their cars, and a late jo
 test.concurrent('garbage from one driver, on both channels, harms no other', async () => {
   const honest = await join(server.url, { to: 'new', name: 'Red' }, { udp: true });
   const { socket, platform } = await bareClient(server.url, { to: 'code', code: honest.lobby.code }, { udp: true });
-  const call = platform.dial({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
-  await callServer(call, socket, platform.host);
+  const rtc = platform.createRtc({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
+  await connectToServer(rtc, socket, platform.serverHost);
   honest.start();
   const random = new Random(5);
   const noise = (length) => Uint8Array.from({ length }, () => random.below(256));
@@ -111,13 +111,13 @@ test.concurrent('garbage from one driver, on both channels, harms no other', asy
   for (let round = 0; round < 200; round++) {
     const packet = Uint8Array.of((random.below(10) << 4) | 1, ...noise(random.below(60)));
     socket.sendBytes(PACKET, round % 50 === 0 ? noise(2000) : packet);
-    await waitFor(() => call.send(packet, false) && ++sentByUdp);
+    await waitFor(() => rtc.send(packet, false) && ++sentByUdp);
     socket.send(types[round % types.length], values[random.below(values.length)]);
     // A frame of Colyseus's own, with a body that it can't read.
     if (round % 10 === 0) socket.connection.send(Uint8Array.of(17, 0xdb, ...noise(round % 7)));
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
-  call.close();
+  rtc.close();
   await socket.leave();
   await waitFor(() => honest.lobby.outcome);
   expect(honest.lobby.outcome.results[0]).toMatchObject({ name: 'Red', status: 'finished' });

@@ -33,7 +33,7 @@ export function platformOf(url, { from = '127.0.0.1', udp = false } = {}) {
   const headers = { 'content-type': 'application/json', 'x-forwarded-for': from };
   const requestSeat = async (body) =>
     (await fetch(`${url}/api/seats`, { method: 'POST', headers, body: JSON.stringify(body) })).json();
-  return { ...platform, requestSeat, dial: udp ? platform.dial : null };
+  return { ...platform, requestSeat, createRtc: udp ? platform.createRtc : null };
 }
 
 export function join(url, request, options?) {
@@ -85,13 +85,13 @@ export async function udpMapping(targetPort: () => number) {
 
 /** Passes each remote candidate through `rewrite`, which may drop it by returning null. */
 function withCandidates(platform, to, rewrite) {
-  const dial = (options) => {
-    const call = platform.dial(options);
-    const addCandidate = call.addCandidate.bind(call);
-    if (options.to === to) call.addCandidate = async (line) => rewrite(line) && addCandidate(rewrite(line));
-    return call;
+  const createRtc = (options) => {
+    const rtc = platform.createRtc(options);
+    const addCandidate = rtc.addCandidate.bind(rtc);
+    if (options.to === to) rtc.addCandidate = async (line) => rewrite(line) && addCandidate(rewrite(line));
+    return rtc;
   };
-  return { ...platform, dial };
+  return { ...platform, createRtc };
 }
 
 export const throughMapping = (platform, mapping) =>

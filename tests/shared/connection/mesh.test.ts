@@ -43,7 +43,7 @@ test('packets go through the relay until the direct path opens, and then on both
   expect(relayed).toEqual([{ peer: 1, reliable: true, payload: Uint8Array.of(7) }]);
 });
 
-test('a call that is started afresh while its answer is on the way still opens, with no wait for a redial', async () => {
+test('a connection that is started afresh while its answer is on the way still opens, without the long wait', async () => {
   await new Promise(setImmediate);
   meshes[0].add(1);
   await untilBoth('direct', 14_000);
@@ -60,7 +60,7 @@ test.each([
   expect(heard.length).toBeLessThan(count);
 });
 
-test('a call that fails outright is made again, with no wait for a redial', async () => {
+test('an attempt that fails outright is repeated, without the long wait', async () => {
   const { receiveSignal } = Mesh.prototype;
   const spoiltUntilMs = performance.now() + 800;
   let spoilt = 0;
