@@ -1,4 +1,4 @@
-import type { Driver } from '../../shared/racing/race-client.ts';
+import type { Driver } from '../../shared/racing/frame.ts';
 import { packInput } from '../../shared/racing/sim/input.ts';
 
 export const ACTIONS = ['throttle', 'brake', 'left', 'right', 'nitro', 'drs', 'fire', 'respawn'] as const;

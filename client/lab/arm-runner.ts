@@ -1,15 +1,17 @@
+import { createMotion } from '../../shared/engine/interpolation/motion.ts';
 import { ARMS, type ArmName } from '../../shared/lab/arms.ts';
-import { Pilot } from '../../shared/lab/pilot.ts';
-import type { RaceMeter } from '../../shared/lab/race-meter.ts';
+import type { MatchMeter } from '../../shared/lab/match-meter.ts';
+import type { Pilot } from '../../shared/lab/pilot.ts';
 import type { Scenario } from '../../shared/lab/scenario.ts';
 import { addRate, type Tally } from '../../shared/lab/tally.ts';
-import { meteredRace } from '../../shared/lab/trial.ts';
-import type { VirtualRace } from '../../shared/lab/virtual-race.ts';
-import type { Driver, Impact } from '../../shared/racing/race-client.ts';
+import type { VirtualMatch } from '../../shared/lab/virtual-match.ts';
+import type { Driver, Impact } from '../../shared/racing/frame.ts';
+import { meteredRace } from '../../shared/racing/lab/virtual-race.ts';
+import type { RaceClient } from '../../shared/racing/race-client.ts';
 import type { RaceEvent } from '../../shared/racing/rules/events.ts';
 import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
-import type { Input } from '../../shared/racing/sim/input.ts';
-import { createPose } from '../../shared/racing/sim/pose.ts';
+import { type Input, NEUTRAL_INPUT } from '../../shared/racing/sim/input.ts';
+import { createPose, type Pose, readPose } from '../../shared/racing/sim/pose.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { Hindsight, type Outlined } from './hindsight.ts';
 import { OWN_SLOT } from './settings.ts';
@@ -23,9 +25,9 @@ export interface PaneView extends Outlined {
 
 /** A race under one arm, seen from the screen of one player, whose car a visitor and a bot take turns to drive. */
 export class ArmRunner {
-  readonly #race: VirtualRace;
-  readonly #meter: RaceMeter;
-  readonly #pilot: Pilot;
+  readonly #race: VirtualMatch<RaceClient>;
+  readonly #meter: MatchMeter<RaceClient>;
+  readonly #pilot: Pilot | null;
   readonly #hindsight = new Hindsight();
   /** The visitor's controls, or null while the bot drives. */
   #held: Input | null = null;
@@ -33,22 +35,18 @@ export class ArmRunner {
   #drainedAtMs = 0;
 
   constructor(setup: RaceSetup, arm: ArmName, scenario: Scenario, seed: number) {
-    const pilot = new Pilot(setup, OWN_SLOT, seed);
     const drivers: (Driver | undefined)[] = [];
-    drivers[OWN_SLOT] = (...sight) => this.#held ?? pilot.driver(...sight);
+    drivers[OWN_SLOT] = (atMs) => this.#held ?? this.#pilot?.inputAt(atMs) ?? NEUTRAL_INPUT;
     const { race, meter } = meteredRace({ setup, arm: ARMS[arm], scenario, seed, drivers });
     this.#race = race;
     this.#meter = meter;
-    this.#pilot = pilot;
 
     const own = race.screens[OWN_SLOT];
     const measure = race.onFrame;
-    meter.watch(own.client, pilot, own.clock);
+    this.#pilot = own.pilot;
     race.onFrame = (screen, frame) => {
       measure(screen, frame);
-      if (screen !== own) return;
-      this.#impacts.push(...frame.impacts);
-      if (this.#held === null) pilot.see(frame, own.clock.localMs(race.time.nowMs));
+      if (screen === own) this.#impacts.push(...frame.impacts);
     };
     race.time.runUntil(setup.startTick * TICK_MS - SHOWN_COUNTDOWN_MS);
     this.drain();
@@ -63,20 +61,27 @@ export class ArmRunner {
   run(forMs: number, input: Input | null): void {
     const { time, screens } = this.#race;
     const { client, clock } = screens[OWN_SLOT];
+    screens[OWN_SLOT].pilot = input === null ? this.#pilot : null;
     // The meter times a visitor's moves just as it does the pilot's.
-    if (input !== null && input !== this.#held) this.#pilot.onMove(clock.localMs(time.nowMs));
+    if (input !== null && input !== this.#held) this.#pilot?.onMove(clock.localMs(time.nowMs));
     this.#held = input;
     time.runUntil(time.nowMs + forMs);
 
     // The screen's own frames fall between the display's, and showing the nearest would judder.
     const frame = this.#race.look(OWN_SLOT);
     if (!frame) return;
-    const ownMs = frame.raceTimeMs + client.setup.startTick * TICK_MS;
-    const skewsMs = this.#skewsMs();
+    const { timeMs, raceTimeMs, rockets, drones } = frame;
+    const skewsMs = this.#meter.skewsMs(client, time.nowMs);
     this.#hindsight.add({
       atMs: time.nowMs,
-      frame: { ...frame, cars: frame.cars.map((car) => ({ ...car })), impacts: [...this.#impacts, ...frame.impacts] },
-      truthOf: (slot) => (slot === OWN_SLOT ? null : this.#meter.truePose(slot, ownMs + skewsMs[slot], createPose())),
+      frame: {
+        raceTimeMs,
+        rockets,
+        drones,
+        cars: frame.cars.map((car) => ({ ...car })),
+        impacts: [...this.#impacts, ...frame.impacts],
+      },
+      truthOf: (slot) => (slot === OWN_SLOT ? null : this.#truePose(slot, timeMs + skewsMs[slot])),
     });
     this.#impacts = [];
   }
@@ -101,11 +106,9 @@ export class ArmRunner {
     return tally;
   }
 
-  /** By slot: how far ahead of the own screen's clock is the one that the car's truth goes by. */
-  #skewsMs(): number[] {
-    const { authority, screens, time } = this.#race;
-    const clocksMs = screens.map(({ client, clock }) => client.clockMs(clock.localMs(time.nowMs)));
-    const ownMs = clocksMs[OWN_SLOT];
-    return clocksMs.map((ownerMs) => (authority || ownerMs === null || ownMs === null ? 0 : ownerMs - ownMs));
+  #truePose(slot: number, timeMs: number): Pose | null {
+    const motion = createMotion();
+    const state = this.#meter.truth.locate(slot, timeMs, motion);
+    return state && { ...readPose(state, slot, createPose()), ...motion };
   }
 }

@@ -1,7 +1,7 @@
 // The experiment itself: two races in step, on one network. It runs in a worker, and knows no clock.
 import type { Scenario } from '../../shared/lab/scenario.ts';
 import { type Metrics, metricsOf, poolTallies, type Tally } from '../../shared/lab/tally.ts';
-import { labSetup } from '../../shared/lab/trial.ts';
+import { labSetup } from '../../shared/racing/lab/virtual-race.ts';
 import type { Input } from '../../shared/racing/sim/input.ts';
 import { ArmRunner } from './arm-runner.ts';
 import { type Order, READING_MS, type Report, STEADY_MS } from './orders.ts';

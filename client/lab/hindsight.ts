@@ -1,6 +1,6 @@
 // A predicted screen draws a moment that the server has yet to simulate, so the truth about a picture comes after it.
 import { wrapAngle } from '../../shared/math/scalar.ts';
-import type { Frame } from '../../shared/racing/race-client.ts';
+import type { Frame } from '../../shared/racing/frame.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
 
 /** How long pictures wait for their truth while nobody drives: a client's lead on all but the worst links. */

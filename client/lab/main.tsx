@@ -1,6 +1,6 @@
 import { createRef, render } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { labSetup } from '../../shared/lab/trial.ts';
+import { labSetup } from '../../shared/racing/lab/virtual-race.ts';
 import { createPose } from '../../shared/racing/sim/pose.ts';
 import { Devices } from '../input/devices.ts';
 import type { RaceView } from '../render/race-view.ts';

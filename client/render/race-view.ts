@@ -1,7 +1,7 @@
 import { Vector3, type WebGLRenderer } from 'three';
 import { Random } from '../../shared/math/random.ts';
 import { clamp, length } from '../../shared/math/scalar.ts';
-import type { Frame } from '../../shared/racing/race-client.ts';
+import type { Frame } from '../../shared/racing/frame.ts';
 import type { Entrant } from '../../shared/racing/rules/setup.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
 import type { Track } from '../../shared/racing/track/track.ts';

@@ -1,4 +1,4 @@
-import type { Frame } from '../../shared/racing/race-client.ts';
+import type { Frame } from '../../shared/racing/frame.ts';
 import { Soundscape } from './soundscape.ts';
 import { glide } from './synth.ts';
 

@@ -1,5 +1,5 @@
 import { clamp, length } from '../../shared/math/scalar.ts';
-import type { Frame, Impact } from '../../shared/racing/race-client.ts';
+import type { Frame, Impact } from '../../shared/racing/frame.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
 import { BOOSTING, MAX_CARS } from '../../shared/racing/sim/state.ts';
 import { isGone, scrubOf, speedOf, TOP_SPEED_MPS } from '../render/handling.ts';

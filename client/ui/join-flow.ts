@@ -1,6 +1,6 @@
 import type { Platform } from '../../shared/connection/platform.ts';
 import { Session } from '../../shared/connection/session.ts';
-import type { Driver } from '../../shared/racing/race-client.ts';
+import type { Driver } from '../../shared/racing/frame.ts';
 import type { JoinRequest } from '../../shared/room/messages.ts';
 import { Refusal } from '../../shared/room/refusal.ts';
 import { KeptSeats, type PeerRoute } from './kept-seats.ts';

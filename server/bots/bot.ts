@@ -1,7 +1,9 @@
 import type { Platform } from '../../shared/connection/platform.ts';
 import { Session } from '../../shared/connection/session.ts';
+import type { FrameOf } from '../../shared/lab/lab-game.ts';
 import { Pilot } from '../../shared/lab/pilot.ts';
-import type { Driver, Frame, RaceClient } from '../../shared/racing/race-client.ts';
+import type { Driver } from '../../shared/racing/frame.ts';
+import type { RaceClient } from '../../shared/racing/race-client.ts';
 import { NEUTRAL_INPUT } from '../../shared/racing/sim/input.ts';
 import type { JoinRequest } from '../../shared/room/messages.ts';
 
@@ -11,7 +13,7 @@ export interface BotOptions {
   frameHz: number;
   /** Called with each new `RaceClient`, before it runs. One who watches has no pilot. */
   onRace?(race: RaceClient, pilot: Pilot | null): void;
-  onFrame?(race: RaceClient, frame: Frame, nowMs: number): void;
+  onFrame?(race: RaceClient, frame: FrameOf<RaceClient>, nowMs: number): void;
 }
 
 /** About as often as a browser's timer fires. */
@@ -33,7 +35,7 @@ export async function seatBot(
   let seen: RaceClient | null = null;
   let pilot: Pilot | null = null;
   let frameAtMs = 0;
-  const driver: Driver = (...screen) => pilot?.driver(...screen) ?? NEUTRAL_INPUT;
+  const driver: Driver = (atMs) => pilot?.inputAt(atMs) ?? NEUTRAL_INPUT;
   const session = await ('ticket' in enter
     ? Session.resume(platform, enter.ticket, driver)
     : Session.join(platform, enter, driver));
@@ -43,7 +45,7 @@ export async function seatBot(
     if (!race) return;
     if (race !== seen) {
       seen = race;
-      pilot = race.slot === null ? null : new Pilot(race.setup, race.slot, options.seed);
+      pilot = race.slot === null ? null : new Pilot(race.game, race.slot, options.seed);
       options.onRace?.(race, pilot);
     }
     session.pump();

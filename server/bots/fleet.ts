@@ -2,8 +2,11 @@ import type { PeerPath } from '../../shared/connection/mesh.ts';
 import type { Platform } from '../../shared/connection/platform.ts';
 import type { Session } from '../../shared/connection/session.ts';
 import { count as countSample, type Histogram, percentiles } from '../../shared/lab/histogram.ts';
-import { RaceMeter } from '../../shared/lab/race-meter.ts';
+import { MatchMeter } from '../../shared/lab/match-meter.ts';
 import type { Metrics } from '../../shared/lab/tally.ts';
+import { metricsOf } from '../../shared/lab/tally.ts';
+import { raceScoring } from '../../shared/racing/lab/scoring.ts';
+import type { RaceClient } from '../../shared/racing/race-client.ts';
 import type { Status } from '../../shared/racing/rules/scoreboard.ts';
 import type { Mode } from '../../shared/racing/rules/setup.ts';
 import type { JoinRequest, Transport } from '../../shared/room/messages.ts';
@@ -55,23 +58,26 @@ interface FleetReport {
   /** In the order of seating. */
   players: BotReport[];
   /** Has watched every bot's screen. */
-  meter: RaceMeter;
+  meter: MatchMeter<RaceClient>;
 }
 
 /** Seats the bots in one room and runs one race. Rejects with a `Refusal` if one can't join, or all are sent away. */
 export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
   const { url, count, transport = 'udp', password, room, mode, track, laps, rules, seed = 1, frameHz = 120 } = options;
-  const meter = new RaceMeter();
+  // By the race's number, since the bots may first watch one that they sit out.
+  const meters = new Map<number, MatchMeter<RaceClient>>();
   const sessions: Session[] = [];
   const traffics = Array.from({ length: count }, noTraffic);
   const screen: Omit<BotOptions, 'seed'> = {
     frameHz,
     onRace(race, pilot) {
+      const meter = meters.get(race.setup.heat) ?? new MatchMeter(raceScoring(race.setup));
+      meters.set(race.setup.heat, meter);
       meter.watch(race, pilot);
       options.onRace?.(race, pilot);
     },
     onFrame(race, frame, nowMs) {
-      meter.observe(race, frame, nowMs);
+      meters.get(race.setup.heat)?.observe(race, frame, nowMs);
       options.onFrame?.(race, frame, nowMs);
     },
   };
@@ -93,10 +99,11 @@ export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
     const lastHeat = Math.max(...sessions.map(({ lobby }) => lobby.outcome?.heat ?? 0));
     const finishes = await Promise.all(sessions.map((session, index) => race(session, lastHeat, traffics[index])));
     const outcome = sessions.map(({ lobby }) => lobby.outcome).find((seen) => seen && seen.heat > lastHeat);
-    if (!outcome)
+    const meter = outcome && meters.get(outcome.heat);
+    if (!outcome || !meter)
       throw sessions.find(({ ended }) => ended instanceof Error)?.ended ?? new Error('Every bot left the race.');
     const players = finishes.map((finish) => {
-      const { correctionM, inputToRemoteScreenMs } = meter.player(finish.slot ?? -1);
+      const { correctionM, inputToRemoteScreenMs } = metricsOf(meter.playerTally(finish.slot ?? -1));
       return { ...finish, correctionM, inputToRemoteScreenMs };
     });
     return { room: sessions[0].lobby.code, outcome, players, meter };

@@ -5,6 +5,7 @@ import type { Row } from '../../shared/lab/comparison/report.ts';
 import { HEADER_BYTES } from '../../shared/lab/network.ts';
 import { addRate } from '../../shared/lab/tally.ts';
 import type { TrialResult } from '../../shared/lab/trial.ts';
+import { modeOf } from '../../shared/racing/modes.ts';
 import { type BotReport, type FleetOptions, raceFleet } from '../bots/fleet.ts';
 import type { Traffic } from '../bots/traffic.ts';
 
@@ -45,7 +46,7 @@ export async function measure(armName: ArmName, options: FleetOptions): Promise<
   const arm = ARMS[armName];
   const { meter, players: bots } = await raceFleet({
     ...options,
-    mode: arm.mode,
+    mode: modeOf(arm.topology),
     rules: 'classic',
     transport: arm.path === 'ws' ? 'ws' : 'udp',
     platformFor: arm.path === 'relay' ? (_index, usual) => withoutPeerConnections(usual) : options.platformFor,
@@ -63,7 +64,7 @@ export async function measure(armName: ArmName, options: FleetOptions): Promise<
     if (arm.approach.needsServer) addRate(tally, 'serverBytesPerS', wireBytes(traffic.down), seconds / bots.length);
     return own;
   });
-  return { tally, byPlayer, ended: true, host: null, bots };
+  return { tally, byPlayer, ended: true, host: null, desyncs: 0, bots };
 }
 
 export function measuredRow(arm: ArmName, results: readonly LiveResult[]): Row {

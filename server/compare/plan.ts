@@ -50,7 +50,7 @@ const LIVE_ARMS: ArmName[] = ['server', 'p2p-predicted'];
 export function planOf(flags: Flags): Plan {
   const fromFiles = flags.scenario ? readScenarios(flags.scenario) : null;
   const players = fromFiles?.players.length ?? flags.players ?? DEFAULT_PLAYERS;
-  const fits = (arm: ArmName) => ARMS[arm].mode === 'server' || players <= MAX_PEERS;
+  const fits = (arm: ArmName) => !ARMS[arm].topology.isMesh || players <= MAX_PEERS;
   const arms = flags.arms ?? (flags.live ? LIVE_ARMS : ARM_NAMES).filter(fits);
   if (!arms.every(fits)) {
     throw new UsageError(

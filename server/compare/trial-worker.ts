@@ -1,4 +1,4 @@
 import { parentPort } from 'node:worker_threads';
-import { runTrial, type Trial } from '../../shared/lab/trial.ts';
+import { type RaceTrial, runRaceTrial } from '../../shared/racing/lab/virtual-race.ts';
 
-parentPort?.on('message', (trial: Trial) => parentPort?.postMessage(runTrial(trial)));
+parentPort?.on('message', (trial: RaceTrial) => parentPort?.postMessage(runRaceTrial(trial)));

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { Authority } from '../../shared/netcode/authority.ts';
+import { RaceAuthority } from '../../shared/racing/race-authority.ts';
 import { playersAreOut } from '../../shared/racing/rules/deadline.ts';
 import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { joinOf } from '../../shared/room/line-up.ts';
@@ -15,7 +15,7 @@ export class AuthoritativeMatch implements Match, Job {
   readonly tickZeroMs: number;
   readonly #room: MatchRoom;
   readonly #setup: RaceSetup;
-  readonly #authority: Authority;
+  readonly #authority: RaceAuthority;
   #stopsAtMs = Infinity;
 
   constructor(room: MatchRoom, setup: RaceSetup) {
@@ -24,11 +24,17 @@ export class AuthoritativeMatch implements Match, Job {
     this.tickZeroMs = nowMs;
     this.#room = room;
     this.#setup = setup;
-    this.#authority = new Authority(setup, { nowMs, seed: randomInt(0x1_0000_0000), snapshotHz, lagLimitMs, botSkill });
+    this.#authority = new RaceAuthority(setup, {
+      nowMs,
+      seed: randomInt(0x1_0000_0000),
+      snapshotHz,
+      lagLimitMs,
+      botSkill,
+    });
   }
 
   get dueAtMs(): number {
-    return this.#authority.nextTickAtMs;
+    return this.#authority.nextRunAtMs;
   }
 
   begin(members: readonly Member[]): void {

@@ -1,7 +1,8 @@
-import { Predictor } from '../netcode/predictor.ts';
+import { CLIENT_SERVER, PEER_TO_PEER } from '../engine/topologies/topology.ts';
+import { SERVER } from '../net/outgoing.ts';
 import { Kind, kindOf } from '../protocol/header.ts';
-import { Peer } from '../racing/peer/peer.ts';
-import { type Driver, type RaceClient, SERVER } from '../racing/race-client.ts';
+import type { Driver } from '../racing/frame.ts';
+import { RaceClient } from '../racing/race-client.ts';
 import type { FromRoom, MeshConfig } from '../room/messages.ts';
 import { type AddedTrouble, Impairment } from './impairment.ts';
 import { Mesh, type PeerPath } from './mesh.ts';
@@ -30,7 +31,11 @@ export class RaceConnection {
     this.#wiring = wiring;
     this.#inward = new Impairment(trouble, nowMs);
     this.#outward = new Impairment(trouble, nowMs + 1);
-    this.client = mesh ? new Peer(setup, { address: mesh.address, driver }) : new Predictor(setup, { slot, driver });
+    this.client = new RaceClient(setup, {
+      topology: mesh ? PEER_TO_PEER : CLIENT_SERVER,
+      address: mesh?.address ?? slot,
+      driver,
+    });
     if (mesh) this.joinMesh(mesh);
   }
 

@@ -1,4 +1,5 @@
-import type { Driver, RaceClient } from '../racing/race-client.ts';
+import type { Driver } from '../racing/frame.ts';
+import type { RaceClient } from '../racing/race-client.ts';
 import {
   type FromRoom,
   type JoinRequest,

@@ -1,5 +1,5 @@
 import { Random } from '../math/random.ts';
-import { SERVER } from '../racing/race-client.ts';
+import { SERVER } from '../net/outgoing.ts';
 import { earliestMs, Link } from './link.ts';
 import type { Scenario } from './scenario.ts';
 import { type Path, Stream } from './stream.ts';

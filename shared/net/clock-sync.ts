@@ -1,4 +1,4 @@
-import { Recent } from './recent.ts';
+import { RttEstimator } from './rtt-estimator.ts';
 import { Slew } from './slew.ts';
 
 /** Enough for the quickest trip each way to be near the path's floor; few enough that drift stays under 1 ms. */
@@ -24,7 +24,7 @@ const HINT_WEIGHT = 0.05;
  */
 export class ClockSync {
   readonly #bounds: { lowMs: number; highMs: number; atMs: number }[] = [];
-  readonly #roundTrips = new Recent(7);
+  readonly #rtt = new RttEstimator();
   readonly #slew = new Slew();
   #known = false;
   #probedAtMs = Number.NEGATIVE_INFINITY;
@@ -32,7 +32,7 @@ export class ClockSync {
 
   /** The median of the last few probes. Null until there is one. */
   get rttMs(): number | null {
-    return this.#roundTrips.count > 0 ? this.#roundTrips.median() : null;
+    return this.#rtt.rttMs;
   }
 
   /** The remote time. It never runs backwards. Null until the first probe or hint. */
@@ -43,7 +43,7 @@ export class ClockSync {
   /** The first and last times are on the local clock, and the two between them on the remote one. */
   addProbe(sentAtMs: number, arrivedAtMs: number, repliedAtMs: number, nowMs: number): void {
     const probe = { lowMs: repliedAtMs - nowMs, highMs: arrivedAtMs - sentAtMs, atMs: nowMs };
-    this.#roundTrips.add(Math.max(probe.highMs - probe.lowMs, 0));
+    this.#rtt.add(probe.highMs - probe.lowMs, nowMs);
     this.#probedAtMs = nowMs;
     if (this.#bounds.unshift(probe) > PROBES_KEPT) this.#bounds.pop();
 

@@ -1,13 +1,13 @@
 import { length, wrapAngle } from '../math/scalar.ts';
 import { exp } from '../math/trig.ts';
 
-/** An error of a few centimetres fades with this time constant: slowly enough not to shimmer. */
+/** A small error fades with this time constant: slowly enough not to shimmer. */
 const SLOW_MS = 70;
-/** One of `LARGE_M` or more would mislead, and fades with this. */
+/** A large one would mislead, and fades with this. */
 const FAST_MS = 35;
-const LARGE_M = 0.5;
-/** A car that slid faster would be seen to. */
-const CAR_SLIDE_MPS = 40;
+/** In multiples of the error that players would notice: a large error, and the fastest slide a second that goes unseen. */
+const LARGE = 0.5;
+const MAX_SLIDE = 40;
 /** A slower fade would look stranger than a jump. */
 const MAX_FADE_MS = 500;
 
@@ -24,10 +24,12 @@ export class Smoother {
   #headingRad = 0;
   #sinceMs = 0;
   #fadeMs = SLOW_MS;
+  readonly #largeM: number;
   readonly #maxSlideMps: number;
 
   /** The offset never shrinks faster than `maxSlideMps`, however large it is. */
-  constructor(maxSlideMps = CAR_SLIDE_MPS) {
+  constructor(toleranceM: number, maxSlideMps = MAX_SLIDE * toleranceM) {
+    this.#largeM = LARGE * toleranceM;
     this.#maxSlideMps = maxSlideMps;
   }
 
@@ -39,7 +41,7 @@ export class Smoother {
     this.#headingRad = wrapAngle(this.#headingRad * left + before.headingRad - after.headingRad);
     this.#sinceMs = nowMs;
     const offsetM = length(this.#x, this.#y);
-    const bySizeMs = SLOW_MS + (FAST_MS - SLOW_MS) * Math.min(offsetM / LARGE_M, 1);
+    const bySizeMs = SLOW_MS + (FAST_MS - SLOW_MS) * Math.min(offsetM / this.#largeM, 1);
     this.#fadeMs = Math.max(bySizeMs, (1000 * offsetM) / this.#maxSlideMps);
     if (this.#fadeMs > MAX_FADE_MS) this.reset();
   }

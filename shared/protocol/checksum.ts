@@ -8,3 +8,11 @@ export function checksum(bytes: Uint8Array, sumSoFar = FNV_OFFSET): number {
   for (let i = 0; i < bytes.length; i++) sum = Math.imul(sum ^ bytes[i], FNV_PRIME);
   return sum >>> 0;
 }
+
+/** The same hash, taken a word at a time. */
+export function checksumOfWords(words: Int32Array): number {
+  let sum = FNV_OFFSET;
+  // Multiplying carries a difference upwards only, so each round also folds the high half down.
+  for (let i = 0; i < words.length; i++) sum = Math.imul(sum ^ (sum >>> 16) ^ words[i], FNV_PRIME);
+  return sum >>> 0;
+}

@@ -1,10 +1,10 @@
 // Every packet but peer telemetry opens with one byte:
 //
 //   bits   7-4    3-0
-//          kind   heat: the low bits of the race's number, or 0 outside a race
+//          kind   match: the low bits of the match's number, or 0 outside a match
 
 /** Checked at join. Raise it with any change to a packet, a room message or the physics. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** Leaves room for SCTP, DTLS, UDP and IPv6 headers inside the smallest common MTU. */
 export const MAX_DATAGRAM_BYTES = 1100;
@@ -19,11 +19,13 @@ export const Kind = {
   peerMessage: 7,
   heartbeat: 8,
   relay: 9,
+  bodyState: 10,
+  peerInputs: 11,
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
-export function headerByte(kind: Kind, heat: number): number {
-  return (kind << 4) | (heat & 15);
+export function headerByte(kind: Kind, match: number): number {
+  return (kind << 4) | (match & 15);
 }
 
 /** Zero, which is no kind, for an empty packet. */
@@ -31,6 +33,6 @@ export function kindOf(bytes: Uint8Array): number {
   return bytes.length > 0 ? bytes[0] >> 4 : 0;
 }
 
-export function isOfHeat(bytes: Uint8Array, heat: number): boolean {
-  return (bytes[0] & 15) === (heat & 15);
+export function isOfMatch(bytes: Uint8Array, match: number): boolean {
+  return (bytes[0] & 15) === (match & 15);
 }

@@ -1,6 +1,6 @@
 // Asks whether a path works both ways, and how long it takes. Numbers are little-endian.
 //
-//   byte   0     header, kind 8, heat 0
+//   byte   0     header, kind 8, match 0
 //          1     0 asks, 1 answers
 //          2-5   the asker's clock in microseconds, wrapped; the answer repeats it
 //          6-7   the asker's round trip so far in milliseconds, or 0xffff; the answer repeats it

@@ -1,51 +1,89 @@
-// Inputs for consecutive ticks. Hands move slowly, so each is coded against the one before it:
+// One player's inputs for consecutive ticks. Hands move slowly, so each is coded against the one before it:
 //
-//   bits     field
-//   1        anything changed; if not, that is all
-//   1        the steering changed
-//   signed 2   by how much, wrapping at 8 bits
-//   1        the pedals changed
-//   10         brake and throttle
-//   1        the buttons changed
-//   6          shots, respawn, DRS, nitro
-import type { Input } from '../racing/sim/input.ts';
+//   bits       field
+//   1          it differs from the one before; if not, that is all
+//              for each axis:
+//   1            the axis moved
+//   signed k       by how much, wrapping at the axis's width; k is a quarter of that width
+//   1          the buttons changed
+//   n            all of them
+//
+// A difference in which nothing changed marks the start of a gap of missing inputs. After a gap, an input is coded
+// against the last one that was there.
 import { type BitReader, type BitWriter, signExtend } from './bits.ts';
+import { wrapToField } from './wire-grid.ts';
 
-const STEER_MASK = 0xff;
-const STEER_ORDER = 2;
-const GROUPS = [
-  { shift: 8, bits: 10, mask: 0x3ff << 8 },
-  { shift: 18, bits: 6, mask: 0x3f << 18 },
-];
+/** One player's controls for one tick, packed into a whole number. 0 is neutral. */
+export type Input = number;
 
-export function writeInputChange(writer: BitWriter, before: Input, input: Input): void {
-  const changed = before ^ input;
-  if (!writer.flag(changed !== 0)) return;
-  if (writer.flag((changed & STEER_MASK) !== 0)) writer.signedExpGolomb(signExtend(input - before, 8), STEER_ORDER);
-  for (const { shift, bits, mask } of GROUPS) {
-    if (writer.flag((changed & mask) !== 0)) writer.bits(input >> shift, bits);
+/** Stands for an input that has not arrived. */
+export const NO_INPUT: Input = -1;
+
+/** How an input is packed, from its lowest bit: the axes in order, and then the buttons. It has at most 30 bits. */
+export interface InputLayout {
+  /** Sticks, wheels and pedals. A signed one is in two's complement. */
+  readonly axes: readonly { readonly bits: number; readonly signed?: boolean }[];
+  readonly buttonBits: number;
+}
+
+export const inputBitsOf = ({ axes, buttonBits }: InputLayout): number =>
+  axes.reduce((sum, { bits }) => sum + bits, buttonBits);
+
+/** The largest share of its range by which an axis differs between two inputs, or 1 if a button does. */
+export function inputDistance({ axes }: InputLayout, a: Input, b: Input): number {
+  let shift = 0;
+  let distance = 0;
+  for (const axis of axes) {
+    const units = Math.abs(wrapToField(a >> shift, axis) - wrapToField(b >> shift, axis));
+    distance = Math.max(distance, units / (1 << axis.bits));
+    shift += axis.bits;
+  }
+  return a >> shift === b >> shift ? distance : 1;
+}
+
+function writeChange(writer: BitWriter, { axes, buttonBits }: InputLayout, before: Input, input: Input): void {
+  let shift = 0;
+  for (const { bits } of axes) {
+    const moved = signExtend((input >> shift) - (before >> shift), bits);
+    if (writer.flag(moved !== 0)) writer.signedExpGolomb(moved, bits >> 2);
+    shift += bits;
+  }
+  if (writer.flag(input >> shift !== before >> shift)) writer.bits(input >> shift, buttonBits);
+}
+
+function readChange(reader: BitReader, { axes, buttonBits }: InputLayout, before: Input): Input {
+  let shift = 0;
+  let input = 0;
+  for (const { bits } of axes) {
+    const moved = reader.flag() ? reader.signedExpGolomb(bits >> 2) : 0;
+    input |= (((before >> shift) + moved) & ((1 << bits) - 1)) << shift;
+    shift += bits;
+  }
+  return input | ((reader.flag() ? reader.bits(buttonBits) : before >> shift) << shift);
+}
+
+/** `before` is an input that both ends know. The count is not written. */
+export function writeInputRun(writer: BitWriter, layout: InputLayout, before: Input, inputs: readonly Input[]): void {
+  let previous = before;
+  let lastPresent = before;
+  for (const input of inputs) {
+    if (writer.flag(input !== previous))
+      writeChange(writer, layout, lastPresent, input === NO_INPUT ? lastPresent : input);
+    if (input !== NO_INPUT) lastPresent = input;
+    previous = input;
   }
 }
 
-export function readInputChange(reader: BitReader, before: Input): Input {
-  if (!reader.flag()) return before;
-  let input = before;
-  if (reader.flag()) input = (input & ~STEER_MASK) | ((input + reader.signedExpGolomb(STEER_ORDER)) & STEER_MASK);
-  for (const { shift, bits, mask } of GROUPS) {
-    if (reader.flag()) input = (input & ~mask) | (reader.bits(bits) << shift);
-  }
-  return input;
-}
-
-/** How many, as a varying number of order 1, and then each change. */
-export function writeInputRun(writer: BitWriter, before: Input, inputs: readonly Input[]): void {
-  writer.expGolomb(inputs.length, 1);
-  for (let i = 0; i < inputs.length; i++) writeInputChange(writer, i === 0 ? before : inputs[i - 1], inputs[i]);
-}
-
-export function readInputRun(reader: BitReader, before: Input, limit: number): Input[] {
+export function readInputRun(reader: BitReader, layout: InputLayout, before: Input, count: number): Input[] {
   const inputs: Input[] = [];
-  const count = reader.count(limit, 1);
-  for (let i = 0; i < count; i++) inputs.push(readInputChange(reader, i === 0 ? before : inputs[i - 1]));
+  let previous = before;
+  let lastPresent = before;
+  while (inputs.length < count) {
+    if (reader.flag()) {
+      lastPresent = readChange(reader, layout, lastPresent);
+      previous = lastPresent === previous ? NO_INPUT : lastPresent;
+    }
+    inputs.push(previous);
+  }
   return inputs;
 }

@@ -4,8 +4,8 @@ import { headerByte, type Kind, kindOf, MAX_DATAGRAM_BYTES } from './header.ts';
 const scratch = new BitWriter();
 
 /** A writer that holds the header. All packets share it, so finish one before starting the next. */
-export function startPacket(kind: Kind, heat: number): BitWriter {
-  scratch.rewind().bits(headerByte(kind, heat), 8);
+export function startPacket(kind: Kind, match: number): BitWriter {
+  scratch.rewind().bits(headerByte(kind, match), 8);
   return scratch;
 }
 

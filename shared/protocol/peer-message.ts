@@ -9,24 +9,24 @@
 //   16 + 12          the sequence number of the status last received, and the ms since it came
 //   optional       how far the receiver had come, if its telemetry has stopped
 //                1, events (from their author to every peer and to the room, reliable):
-//   varying 2      the first one's number in the author's own stream
-//   varying 0      how many, and then each event
+//   Exp-Golomb 2      the first one's number in the author's own stream
+//   Exp-Golomb 0      how many, and then each event
 //                2, progress (peer to room, unreliable):
 //   signed 10      how far the sender has come
 //                3, log (room to peer, reliable):
-//   varying 4      the first entry's index
-//   varying 0      how many, and for each:
+//   Exp-Golomb 4      the first entry's index
+//   Exp-Golomb 0      how many, and for each:
 //   optional         its author, unless that is the room
 //   32               when the room accepted it, in ms on the shared clock
 //                    the event
 //                4, roster (room to peer, reliable):
 //   optional       the clock master
-//   varying 0      how many peers have not left, and each one's address (varying 2)
+//   Exp-Golomb 0      how many peers have not left, and each one's address (Exp-Golomb 2)
 //                5, welcome (room to peer, reliable; it follows the log and the roster on each new connection):
 //   optional       how far the receiver had come
 //                zeros up to a whole byte, and one more byte of them if the packet would be as long as telemetry
 //
-// An optional field is a flag and, if that is set, a signed varying number: of order 10 for progress, else of order 2.
+// An optional field is a flag and, if that is set, a signed Exp-Golomb number: of order 10 for progress, else of order 2.
 import type { BitReader, BitWriter } from './bits.ts';
 import { Kind } from './header.ts';
 import { openPacket, startPacket } from './packet.ts';
@@ -174,8 +174,8 @@ function readMessage<Event>(reader: BitReader, codec: EventCodec<Event>): PeerMe
   }
 }
 
-export function encodePeerMessage<Event>(heat: number, message: PeerMessage<Event>, codec: EventCodec<Event>) {
-  const writer = startPacket(Kind.peerMessage, heat);
+export function encodePeerMessage<Event>(match: number, message: PeerMessage<Event>, codec: EventCodec<Event>) {
+  const writer = startPacket(Kind.peerMessage, match);
   writer.bits(TYPES.indexOf(message.type), 3);
   writeFields(writer, message, codec);
   const bytes = writer.finish();

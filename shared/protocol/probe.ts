@@ -18,8 +18,8 @@ export interface ProbeReply {
   heldMs: number;
 }
 
-export function encodeProbe(heat: number, id: number): Uint8Array {
-  const writer = startPacket(Kind.probe, heat);
+export function encodeProbe(match: number, id: number): Uint8Array {
+  const writer = startPacket(Kind.probe, match);
   writer.bits(id, 16);
   return writer.finish();
 }
@@ -31,8 +31,8 @@ export function decodeProbe(bytes: Uint8Array): number | null {
   return reader.finished() ? id : null;
 }
 
-export function encodeProbeReply(heat: number, { id, arrivedAtMs, heldMs }: ProbeReply): Uint8Array {
-  const writer = startPacket(Kind.probeReply, heat);
+export function encodeProbeReply(match: number, { id, arrivedAtMs, heldMs }: ProbeReply): Uint8Array {
+  const writer = startPacket(Kind.probeReply, match);
   writer.bits(id, 16);
   writer.wide(Math.round(Math.max(arrivedAtMs, 0) * UNITS_PER_MS), 40);
   writer.bits(Math.round(heldMs * UNITS_PER_MS), 16);

@@ -2,8 +2,8 @@
 import { Kind } from './header.ts';
 import { openPacket, startPacket } from './packet.ts';
 
-export function encodeSurrender(heat: number): Uint8Array {
-  return startPacket(Kind.surrender, heat).finish();
+export function encodeSurrender(match: number): Uint8Array {
+  return startPacket(Kind.surrender, match).finish();
 }
 
 export function isSurrender(bytes: Uint8Array): boolean {

@@ -1,8 +1,9 @@
 import { Smoother } from '../net/smoother.ts';
-import type { Drone, Impact, Rocket } from './race-client.ts';
+import type { Drone, Impact, Rocket } from './frame.ts';
 import { Arena, type Flight, flight } from './rules/arcade/arena.ts';
 import { launchFrom, ROCKET_MPS, ROCKET_RELOAD_TICKS, RocketPath } from './rules/arcade/rocket.ts';
 import type { RaceEvent } from './rules/events.ts';
+import { RACING_TOLERANCE_M } from './sim/car.ts';
 import type { Pose } from './sim/pose.ts';
 import type { SimState } from './sim/state.ts';
 import { TICK_MS, TICKS_PER_S } from './sim/time.ts';
@@ -40,6 +41,7 @@ export class ArcadeView {
   /** By drone, the tick at which it is expected to be shot down. Null when that must be worked out again. */
   #strikes: Map<number, number> | null = null;
   #carHits: { slot: number; tick: number }[] = [];
+  #appliedEvents = 0;
   #nextKey = 0;
   #drawnTick = 0;
   #drawnAtMs = 0;
@@ -55,7 +57,13 @@ export class ArcadeView {
     this.#show(flight(-1, new RocketPath(this.#track, launchFrom(state, slot, shot), tick)), false);
   }
 
-  apply(event: RaceEvent): void {
+  /** Takes up the events that are new, and lets go of what ended well before `timeMs`. */
+  follow(events: readonly RaceEvent[], timeMs: number): void {
+    while (this.#appliedEvents < events.length) this.#apply(events[this.#appliedEvents++]);
+    this.#forget(timeMs / TICK_MS);
+  }
+
+  #apply(event: RaceEvent): void {
     this.#arena.apply(event);
     this.#strikes = null;
     if (event.type === 'hit') {
@@ -81,8 +89,8 @@ export class ArcadeView {
     guess.confirmed = true;
   }
 
-  /** The server has reached `tick`. A shot of the driver's that it should have answered by now never happened. */
-  forget(tick: number): void {
+  /** A shot of the driver's that the server should have answered by `tick` never happened. */
+  #forget(tick: number): void {
     const count = this.#rockets.length;
     this.#arena.forget(tick - MEMORY_TICKS);
     this.#carHits = this.#carHits.filter((hit) => hit.tick > tick - MEMORY_TICKS);
@@ -137,7 +145,7 @@ export class ArcadeView {
       confirmed,
       strikeTick: null,
       blasted: false,
-      smoother: new Smoother(ROCKET_SLIDE_MPS),
+      smoother: new Smoother(RACING_TOLERANCE_M, ROCKET_SLIDE_MPS),
     });
     this.#strikes = null;
   }
@@ -145,17 +153,17 @@ export class ArcadeView {
   /** Pairs rockets with drones in the order in which they meet, as the server will. */
   #workOutStrikes(): Map<number, number> {
     if (this.#strikes) return this.#strikes;
-    const meetings = [];
+    const crossings = [];
     for (const rocket of this.#rockets) {
       rocket.strikeTick = null;
       if (rocket.flight.exploded) continue;
       for (const drone of this.#arena.drones.values()) {
         const tick = drone.exploded ? null : drone.path.struckAt(rocket.flight.path);
-        if (tick !== null) meetings.push({ rocket, drone, tick });
+        if (tick !== null) crossings.push({ rocket, drone, tick });
       }
     }
     const strikes = new Map<number, number>();
-    for (const { rocket, drone, tick } of meetings.sort((a, b) => a.tick - b.tick)) {
+    for (const { rocket, drone, tick } of crossings.sort((a, b) => a.tick - b.tick)) {
       if (rocket.strikeTick !== null || strikes.has(drone.id)) continue;
       rocket.strikeTick = tick;
       strikes.set(drone.id, tick);

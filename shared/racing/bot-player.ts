@@ -1,6 +1,6 @@
 import { BotDriver } from './bots/driver.ts';
 import { Gunner } from './bots/gunner.ts';
-import type { Driver } from './race-client.ts';
+import type { Driver } from './frame.ts';
 import type { RaceSetup } from './rules/setup.ts';
 import { withShots } from './sim/input.ts';
 import { buildTrack } from './track/build.ts';

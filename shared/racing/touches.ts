@@ -1,4 +1,4 @@
-import type { Impact } from './race-client.ts';
+import type { Impact } from './frame.ts';
 import { MAX_CARS } from './sim/state.ts';
 import { TICKS_PER_S } from './sim/time.ts';
 
@@ -6,6 +6,9 @@ import { TICKS_PER_S } from './sim/time.ts';
 const SAME_CONTACT_TICKS = TICKS_PER_S / 4;
 /** About 10 m/s of a car's speed. */
 const CRASH_NS = 7000;
+
+/** Told of one touch in the tick that starts at `tick`. `other` is -1 for a wall. */
+export type OnTouch = (tick: number, slot: number, other: number, x: number, y: number, impulseNs: number) => void;
 
 /** Groups the solver's touches, which repeat at every step and in every replay, into contacts. */
 export class Touches {

@@ -1,9 +1,10 @@
 // What the netcode costs a browser with a full grid, from the snapshots of a real race.
+
+import { Playback } from '../../shared/engine/interpolation/playback.ts';
+import { Prediction } from '../../shared/engine/prediction/prediction.ts';
+import { SERVER } from '../../shared/net/outgoing.ts';
 import { Baselines } from '../../shared/netcode/baselines.ts';
-import { Playback } from '../../shared/netcode/playback.ts';
-import { Prediction } from '../../shared/netcode/predictor/prediction.ts';
 import { decodeSnapshot } from '../../shared/protocol/snapshot.ts';
-import { SERVER } from '../../shared/racing/race-client.ts';
 import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { virtualRace } from '../support/virtual.ts';

@@ -5,11 +5,12 @@ import { Client } from '@colyseus/sdk';
 import { nodePlatform } from '../../server/bots/node-platform.ts';
 import { reserveSeat, takeSeat } from '../../shared/connection/seat.ts';
 import { ServerLink } from '../../shared/connection/server-link.ts';
-import { SLOW_PROBE_MS } from '../../shared/netcode/probing.ts';
+import { SLOW_PROBE_MS } from '../../shared/engine/probing.ts';
 import { Kind, kindOf } from '../../shared/protocol/header.ts';
 import { encodeInputs } from '../../shared/protocol/inputs.ts';
 import { encodeProbe } from '../../shared/protocol/probe.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
+import { INPUT_LAYOUT } from '../../shared/racing/sim/input.ts';
 import { INPUT, STRIDE } from '../../shared/racing/sim/state.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { PACKET } from '../../shared/room/messages.ts';
@@ -25,10 +26,10 @@ const RECORDED_MS = 90_000;
 /** By slot and tick. */
 export function recordInputs() {
   const inputs = Array.from({ length: ROOM_PLAYERS }, () => []);
-  const ticked = (tick, state) => {
+  const onTick = (tick, state) => {
     for (const [slot, own] of inputs.entries()) own[tick - 1] = state[slot * STRIDE + INPUT];
   };
-  virtualRace({ players: ROOM_PLAYERS, laps: MAX_LAPS, link: { rttMs: 0 }, server: { ticked } }).run(RECORDED_MS);
+  virtualRace({ players: ROOM_PLAYERS, laps: MAX_LAPS, link: { rttMs: 0 }, server: { onTick } }).run(RECORDED_MS);
   return inputs;
 }
 
@@ -115,7 +116,13 @@ export class LightPlayers {
       player.sentTick = endTick;
       // It claims every event, and the server believes as many as it has sent.
       link.send(
-        encodeInputs(1, { ack: { sequence, heldMs: nowMs - heardAtMs }, eventCount: 1000, firstTick, inputs }),
+        encodeInputs(INPUT_LAYOUT, 1, {
+          wantsState: false,
+          ack: { sequence, heldMs: nowMs - heardAtMs },
+          eventCount: 1000,
+          firstTick,
+          inputs,
+        }),
         false,
       );
       if (nowMs < player.probeAtMs) continue;

@@ -1,7 +1,7 @@
 // How far off opponents are drawn, p99: ours, against snapshot interpolation fed the same states at the same moments.
 import { SnapshotInterpolation } from '@geckos.io/snapshot-interpolation';
 import { GRID_MS } from '../../shared/lab/screen-meter.ts';
-import { meteredRace } from '../../shared/lab/trial.ts';
+import { meteredRace } from '../../shared/racing/lab/virtual-race.ts';
 import { createPose } from '../../shared/racing/sim/pose.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { apartM, LIGHTS_MS, raceOptions } from '../support/virtual.ts';

@@ -1,7 +1,7 @@
 // The mean snapshot of eight racing cars at 30 Hz and a 100 ms round trip, against the same cars through a schema.
 import { Encoder, schema, t } from '@colyseus/schema';
+import { SERVER } from '../../shared/net/outgoing.ts';
 import { Kind, kindOf } from '../../shared/protocol/header.ts';
-import { SERVER } from '../../shared/racing/race-client.ts';
 import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
 import { LIGHTS_MS, virtualRace } from '../support/virtual.ts';
 
@@ -21,8 +21,8 @@ export function measureSnapshotBytes() {
   const [ours, baseline] = [[], []];
   const pose = createPose();
   const isRacing = () =>
-    race.time.nowMs > LIGHTS_MS && race.authority.board.scores.every(({ status }) => status === 'racing');
-  const ticked = (tick, cars) => {
+    race.time.nowMs > LIGHTS_MS && race.server.board.scores.every(({ status }) => status === 'racing');
+  const onTick = (tick, cars) => {
     if (tick % 2 !== 0) return;
     for (const [slot, car] of state.cars.entries()) {
       readPose(cars, slot, pose);
@@ -32,7 +32,7 @@ export function measureSnapshotBytes() {
     encoder.discardChanges();
     if (isRacing()) baseline.push(patch.length);
   };
-  const race = virtualRace({ players: CARS, laps: 3, server: { ticked } });
+  const race = virtualRace({ players: CARS, laps: 3, server: { onTick } });
   race.onSend = (from, { bytes }) =>
     from === SERVER && kindOf(bytes) === Kind.snapshot && isRacing() && ours.push(bytes.length);
   race.finish();

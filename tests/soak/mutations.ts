@@ -7,10 +7,10 @@ import { parseScenario } from '../../shared/lab/inputs/scenario-text.ts';
 import { parseTrace } from '../../shared/lab/inputs/trace.ts';
 import { Link, PERFECT_LINK } from '../../shared/lab/link.ts';
 import { Random } from '../../shared/math/random.ts';
+import { SERVER } from '../../shared/net/outgoing.ts';
 import { checksum } from '../../shared/protocol/checksum.ts';
 import { decodeHeartbeat } from '../../shared/protocol/heartbeat.ts';
 import { decodeRelay } from '../../shared/protocol/relay.ts';
-import { SERVER } from '../../shared/racing/race-client.ts';
 import { decodeReplay, ReplayError } from '../../shared/racing/replay/reader.ts';
 import { verifyReplay } from '../../shared/racing/replay/replay-check.ts';
 import { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
@@ -89,7 +89,7 @@ function packets(count, random, attempt) {
         attempt(() => {
           decodeHeartbeat(mutant);
           decodeRelay(1, mutant);
-          if (to === SERVER) race.room.receive(String(from), mutant, race.time.nowMs);
+          if (to === SERVER) race.server.receive(String(from), mutant, race.time.nowMs);
           else race.clientOf(to).receive(from, mutant, race.localMs(to));
         });
       }
@@ -111,8 +111,8 @@ function shortReplay() {
   const points = OVAL.map(([x, y, ...widths]) => [x - 1100, y, ...widths]);
   const race = virtualRace({ players: 1, bots: 1, rules: 'arcade', track: { name: 'oval', title: 'Oval', points } });
   race.run(9000);
-  race.authority.end();
-  return race.authority.replay();
+  race.server.end();
+  return race.server.replay();
 }
 
 const TRACK_SAMPLES = trackSamples();

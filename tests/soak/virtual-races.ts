@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { ARM_NAMES, ARMS } from '../../shared/lab/arms.ts';
 import { accessLinks, impose, NETWORKS, scenarioOf, uniformScenario } from '../../shared/lab/scenario.ts';
 import { metricsOf } from '../../shared/lab/tally.ts';
-import { meteredRace } from '../../shared/lab/trial.ts';
-import { VirtualRace } from '../../shared/lab/virtual-race.ts';
 import { Random } from '../../shared/math/random.ts';
+import { createVirtualRace, meteredRace } from '../../shared/racing/lab/virtual-race.ts';
+import { modeOf } from '../../shared/racing/modes.ts';
 import { setupOf } from '../support/virtual.ts';
 
 const LIMIT_MS = 400_000;
@@ -42,7 +42,7 @@ function runToEnd(race, isSettled = () => true) {
   runFor(LINGER_MS);
 
   const present = [...race.screens.keys()].filter((player) => !race.screens[player].hidden);
-  const { board } = race.room;
+  const { board } = race.server;
   if (!race.ended) return 'it did not end';
   if (!board.log.every(({ id }, index) => id === index)) return 'its event ids have a gap';
   if (new Set(board.results().map(({ position }) => position)).size !== board.scores.length) return 'two share a place';
@@ -86,7 +86,7 @@ export function mixedRace(seed) {
   const random = new Random(seed);
   const pick = (values) => values[random.below(values.length)];
   const arm = pick(ARM_NAMES);
-  const isServer = ARMS[arm].mode === 'server';
+  const isServer = !ARMS[arm].topology.isMesh;
   const players = 2 + random.below(4);
   const setup = setupOf({
     players,
@@ -96,7 +96,7 @@ export function mixedRace(seed) {
   const scenario = scenarioOf(
     Array.from({ length: players + random.below(2) }, () => accessLinks(pick(Object.keys(NETWORKS)))),
   );
-  const race = new VirtualRace({ setup, arm: ARMS[arm], scenario, seed });
+  const race = createVirtualRace({ setup, arm: ARMS[arm], scenario, seed });
   for (const screen of race.screens) screen.frameHz = pick([30, 60, 60, 144]);
 
   const mishaps = mishapsOf(race, scenario, random.below(players));
@@ -109,7 +109,10 @@ export function mixedRace(seed) {
     });
   }
   const fault = runToEnd(race, () => race.time.nowMs > atMs + forMs);
-  return { mode: ARMS[arm].mode, fault: fault && `${arm}, ${players} players, ${mishap ?? 'no mishap'}: ${fault}` };
+  return {
+    mode: modeOf(ARMS[arm].topology),
+    fault: fault && `${arm}, ${players} players, ${mishap ?? 'no mishap'}: ${fault}`,
+  };
 }
 
 /** Even seeds race on the server, and odd ones peer-to-peer. */
@@ -131,8 +134,8 @@ export function dreadfulRace(seed) {
   const scenario = impose(uniformScenario(null, 4), { rttMs: 1000, jitterMs: 100, lossPct: 25 });
   for (const { up } of scenario.players) up.duplicatePct = 25;
   for (const { down } of scenario.players) down.duplicatePct = 25;
-  const race = new VirtualRace({ setup: setupOf({ players: 4 }), arm: ARMS[arm], scenario, seed });
+  const race = createVirtualRace({ setup: setupOf({ players: 4 }), arm: ARMS[arm], scenario, seed });
   const fault = runToEnd(race);
   const finishers = race.screens[0].client.board.scores.filter(({ status }) => status === 'finished').length;
-  return { mode: ARMS[arm].mode, fault: fault && `${arm}: ${fault}`, finishers };
+  return { mode: modeOf(ARMS[arm].topology), fault: fault && `${arm}: ${fault}`, finishers };
 }

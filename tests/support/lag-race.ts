@@ -1,8 +1,9 @@
 // One player starts last behind 15 of the server's bots, and lags or pretends to.
 import { ARMS } from '../../shared/lab/arms.ts';
 import { impose, uniformScenario } from '../../shared/lab/scenario.ts';
-import { VirtualRace } from '../../shared/lab/virtual-race.ts';
 import { decodeInputs, encodeInputs, MAX_INPUTS_PER_PACKET } from '../../shared/protocol/inputs.ts';
+import { createVirtualRace } from '../../shared/racing/lab/virtual-race.ts';
+import { INPUT_LAYOUT } from '../../shared/racing/sim/input.ts';
 import { setupOf } from './virtual.ts';
 
 const SLOT = 15;
@@ -46,17 +47,17 @@ export function lagRace(seed, lag, laps = 2) {
   const setup = setupOf({ players: 0, bots: SLOT + 1, laps });
   setup.entrants[SLOT].bot = false;
   const scenario = impose(uniformScenario(null, 1), { rttMs });
-  const race = new VirtualRace({ setup, arm: ARMS.server, scenario, seed });
-  const { authority, time } = race;
+  const race = createVirtualRace({ setup, arm: ARMS.server, scenario, seed });
+  const { server: authority, time } = race;
   race.screens[0].frameHz = 60;
 
   const receive = authority.receive.bind(authority);
   const rewrite = alter?.();
   authority.receive = (id, bytes, nowMs) => {
-    const packet = rewrite && decodeInputs(bytes);
+    const packet = rewrite && decodeInputs(INPUT_LAYOUT, bytes);
     if (!packet) return receive(id, bytes, nowMs);
     const altered = rewrite(packet, nowMs);
-    if (altered) receive(id, encodeInputs(setup.heat, altered), nowMs);
+    if (altered) receive(id, encodeInputs(INPUT_LAYOUT, setup.heat, altered), nowMs);
   };
   while (authority.board.scores[SLOT].status === 'racing') time.runUntil(time.nowMs + 100);
   return { place: authority.order().indexOf(SLOT) + 1 };

@@ -1,8 +1,7 @@
 // Races between the real netcode, in seeded virtual time.
 import { ARMS } from '../../shared/lab/arms.ts';
 import { impose, uniformScenario } from '../../shared/lab/scenario.ts';
-import { labSetup } from '../../shared/lab/trial.ts';
-import { VirtualRace } from '../../shared/lab/virtual-race.ts';
+import { createVirtualRace, labSetup } from '../../shared/racing/lab/virtual-race.ts';
 import { COUNTDOWN_TICKS } from '../../shared/racing/rules/setup.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
@@ -30,7 +29,7 @@ export function raceOptions({
 
 export function virtualRace(how = {}) {
   const options = raceOptions(how);
-  const race = new VirtualRace(options);
+  const race = createVirtualRace(options);
   const clientOf = (player) => race.screens[player].client;
   const localMs = (player) => race.screens[player].clock.localMs(race.time.nowMs);
   const run = (durationMs) => race.time.runUntil(race.time.nowMs + durationMs);

@@ -12,7 +12,7 @@ import { planComparison } from '../../shared/lab/comparison/plan.ts';
 import { written } from '../../shared/lab/comparison/wording.ts';
 import { anonymousGroup } from '../../shared/lab/group.ts';
 import { impose, uniformScenario } from '../../shared/lab/scenario.ts';
-import { runTrial } from '../../shared/lab/trial.ts';
+import { runRaceTrial } from '../../shared/racing/lab/virtual-race.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { forkServer } from '../bench/server-process.ts';
 import { compareRows } from './agreement.ts';
@@ -88,7 +88,7 @@ async function realRace(arm, seed) {
 
 function simulatedRow(arm, conditions) {
   const plan = planComparison(anonymousGroup(impose(uniformScenario(null, PLAYERS), conditions)), [arm], SEEDS);
-  return plan.rowsOf(plan.trials.map((trial) => runTrial({ ...trial, track: BUILT_IN_TRACKS[0], laps: LAPS })))[0];
+  return plan.rowsOf(plan.trials.map((trial) => runRaceTrial({ ...trial, track: BUILT_IN_TRACKS[0], laps: LAPS })))[0];
 }
 
 const rows = [['arm', 'path', 'figure', 'simulated', 'measured', 'allowed gap', '']];

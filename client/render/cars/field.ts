@@ -1,6 +1,6 @@
 import type { Vector3 } from 'three';
 import { clamp, length } from '../../../shared/math/scalar.ts';
-import type { Frame } from '../../../shared/racing/race-client.ts';
+import type { Frame } from '../../../shared/racing/frame.ts';
 import { lockCurvature, WHEELBASE_M } from '../../../shared/racing/sim/car.ts';
 import type { Pose } from '../../../shared/racing/sim/pose.ts';
 import type { Batch } from '../batch.ts';

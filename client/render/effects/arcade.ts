@@ -1,5 +1,5 @@
 import type { BufferGeometry } from 'three';
-import type { Frame } from '../../../shared/racing/race-client.ts';
+import type { Frame } from '../../../shared/racing/frame.ts';
 import type { Batch } from '../batch.ts';
 import { Finish, type Models, Part } from '../cars/model.ts';
 import { ring, Shape } from '../shape.ts';

@@ -1,4 +1,4 @@
-import type { Frame } from '../../../shared/racing/race-client.ts';
+import type { Frame } from '../../../shared/racing/frame.ts';
 import type { CarMotion } from '../cars/car-motion.ts';
 import type { Models } from '../cars/model.ts';
 import { isGone } from '../handling.ts';

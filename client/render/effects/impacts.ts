@@ -1,4 +1,4 @@
-import type { Frame } from '../../../shared/racing/race-client.ts';
+import type { Frame } from '../../../shared/racing/frame.ts';
 import { SMOKE, SPARK } from './car-effects.ts';
 import type { ParticleKind, Particles } from './particles.ts';
 

@@ -1,4 +1,5 @@
-import type { Frame, RaceClient } from '../../../shared/racing/race-client.ts';
+import type { Frame } from '../../../shared/racing/frame.ts';
+import type { RaceClient } from '../../../shared/racing/race-client.ts';
 
 /** All that the HUD's parts need of a race, be it live, replayed or simulated. */
 type ShownRace = Pick<RaceClient, 'setup' | 'track' | 'board'>;

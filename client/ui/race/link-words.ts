@@ -1,7 +1,7 @@
 // A link's state, in a player's words.
 import type { AddedTrouble } from '../../../shared/connection/impairment.ts';
 import type { LinkStatus } from '../../../shared/connection/session.ts';
-import type { NetStats } from '../../../shared/racing/race-client.ts';
+import type { NetStats } from '../../../shared/engine/endpoint.ts';
 import type { Entrant } from '../../../shared/racing/rules/setup.ts';
 
 export function formatPing(rttMs: number | null): string {
@@ -42,7 +42,7 @@ export function describeTrouble(
       return 'The server is overloaded.';
     case 'opponent':
       // The isolates keep a right-to-left name from turning the sentence around.
-      return `\u2068${entrants[trouble.slot].name}\u2069 has a poor connection.`;
+      return `\u2068${entrants[trouble.player].name}\u2069 has a poor connection.`;
     default:
       return '';
   }

@@ -1,4 +1,4 @@
-import type { NetStats } from '../../../shared/racing/race-client.ts';
+import type { NetStats } from '../../../shared/engine/endpoint.ts';
 
 export const SAMPLE_MS = 200;
 export const SPAN_S = 30;

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useReducer } from 'preact/hooks';
-import type { ViewOptions } from '../../../shared/racing/race-client.ts';
+import type { ViewOptions } from '../../../shared/engine/endpoint.ts';
 import { COLOURS } from '../../../shared/racing/rules/setup.ts';
 import { Chart } from '../chart.tsx';
 import { Swatch } from '../swatch.tsx';
@@ -34,7 +34,7 @@ export function NetworkPanel({ session, race, onClose }: PanelProps) {
     Object.assign(target, change);
     refresh();
   };
-  const toggle = (label: string, key: keyof ViewOptions) => (
+  const toggle = (label: string, key: Exclude<keyof ViewOptions, 'inputDelayMs'>) => (
     <Switch label={label} value={race.view[key]} onChange={(on) => set(race.view, { [key]: on })} />
   );
   const { addedTrouble } = session;
@@ -98,7 +98,7 @@ function Paths({ session: { link }, race }: LinkProps) {
                   <bdi>{entrant?.name ?? 'Spectator'}</bdi>
                 </th>
                 <td class={path === 'direct' ? 'good' : 'warn'}>{path}</td>
-                <td class="number">{formatPing(peers.find(({ slot }) => slot === address)?.rttMs ?? null)}</td>
+                <td class="number">{formatPing(peers.find(({ player }) => player === address)?.rttMs ?? null)}</td>
               </tr>
             );
           })}
@@ -114,9 +114,9 @@ function Graphs({ race, samples }: { race: LinkProps['race']; samples: readonly 
   const line = (label: string, read: (sample: NetSample) => number | null, colour = INK) => {
     return { label, colour, values: samples.map(read) };
   };
-  const peerLines = (latest?.stats.peers ?? []).flatMap(({ slot }) => {
+  const peerLines = (latest?.stats.peers ?? []).flatMap(({ player: slot }) => {
     const entrant = race.setup.entrants.at(slot);
-    const read = ({ stats }: NetSample) => stats.peers.find((peer) => peer.slot === slot)?.rttMs ?? null;
+    const read = ({ stats }: NetSample) => stats.peers.find((peer) => peer.player === slot)?.rttMs ?? null;
     return entrant ? [line(entrant.name, read, COLOURS[entrant.colour].hex)] : [];
   });
   const axes = { timesS: samples.map(({ timeS }) => timeS), spanS: SPAN_S, heightPx: 46 };

@@ -1,7 +1,8 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
-import type { Frame, RaceClient } from '../../../shared/racing/race-client.ts';
+import type { Frame } from '../../../shared/racing/frame.ts';
+import type { RaceClient } from '../../../shared/racing/race-client.ts';
 import { RaceView, WebGlMissing } from '../../render/race-view.ts';
 import { useGame } from '../game.ts';
 import { HUD_INTERVAL_MS } from '../hud/shown-race.ts';

@@ -1,16 +1,17 @@
-import { Coordinator, type Participant, type Referee } from '../../netcode/peer/coordinator.ts';
+import { Coordinator, type Participant, type Referee } from '../../engine/topologies/peer/coordinator.ts';
+import { RACE_PAYLOADS } from '../event-codec.ts';
 import { deadlineTick } from '../rules/deadline.ts';
 import type { EventPayload, Retirement } from '../rules/events.ts';
 import { Scoreboard } from '../rules/scoreboard.ts';
-import { MAX_PEERS, type RaceSetup } from '../rules/setup.ts';
+import type { Course, RaceSetup } from '../rules/setup.ts';
 import { IDLE_TICKS } from '../rules/steward.ts';
 import { TICK_MS } from '../sim/time.ts';
 import { buildTrack } from '../track/build.ts';
-import { type Course, canHappen, nextGateM, RACE_EVENTS, record } from './standings.ts';
+import { canHappen, nextGateM, record } from './standings.ts';
 
 /** Racing's rules at the room's end of a peer-to-peer race. It sees no car: only what each driver says of their own. */
 export class RaceReferee implements Referee<EventPayload> {
-  readonly codec = RACE_EVENTS;
+  readonly codec = RACE_PAYLOADS;
   readonly board: Scoreboard;
   readonly #course: Course;
   /** By slot, as each driver last reported. */
@@ -87,7 +88,7 @@ export class RaceCoordinator extends Coordinator<EventPayload> {
   /** `nowMs` is tick 0. */
   constructor(setup: RaceSetup, nowMs: number) {
     const referee = new RaceReferee(setup);
-    super(referee, { heat: setup.heat, nowMs, firstSpectator: Math.max(MAX_PEERS, setup.entrants.length) });
+    super(referee, { match: setup.heat, nowMs, players: setup.entrants.length });
     this.#referee = referee;
   }
 

@@ -1,23 +1,13 @@
 // How the events of a peer-to-peer race become a scoreboard. The room and every peer apply the same test to them.
-import type { EventStreams } from '../../netcode/peer/event-streams.ts';
-import { readEventPayload, writeEventPayload } from '../../protocol/events.ts';
-import type { EventCodec } from '../../protocol/peer-message.ts';
+import type { EventStreams } from '../../engine/topologies/peer/event-streams.ts';
 import type { EventPayload } from '../rules/events.ts';
 import { isLapSpoiled, Scoreboard, SECTORS } from '../rules/scoreboard.ts';
-import type { RaceSetup } from '../rules/setup.ts';
+import type { Course } from '../rules/setup.ts';
 import { TICK_MS } from '../sim/time.ts';
-import type { Track } from '../track/track.ts';
 
 /** A time is self-reported, but it cannot be quicker than any car, or lie in the future of any sound clock. */
 const MAX_MEAN_SPEED_MPS = 150;
 const MAX_AHEAD_MS = 2000;
-
-export const RACE_EVENTS: EventCodec<EventPayload> = { write: writeEventPayload, read: readEventPayload };
-
-export interface Course {
-  setup: RaceSetup;
-  track: Track;
-}
 
 /** How far a car can have come without passing another gate. */
 export function nextGateM({ track }: Course, board: Scoreboard, slot: number): number {

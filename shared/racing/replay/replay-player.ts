@@ -1,9 +1,10 @@
-import { clamp } from '../../math/scalar.ts';
+import { motionAt } from '../../engine/interpolation/motion.ts';
+import { clamp, lerp } from '../../math/scalar.ts';
 import { ArcadeView } from '../arcade-view.ts';
-import { poseAt } from '../motion.ts';
-import type { Frame } from '../race-client.ts';
+import type { Frame } from '../frame.ts';
 import { Scoreboard } from '../rules/scoreboard.ts';
-import { createPose, type Pose } from '../sim/pose.ts';
+import { RACING_TOLERANCE_M } from '../sim/car.ts';
+import { copyPose, createPose, type Pose } from '../sim/pose.ts';
 import { TICK_MS } from '../sim/time.ts';
 import { impactOf } from '../touches.ts';
 import { buildTrack } from '../track/build.ts';
@@ -67,9 +68,16 @@ export class ReplayPlayer {
     this.#shownMs = timeMs;
 
     const row = Math.min(Math.floor(timeMs / ROW_MS) + 1, this.#rows - 1);
-    const bracket = { from: this.#row(Math.max(row - 1, 0)), to: this.#row(row) };
+    const [from, to] = [this.#row(Math.max(row - 1, 0)), this.#row(row)];
+    const spanS = (to.timeMs - from.timeMs) / 1000;
+    const elapsedS = (timeMs - from.timeMs) / 1000;
     const cars = this.#cars;
-    for (const [slot, pose] of cars.entries()) poseAt(bracket, slot, timeMs, pose);
+    for (const [slot, pose] of cars.entries()) {
+      const span = { from: from.state[slot], to: to.state[slot], spanS };
+      copyPose(elapsedS < spanS ? span.from : span.to, pose);
+      motionAt(span, elapsedS, RACING_TOLERANCE_M, pose);
+      if (elapsedS < spanS) pose.steerRad = lerp(span.from.steerRad, span.to.steerRad, elapsedS / spanS);
+    }
     const impacts = this.replay.contacts
       .filter((contact) => contact.tick >= fromTick && contact.tick < tick)
       .map(({ slot, other, x, y, impulseNs }) => impactOf(slot, other, x, y, impulseNs));
@@ -87,9 +95,8 @@ export class ReplayPlayer {
     // The last tick's events must not be lost to rounding.
     for (let id = this.#board.log.length; events[id]?.tick <= tick + 1e-6; id++) {
       this.#board.apply(events[id]);
-      this.#arcade.apply(events[id]);
     }
-    this.#arcade.forget(tick);
+    this.#arcade.follow(this.#board.log, tick * TICK_MS);
   }
 
   #row(row: number): { timeMs: number; state: Pose[] } {

@@ -1,5 +1,7 @@
+export { MAX_PEERS } from '../../engine/topologies/peer/coordinator.ts';
+
 import { TICKS_PER_S } from '../sim/time.ts';
-import type { TrackSource } from '../track/track.ts';
+import type { Track, TrackSource } from '../track/track.ts';
 
 export const RULES = ['classic', 'arcade'] as const;
 export type Rules = (typeof RULES)[number];
@@ -15,7 +17,6 @@ export type SessionKind = (typeof SESSION_KINDS)[number];
 
 export const MAX_LAPS = 99;
 export const MAX_SESSION_S = 3600;
-export const MAX_PEERS = 8;
 /** In characters as a reader counts them, near enough: code points. */
 export const MAX_NAME_LENGTH = 16;
 
@@ -95,4 +96,10 @@ export interface RaceSetup {
 
 export function kindOfSession({ timed }: RaceSetup): SessionKind {
   return timed?.kind ?? 'race';
+}
+
+/** A race's setup, with the track that is built from it. */
+export interface Course {
+  setup: RaceSetup;
+  track: Track;
 }

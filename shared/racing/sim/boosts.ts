@@ -5,6 +5,7 @@ import type { Track } from '../track/track.ts';
 import { brakeOf, wantsDrs, wantsNitro } from './input.ts';
 import {
   BOOSTING,
+  CAR_FIELDS,
   DRS_OPEN,
   FLAGS,
   GHOST,
@@ -19,14 +20,13 @@ import {
   STUN,
   VX,
   VY,
-  WIRE_FIELDS,
   X,
   Y,
 } from './state.ts';
 
 /** Whole units of the wire grid a tick, so that rounding loses none: a tank burns for 4.9 s and fills in 34 s. */
-const NITRO_BURN = 7 * WIRE_FIELDS[NITRO].unit;
-const NITRO_REFILL = WIRE_FIELDS[NITRO].unit;
+const NITRO_BURN = 7 * CAR_FIELDS[NITRO].unit;
+const NITRO_REFILL = CAR_FIELDS[NITRO].unit;
 /** It takes this much to light, so that a button held on an empty tank does not stutter. */
 const NITRO_TO_LIGHT = 0.1;
 

@@ -63,3 +63,6 @@ export function turnRack(rack: number, wanted: number, elapsedS: number): number
   const most = elapsedS * (toGo * rack < 0 ? 1 / CENTRING_S : 1 / TURN_IN_S);
   return rack + clamp(toGo, -most, most);
 }
+
+/** Half a car's width: an opponent that is drawn further out is hit where it seemed to be missed. */
+export const RACING_TOLERANCE_M = 1;

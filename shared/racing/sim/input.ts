@@ -3,8 +3,9 @@
 //   bits   0-7    8-12      13-17  18     19   20       21-23
 //          steer  throttle  brake  nitro  DRS  respawn  shots
 import { clamp } from '../../math/scalar.ts';
+import { type Input, type InputLayout, NO_INPUT } from '../../protocol/input-run.ts';
 
-export type Input = number;
+export { type Input, NO_INPUT };
 
 export interface Controls {
   /** From -1 (right) to 1 (left), as angles run. */
@@ -20,10 +21,8 @@ export interface Controls {
   shots: number;
 }
 
-export const INPUT_BITS = 24;
+export const INPUT_LAYOUT: InputLayout = { axes: [{ bits: 8, signed: true }, { bits: 5 }, { bits: 5 }], buttonBits: 6 };
 export const NEUTRAL_INPUT: Input = 0;
-/** Stands for an input that has not arrived. */
-export const NO_INPUT: Input = -1;
 
 const FULL_STEER = 127;
 const FULL_PEDAL = 31;
@@ -59,3 +58,9 @@ export const released = (input: Input): Input => input & (SHOTS_MASK << SHOTS_SH
 
 export const withShots = (input: Input, shots: number): Input =>
   (input & ~(SHOTS_MASK << SHOTS_SHIFT)) | ((shots & SHOTS_MASK) << SHOTS_SHIFT);
+
+/** A car stands in for a missing input itself, and replays record which were missing. Returns `out`. */
+export function markMissing(inputs: Int32Array, inputAges: Int32Array, out: Int32Array): Int32Array {
+  for (let slot = 0; slot < out.length; slot++) out[slot] = inputAges[slot] > 0 ? NO_INPUT : inputs[slot];
+  return out;
+}

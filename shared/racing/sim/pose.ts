@@ -1,4 +1,3 @@
-import { lerp, wrapAngle } from '../../math/scalar.ts';
 import { brakeOf, throttleOf } from './input.ts';
 import * as Car from './state.ts';
 
@@ -41,25 +40,20 @@ export function createPose(): Pose {
 }
 
 export function readPose(state: Car.SimState, slot: number, out: Pose): Pose {
-  return readPoseBetween(state, state, 1, slot, out);
-}
-
-/** The pose `share` of the way from one tick's state to the next. What cannot be blended comes from the later. */
-export function readPoseBetween(from: Car.SimState, to: Car.SimState, share: number, slot: number, out: Pose): Pose {
   const car = slot * Car.STRIDE;
-  out.x = lerp(from[car + Car.X], to[car + Car.X], share);
-  out.y = lerp(from[car + Car.Y], to[car + Car.Y], share);
-  out.vx = lerp(from[car + Car.VX], to[car + Car.VX], share);
-  out.vy = lerp(from[car + Car.VY], to[car + Car.VY], share);
-  out.headingRad = from[car + Car.HEADING] + wrapAngle(to[car + Car.HEADING] - from[car + Car.HEADING]) * share;
-  out.yawRateRadS = lerp(from[car + Car.YAW_RATE], to[car + Car.YAW_RATE], share);
-  out.steerRad = lerp(from[car + Car.STEER], to[car + Car.STEER], share);
-  out.throttle = throttleOf(to[car + Car.INPUT]);
-  out.brake = brakeOf(to[car + Car.INPUT]);
-  out.nitro = to[car + Car.NITRO];
-  out.flags = to[car + Car.FLAGS];
-  out.stunned = to[car + Car.STUN] > 0;
-  out.segment = to[car + Car.SEGMENT];
+  out.x = state[car + Car.X];
+  out.y = state[car + Car.Y];
+  out.vx = state[car + Car.VX];
+  out.vy = state[car + Car.VY];
+  out.headingRad = state[car + Car.HEADING];
+  out.yawRateRadS = state[car + Car.YAW_RATE];
+  out.steerRad = state[car + Car.STEER];
+  out.throttle = throttleOf(state[car + Car.INPUT]);
+  out.brake = brakeOf(state[car + Car.INPUT]);
+  out.nitro = state[car + Car.NITRO];
+  out.flags = state[car + Car.FLAGS];
+  out.stunned = state[car + Car.STUN] > 0;
+  out.segment = state[car + Car.SEGMENT];
   return out;
 }
 

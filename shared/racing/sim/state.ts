@@ -1,7 +1,9 @@
 // The whole simulation is one flat array: `STRIDE` numbers for each car, in SI units, read as
 // `state[slot * STRIDE + X]`. Saving it is one copy. The ground is the x-y plane, and angles run counter-clockwise.
 import { TAU } from '../../math/scalar.ts';
-import { INPUT_BITS } from './input.ts';
+import { inputBitsOf } from '../../protocol/input-run.ts';
+import type { Field } from '../../protocol/wire-grid.ts';
+import { INPUT_LAYOUT } from './input.ts';
 
 export type SimState = Float64Array;
 
@@ -42,32 +44,25 @@ export const PHANTOM = 32;
 /** The driver lags. Cars ahead stop this one without feeling it, and cars behind pass through it. */
 export const LAGGING = 64;
 
-/** How a field is held between ticks and sent: as a whole number of `unit`s in `bits` bits. */
-export interface WireField {
-  unit: number;
-  bits: number;
-  signed: boolean;
-}
-
-const measure = (unit: number, bits: number): WireField => ({ unit, bits, signed: true });
-const count = (bits: number, unit = 1): WireField => ({ unit, bits, signed: false });
+const measure = (name: string, unit: number, bits: number): Field => ({ name, unit, bits, signed: true });
+const count = (name: string, bits: number, unit = 1): Field => ({ name, unit, bits });
 
 /** The wire grid, by field offset. Velocity is this fine because a coasting car must still slow down on it. */
-export const WIRE_FIELDS: readonly WireField[] = [
-  measure(1 / 1024, 24), // X
-  measure(1 / 1024, 24), // Y
-  measure(1 / 32768, 24), // VX
-  measure(1 / 32768, 24), // VY
-  measure(TAU / 65536, 16), // HEADING
-  measure(1 / 1024, 16), // YAW_RATE
-  measure(1 / 32768, 16), // STEER
-  count(INPUT_BITS), // INPUT
-  count(5), // INPUT_AGE
-  count(14), // SEGMENT
-  count(11, 1 / 2047), // NITRO
-  count(7), // FLAGS
-  count(7), // STUN
-  count(10), // HOLD
+export const CAR_FIELDS: readonly Field[] = [
+  measure('x', 1 / 1024, 24),
+  measure('y', 1 / 1024, 24),
+  measure('vx', 1 / 32768, 24),
+  measure('vy', 1 / 32768, 24),
+  { ...measure('heading', TAU / 65536, 16), wraps: true },
+  measure('yawRate', 1 / 1024, 16),
+  measure('steer', 1 / 32768, 16),
+  count('input', inputBitsOf(INPUT_LAYOUT)),
+  count('inputAge', 5),
+  count('segment', 14),
+  count('nitro', 11, 1 / 2047),
+  count('flags', 7),
+  count('stun', 7),
+  count('hold', 10),
 ];
 
 export function createState(cars: number): SimState {

@@ -1,6 +1,6 @@
 import { ARMS } from '../../../shared/lab/arms.ts';
 import { uniformScenario } from '../../../shared/lab/scenario.ts';
-import { VirtualRace } from '../../../shared/lab/virtual-race.ts';
+import { createVirtualRace } from '../../../shared/racing/lab/virtual-race.ts';
 import { decodeReplay } from '../../../shared/racing/replay/reader.ts';
 import { packInput } from '../../../shared/racing/sim/input.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
@@ -12,7 +12,7 @@ export function recordedRace(names: string[], { laps = 1, rules = 'classic' } = 
   const entrants = names.map((name, colour) => ({ name, colour, bot: colour < names.length - 1 }));
   const setup = { heat: 1, track: BUILT_IN_TRACKS[0], laps, rules, entrants, startTick: 300 };
   const drivers = [() => packInput({ throttle: 1, nitro: true })];
-  const { time, authority } = new VirtualRace({
+  const { time, server: authority } = createVirtualRace({
     setup,
     arm: ARMS.server,
     scenario: uniformScenario('lan', 1),

@@ -8,7 +8,7 @@ import { virtualRace } from '../../support/virtual.ts';
 const race = virtualRace({ players: 1, bots: 2 });
 race.clientOf(0).setup.entrants[0].name = 'Red\x1b[2J';
 race.finish();
-const stored = decodeReplay(race.authority.replay());
+const stored = decodeReplay(race.server.replay());
 
 function verify(bytes, ...flags) {
   const file = join(lastingFolder(), 'race.replay');

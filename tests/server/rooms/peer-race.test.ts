@@ -3,7 +3,7 @@ import { raceFleet } from '../../../server/bots/fleet.ts';
 import { Random } from '../../../shared/math/random.ts';
 import { encodePeerMessage } from '../../../shared/protocol/peer-message.ts';
 import { encodeRelay } from '../../../shared/protocol/relay.ts';
-import { RACE_EVENTS } from '../../../shared/racing/peer/standings.ts';
+import { RACE_PAYLOADS } from '../../../shared/racing/event-codec.ts';
 import { PACKET } from '../../../shared/room/messages.ts';
 import { RECONNECT_GRACE_MS } from '../../../shared/room/presence.ts';
 import { bareClient, join, pastSplit, startRooms, tcpHop, waitFor } from './support.ts';
@@ -102,7 +102,7 @@ test.concurrent("one peer's garbage, false signals and false result harm no othe
   await waitFor(() => blue.race);
   const random = new Random(9);
   for (const event of [{ type: 'retire', slot: 0, reason: 'surrendered', distanceM: 0 }, { type: 'end' }]) {
-    socket.sendBytes(PACKET, encodePeerMessage(1, { type: 'events', firstId: 0, events: [event] }, RACE_EVENTS));
+    socket.sendBytes(PACKET, encodePeerMessage(1, { type: 'events', firstId: 0, events: [event] }, RACE_PAYLOADS));
   }
   for (let round = 0; round < 150; round++) {
     const length = round % 3 === 0 ? 32 : 1 + random.below(80);

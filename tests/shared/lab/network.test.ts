@@ -2,7 +2,7 @@ import { Link, PERFECT_LINK } from '../../../shared/lab/link.ts';
 import { Network } from '../../../shared/lab/network.ts';
 import { accessLinks, impose, scenarioOf, uniformScenario } from '../../../shared/lab/scenario.ts';
 import { VirtualTime } from '../../../shared/lab/virtual-time.ts';
-import { SERVER } from '../../../shared/racing/race-client.ts';
+import { SERVER } from '../../../shared/net/outgoing.ts';
 
 /** For each packet, the delays of the copies that arrived. */
 function delays(spec, { everyMs = 1, count = 200_000, bytes = 100 } = {}) {

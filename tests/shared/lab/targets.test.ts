@@ -1,11 +1,14 @@
 // The project's promises at 100 ms round trip, 10 ms jitter, 2% loss and 8 players, and checks that the meter can fail.
+
+import { Layout } from '../../../shared/engine/layout.ts';
 import { ARM_NAMES } from '../../../shared/lab/arms.ts';
 import { count, percentiles } from '../../../shared/lab/histogram.ts';
 import { impose, uniformScenario } from '../../../shared/lab/scenario.ts';
 import { ScreenMeter } from '../../../shared/lab/screen-meter.ts';
 import { metricsOf, poolTallies } from '../../../shared/lab/tally.ts';
-import { meteredRace, runTrial } from '../../../shared/lab/trial.ts';
 import { Truth } from '../../../shared/lab/truth.ts';
+import { raceScoring } from '../../../shared/racing/lab/scoring.ts';
+import { meteredRace, runRaceTrial } from '../../../shared/racing/lab/virtual-race.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { LIGHTS_MS, raceOptions, virtualRace } from '../../support/virtual.ts';
 
@@ -21,7 +24,7 @@ const arms = {};
 
 test.each(ARM_NAMES)('%s keeps its clock within 2.5 ms, in a hard race', (arm) => {
   const seeds = HELD_TO_TARGETS.includes(arm) ? [1, 2, 3] : [1];
-  arms[arm] = metricsOf(poolTallies(seeds.map((seed) => runTrial(trial(arm, seed)).tally)));
+  arms[arm] = metricsOf(poolTallies(seeds.map((seed) => runRaceTrial(trial(arm, seed)).tally)));
   expect(arms[arm].clockErrorMs.p99).toBeLessThanOrEqual(2.5);
   expect(arms[arm].contactsPerMinute).toBeGreaterThan(0);
   if (HELD_TO_TARGETS.includes(arm)) expect(arms[arm].meanSpeedMps).toBeGreaterThan(45);
@@ -60,8 +63,8 @@ test('an outage is counted as frozen frames', () => {
   race.time.at(LIGHTS_MS + 5000, () => (options.scenario.between[0][1].lossPct = 100));
   race.time.at(LIGHTS_MS + 6300, () => (options.scenario.between[0][1].lossPct = 0));
   race.time.runUntil(LIGHTS_MS + 10_500);
-  expect(meter.player(0).frozenFramePct).toBe(0);
-  expect(meter.player(1).frozenFramePct).toBeCloseTo(10, -0.5);
+  expect(metricsOf(meter.playerTally(0)).frozenFramePct).toBe(0);
+  expect(metricsOf(meter.playerTally(1)).frozenFramePct).toBeCloseTo(10, -0.5);
 });
 
 test('a screen that shows a close finish the wrong way round is counted', () => {
@@ -71,7 +74,7 @@ test('a screen that shows a close finish the wrong way round is counted', () => 
 });
 
 test('a seed gives the same figures every time, and another seed others', () => {
-  const [first, again, other] = [1, 1, 2].map((seed) => metricsOf(runTrial(trial('server-ws', seed, 2)).tally));
+  const [first, again, other] = [1, 1, 2].map((seed) => metricsOf(runRaceTrial(trial('server-ws', seed, 2)).tally));
   expect(again).toEqual(first);
   expect(other).not.toEqual(first);
 });
@@ -87,14 +90,15 @@ test('percentiles are within 0.1% of the samples’ own', () => {
 test('a race that reached no screen is not called smooth', () => {
   const dead = trial('server', 1, 2);
   impose(dead.scenario, { lossPct: 100 });
-  expect(metricsOf(runTrial(dead).tally)).toMatchObject({ frozenFramePct: null, finishDisagreementPct: null });
+  expect(metricsOf(runRaceTrial(dead).tally)).toMatchObject({ frozenFramePct: null, finishDisagreementPct: null });
 });
 
 test('frames are judged as the race goes on, and not kept to its end', () => {
   const race = virtualRace({ arm: 'p2p' });
-  const truths = race.screens.map(() => new Truth());
-  const meter = new ScreenMeter(race.clientOf(0), 0, truths);
-  for (const { client } of race.screens) client.taps.learned = (slot, tick, pose) => truths[slot].add(tick, pose);
+  const scoring = raceScoring(race.clientOf(0).setup);
+  const truth = new Truth(new Layout(scoring.game));
+  const meter = new ScreenMeter(scoring, race.clientOf(0), truth);
+  for (const { client } of race.screens) client.taps.learned = (slot, tick, state) => truth.add(slot, tick, state);
   race.onFrame = ({ client }, frame) => client === meter.client && meter.observe(frame, race.time.nowMs, [0, 0]);
   race.run(LIGHTS_MS + 10_500);
   expect(meter.tally.frozenFramePct.per).toBeGreaterThan(7 * 120);

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
+import { Layout } from '../../../shared/engine/layout.ts';
 import { TAU } from '../../../shared/math/scalar.ts';
 import { RETIREMENTS } from '../../../shared/racing/rules/events.ts';
-import { STRIDE, WIRE_FIELDS } from '../../../shared/racing/sim/state.ts';
-import { TICK_MS } from '../../../shared/racing/sim/time.ts';
+import { INPUT_LAYOUT } from '../../../shared/racing/sim/input.ts';
+import { CAR_FIELDS } from '../../../shared/racing/sim/state.ts';
 
 export const bits = (count) => fc.integer({ min: 0, max: 2 ** count - 1 });
 export const signed = (count) => fc.integer({ min: -(2 ** (count - 1)), max: 2 ** (count - 1) - 1 });
@@ -14,7 +15,7 @@ const id = bits(20);
 const distanceM = signed(32).map((units) => units / 16);
 const coordinate = signed(24).map((units) => units / 1024);
 
-const payload = fc.oneof(
+export const payload = fc.oneof(
   record({ type: type('countdown'), startTick: bits(32) }),
   record({ type: type('split', 'lap', 'finish'), slot, timeMs: bits(40).map((us) => us / 1000) }),
   record({ type: type('retire'), slot, reason: type(...RETIREMENTS), distanceM }),
@@ -39,53 +40,90 @@ const payload = fc.oneof(
 );
 
 export const eventList = (maxLength) =>
-  fc
-    .tuple(id, fc.array(fc.tuple(payload, bits(32)), { maxLength, size: 'max' }))
-    .map(([firstId, items]) => items.map(([what, tick], i) => ({ ...what, id: firstId + i, tick })));
+  record({
+    firstId: id,
+    events: fc.array(fc.uint8Array({ minLength: 1, maxLength: 64 }), { maxLength, size: 'max' }),
+  }).map(({ firstId, events }) => ({ firstId: events.length > 0 ? firstId : 0, events }));
 
-const inputs = (maxLength) => fc.array(fc.oneof(bits(24), bits(3)), { maxLength, size: 'max' });
+const input = fc.oneof(bits(24), bits(2));
+const inputOrGap = fc.oneof(input, fc.constant(-1));
+const inputs = (maxLength) => fc.array(input, { maxLength, size: 'max' });
 
 export const inputPacket = record({
   ack: fc.option(record({ sequence: bits(16), heldMs: bits(8) })),
+  wantsState: fc.boolean(),
   eventCount: id,
   firstTick: bits(32),
   inputs: inputs(32),
 });
 
-const car = fc.tuple(...WIRE_FIELDS.map((field) => (field.signed ? signed : bits)(field.bits)));
-/** The same car, a slightly changed one, or any other: each takes another way through the coder. */
-const carPair = car.chain((before) =>
-  fc.tuple(
-    fc.constant(before),
-    fc.oneof(
-      fc.constant(before),
-      car,
-      fc
-        .array(bits(2), { minLength: STRIDE, maxLength: STRIDE })
-        .map((flips) => before.map((value, i) => value ^ flips[i])),
-    ),
-  ),
-);
-
-export const snapshotWithBaseline = record({
+export const peerInputs = record({
   sequence: bits(16),
-  tick: fc.integer({ min: 128, max: 2 ** 32 - 1 }),
-  lateMs: bits(16),
-  ticksBack: fc.integer({ min: 0, max: 127 }),
-  overloaded: fc.boolean(),
-  inputAck: fc.option(record({ ahead: signed(8), earlyMs: signed(14) })),
-  cars: fc.array(fc.tuple(carPair, inputs(6)), { minLength: 1, maxLength: 16, size: 'max' }),
-  events: eventList(4),
-}).map(({ lateMs, ticksBack, inputAck, cars, ...rest }) => ({
-  snapshot: {
-    ...rest,
-    serverTimeMs: rest.tick * TICK_MS + lateMs / 4,
-    inputAck: inputAck && { tick: rest.tick + inputAck.ahead, earlyMs: inputAck.earlyMs },
-    cars: Int32Array.from(cars.flatMap(([[, now]]) => now)),
-    coming: cars.map(([, coming]) => coming),
-  },
-  baseline: ticksBack ? { tick: rest.tick - ticksBack, cars: Int32Array.from(cars.flatMap(([[then]]) => then)) } : null,
-}));
+  firstTick: bits(24),
+  neededTick: bits(24),
+  confirmed: record({ tick: bits(24), checksum: bits(16) }),
+  inputs: fc.array(inputOrGap, { maxLength: 128, size: 'max' }),
+});
+
+const CARS = 3;
+export const FORMAT = new Layout({
+  tickHz: 60,
+  input: INPUT_LAYOUT,
+  bodies: Array.from({ length: CARS }, (_, owner) => ({ owner, fields: CAR_FIELDS })),
+});
+
+const fieldValue = (field) => (field.signed ? signed : bits)(field.bits);
+const exactly = (count, item) => fc.array(item, { minLength: count, maxLength: count });
+export const wire = fc.tuple(...FORMAT.fields.map(fieldValue)).map((values) => Int32Array.from(values));
+export const bodyState = record({ sequence: bits(16), tick: bits(32), wire });
+
+/** The same state, a slightly changed one, or any other: each takes another way through the coder. */
+const stateBody = (before) =>
+  record({
+    type: type('state'),
+    wire: fc.oneof(
+      fc.constant(before),
+      wire,
+      exactly(before.length, bits(2)).map((flips) => before.map((value, i) => value ^ flips[i])),
+    ),
+    pendingInputs: exactly(CARS, inputs(7)),
+  });
+
+function inputsBody(baseline, tick) {
+  const news = (known) =>
+    fc.nat(7).chain((pending) => exactly(tick + pending - baseline.tick - known.length, inputOrGap));
+  const intervention = fc.nat(FORMAT.stateLength - 1).chain((field) =>
+    record({
+      tick: fc.integer({ min: baseline.tick + 1, max: tick }),
+      field: fc.constant(field),
+      value: fieldValue(FORMAT.fields[field]),
+    }),
+  );
+  return record({
+    type: type('inputs'),
+    inputs: fc.tuple(...baseline.pendingInputs.map((known) => news(known).map((rest) => [...known, ...rest]))),
+    interventions: fc.array(intervention, { maxLength: 32 }),
+  });
+}
+
+export const snapshot = record({
+  baseline: record({ tick: bits(31), wire, pendingInputs: exactly(CARS, inputs(7)) }),
+  ticks: fc.integer({ min: 7, max: 32 }),
+  kind: type('whole', 'delta', 'inputs'),
+}).chain(({ baseline, ticks, kind }) => {
+  const tick = baseline.tick + ticks;
+  return record({
+    sequence: bits(16),
+    tick: fc.constant(tick),
+    serverTimeMs: bits(16).map((late) => tick * FORMAT.tickMs + late / 4),
+    overloaded: fc.boolean(),
+    inputAck: fc.option(record({ tick: signed(8).map((ahead) => tick + ahead), earlyMs: signed(14) })),
+    checksum: bits(16),
+    baseline: fc.constant(kind === 'whole' ? null : baseline),
+    body: kind === 'inputs' ? inputsBody(baseline, tick) : stateBody(baseline.wire),
+    events: eventList(4),
+  });
+});
 
 const progress = signed(22);
 const logEntry = record({ author: fc.option(slot), atMs: bits(32), event: payload });

@@ -1,23 +1,29 @@
 import * as fc from 'fast-check';
 import { BitReader, BitWriter } from '../../../shared/protocol/bits.ts';
-import { writeCar } from '../../../shared/protocol/car-delta.ts';
-import { decodeEvents, encodeEvents } from '../../../shared/protocol/events.ts';
+import { decodeBodyState, encodeBodyState } from '../../../shared/protocol/body-state.ts';
+import { decodeEvents, encodeEvents } from '../../../shared/protocol/event-list.ts';
 import { fromFloat16, toFloat16 } from '../../../shared/protocol/float16.ts';
 import { MAX_DATAGRAM_BYTES } from '../../../shared/protocol/header.ts';
 import { decodeInputs, encodeInputs } from '../../../shared/protocol/inputs.ts';
+import { decodePeerInputs, encodePeerInputs } from '../../../shared/protocol/peer-inputs.ts';
 import { decodePeerMessage, encodePeerMessage } from '../../../shared/protocol/peer-message.ts';
 import { decodeProbe, decodeProbeReply, encodeProbe, encodeProbeReply } from '../../../shared/protocol/probe.ts';
 import { decodeSnapshot, encodeSnapshot } from '../../../shared/protocol/snapshot.ts';
+import { wholeStateBits, writeState } from '../../../shared/protocol/state-delta.ts';
 import { decodeTelemetry, encodeTelemetry } from '../../../shared/protocol/telemetry.ts';
-import { RACE_EVENTS } from '../../../shared/racing/peer/standings.ts';
+import { RACE_PAYLOADS } from '../../../shared/racing/event-codec.ts';
 import * as some from './arbitraries.ts';
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 1, numRuns: 150 });
 const sixteenths = (count) => some.bits(count).map((units) => units / 16);
 
+const { input, fields } = some.FORMAT;
+
 const FORMATS = {
-  inputs: [some.inputPacket, encodeInputs, decodeInputs],
-  events: [some.eventList(40), encodeEvents, decodeEvents],
+  inputs: [some.inputPacket, encodeInputs.bind(null, input), decodeInputs.bind(null, input)],
+  'peer inputs': [some.peerInputs, encodePeerInputs.bind(null, input), decodePeerInputs.bind(null, input)],
+  'body state': [some.bodyState, encodeBodyState.bind(null, fields), decodeBodyState.bind(null, fields)],
+  events: [some.eventList(16), encodeEvents, decodeEvents],
   probe: [some.bits(16), encodeProbe, decodeProbe],
   'probe reply': [
     some.record({ id: some.bits(16), arrivedAtMs: sixteenths(40), heldMs: sixteenths(16) }),
@@ -26,8 +32,8 @@ const FORMATS = {
   ],
   'peer message': [
     some.peerMessage,
-    (heat, message) => encodePeerMessage(heat, message, RACE_EVENTS),
-    (bytes) => decodePeerMessage(bytes, RACE_EVENTS),
+    (heat, message) => encodePeerMessage(heat, message, RACE_PAYLOADS),
+    (bytes) => decodePeerMessage(bytes, RACE_PAYLOADS),
   ],
 };
 
@@ -45,23 +51,22 @@ describe.each(Object.entries(FORMATS))('%s', (_name, [values, encode, decode]) =
     check(values, (value) => expectOnlyWhole(encode(3, value), decode)));
 });
 
-describe('a snapshot', () => {
-  test('round-trips against any baseline, and only whole', () =>
-    check(some.snapshotWithBaseline, ({ snapshot, baseline }) => {
-      const bytes = encodeSnapshot(3, snapshot, baseline);
-      const decode = (given) => decodeSnapshot(given, (tick) => (tick === baseline?.tick ? baseline : null));
-      expect(decode(bytes)).toEqual(snapshot);
-      expectOnlyWhole(bytes, decode);
-      if (baseline) expect(decodeSnapshot(bytes, () => null)).toBeNull();
-    }));
+test('a snapshot of state or of inputs round-trips against any baseline, and only whole', () =>
+  check(some.snapshot, (snapshot) => {
+    const { baseline } = snapshot;
+    const bytes = encodeSnapshot(some.FORMAT, 3, snapshot);
+    const decode = (given) => decodeSnapshot(some.FORMAT, given, (tick) => (tick === baseline?.tick ? baseline : null));
+    expect(decode(bytes)).toEqual(snapshot);
+    expectOnlyWhole(bytes, decode);
+    if (baseline) expect(decodeSnapshot(some.FORMAT, bytes, () => null)).toBeNull();
+  }));
 
-  test('spends at most 32 bytes on a car', () =>
-    check(some.snapshotWithBaseline, ({ snapshot, baseline }) => {
-      const writer = new BitWriter();
-      writeCar(writer, snapshot, 0, baseline);
-      expect(writer.bitLength).toBeLessThanOrEqual(256);
-    }));
-});
+test('a delta is never longer than the whole state', () =>
+  check(some.wire, some.wire, (wire, baseline) => {
+    const writer = new BitWriter();
+    writeState(writer, fields, wire, baseline);
+    expect(writer.bitLength).toBeLessThanOrEqual(wholeStateBits(fields));
+  }));
 
 describe('telemetry', () => {
   test('is 32 bytes, and keeps each field to its resolution', () =>
@@ -98,7 +103,7 @@ describe('telemetry', () => {
 });
 
 test('a peer message is never as long as telemetry', () =>
-  check(some.peerMessage, (message) => void expect(encodePeerMessage(3, message, RACE_EVENTS).length).not.toBe(32)));
+  check(some.peerMessage, (message) => void expect(encodePeerMessage(3, message, RACE_PAYLOADS).length).not.toBe(32)));
 
 test('varying numbers of every order round-trip', () =>
   check(fc.array(fc.tuple(some.signed(28), some.bits(4))), (items) => {

@@ -3,8 +3,8 @@ import * as Car from '../../../../shared/racing/sim/state.ts';
 import { fromWire, roundToGrid, toWire } from '../../../../shared/racing/sim/wire-grid.ts';
 
 test('a car fits in 32 bytes, and every field is on the wire', () => {
-  expect(Car.WIRE_FIELDS).toHaveLength(Car.STRIDE);
-  expect(Car.WIRE_FIELDS.reduce((sum, { bits }) => sum + bits, 0)).toBeLessThanOrEqual(32 * 8);
+  expect(Car.CAR_FIELDS).toHaveLength(Car.STRIDE);
+  expect(Car.CAR_FIELDS.reduce((sum, { bits }) => sum + bits, 0)).toBeLessThanOrEqual(32 * 8);
 });
 
 test('any state, once rounded, fits its bits and survives the wire exactly', () => {
@@ -20,7 +20,7 @@ test('any state, once rounded, fits its bits and survives the wire exactly', () 
       toWire(state, wire);
       fromWire(wire, received);
       expect([...received]).toEqual([...state]);
-      Car.WIRE_FIELDS.forEach(({ bits, signed }, field) => {
+      Car.CAR_FIELDS.forEach(({ bits, signed }, field) => {
         expect(signed ? BigInt.asIntN(bits, BigInt(wire[field])) : BigInt.asUintN(bits, BigInt(wire[field]))).toBe(
           BigInt(wire[field]),
         );

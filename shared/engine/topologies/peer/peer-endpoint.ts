@@ -1,0 +1,177 @@
+import { type Outgoing, SERVER } from '../../../net/outgoing.ts';
+import { isOfMatch, Kind, kindOf } from '../../../protocol/header.ts';
+import {
+  decodePeerMessage,
+  type EventCodec,
+  encodePeerMessage,
+  isTelemetry,
+  type PeerMessage,
+  type Roster,
+} from '../../../protocol/peer-message.ts';
+import { EventStreams } from './event-streams.ts';
+import { RemotePeer } from './remote-peer.ts';
+import { ROOM_PROBE_MS, SharedClock } from './shared-clock.ts';
+
+/** A returning player waits this long for another peer to say where it was. The room's record may be a second old. */
+const RESUME_WAIT_MS = 1000;
+
+/** What a `PeerEndpoint` needs of the game. */
+export interface PeerGame<Event> {
+  codec: EventCodec<Event>;
+  /** Whether a well-formed event is safe to apply in this match. */
+  fits(event: Event): boolean;
+  /** Returns false if it is malformed. */
+  receiveTelemetry(from: number, bytes: Uint8Array, nowMs: number): boolean;
+  /** How far the own player has come, or another whose telemetry has stopped. Null if unknown, or if it has not. */
+  progressOf(address: number, nowMs: number): number | null;
+}
+
+/**
+ * One peer's end of a peer-to-peer match, for any game, with no socket and no clock. It keeps the shared clock, the
+ * events and the path to each other peer. Who is there, and who is the clock master, it is told by the `Coordinator`.
+ */
+export class PeerEndpoint<Event> {
+  readonly address: number;
+  readonly clock: SharedClock;
+  readonly events = new EventStreams<Event>();
+  /** Malformed packets so far. */
+  dropped = 0;
+  readonly #match: number;
+  readonly #game: PeerGame<Event>;
+  readonly #peers = new Map<number, RemotePeer>();
+  #roster: Roster | null = null;
+  #resume: { progress: number | null; waitUntilMs: number } | null = null;
+  /** How many of the own events have been sent since the room last welcomed this peer. */
+  #eventsSent = 0;
+  #progressAtMs = Number.NEGATIVE_INFINITY;
+  #out: Outgoing[] = [];
+
+  constructor(match: number, address: number, game: PeerGame<Event>) {
+    this.address = address;
+    this.clock = new SharedClock(match);
+    this.#match = match;
+    this.#game = game;
+  }
+
+  /** By address: everyone else who has not left for good. */
+  get peers(): ReadonlyMap<number, RemotePeer> {
+    return this.#peers;
+  }
+
+  get clockMaster(): number | null {
+    return this.#roster?.clockMaster ?? null;
+  }
+
+  hasLeft(address: number): boolean {
+    return this.#roster !== null && !this.#roster.addresses.includes(address);
+  }
+
+  /**
+   * Where the own player takes up the match, with no progress if it has made none. Null until that and the room's log
+   * are known: no event may be authored before then, as its number depends on the log.
+   */
+  resumePoint(nowMs: number): { progress: number | null } | null {
+    return this.#resume && nowMs >= this.#resume.waitUntilMs ? this.#resume : null;
+  }
+
+  author(event: Event): void {
+    this.events.append(this.address, event);
+  }
+
+  /** Sends to each peer whose path has room. Each path has its own numbering, so a packet held back is not a loss. */
+  sendTelemetry(encode: (sequence: number) => Uint8Array, nowMs: number): void {
+    for (const [to, peer] of this.#peers) {
+      const sequence = peer.pollTelemetry(nowMs);
+      if (sequence !== null) this.#out.push({ to, bytes: encode(sequence), reliable: false });
+    }
+  }
+
+  /** Never throws: what is malformed is dropped and counted. */
+  receive(from: number, bytes: Uint8Array, nowMs: number): void {
+    // Another peer's first packets may overtake the roster that names it.
+    const isKnown = from === SERVER || this.#peers.has(from);
+    if (isKnown && !this.#read(from, bytes, nowMs)) this.dropped++;
+  }
+
+  /** Returns what to send. */
+  advance(nowMs: number): Outgoing[] {
+    const clockMs = this.clock.timeMs(nowMs);
+    this.#out.push(...this.clock.poll(nowMs));
+    for (const [to, peer] of this.#peers) {
+      if (clockMs !== null) peer.responder.flush(clockMs, (bytes) => this.#out.push({ to, bytes, reliable: false }));
+      const status = peer.pollStatus(nowMs);
+      if (status) this.#send([to], { type: 'status', ...status, progress: this.#game.progressOf(to, nowMs) }, false);
+    }
+    this.#sendEvents();
+    if (nowMs - this.#progressAtMs >= ROOM_PROBE_MS) {
+      const progress = this.#game.progressOf(this.address, nowMs);
+      if (progress !== null) this.#send([SERVER], { type: 'progress', progress }, false);
+      this.#progressAtMs = nowMs;
+    }
+    return this.#out.splice(0);
+  }
+
+  #send(addresses: readonly number[], message: PeerMessage<Event>, reliable: boolean): void {
+    const bytes = encodePeerMessage(this.#match, message, this.#game.codec);
+    for (const to of addresses) this.#out.push({ to, bytes, reliable });
+  }
+
+  /** Each message repeats every pending event, so one that was lost with its connection leaves no gap. */
+  #sendEvents(): void {
+    const { firstId, events } = this.events.pendingOf(this.address);
+    if (events.length === 0 || firstId + events.length <= this.#eventsSent) return;
+    this.#eventsSent = firstId + events.length;
+    this.#send([SERVER, ...this.#peers.keys()], { type: 'events', firstId, events }, true);
+  }
+
+  #read(from: number, bytes: Uint8Array, nowMs: number): boolean {
+    const peer = this.#peers.get(from);
+    const isBodyState = kindOf(bytes) === Kind.bodyState && isOfMatch(bytes, this.#match);
+    if (isTelemetry(bytes) || isBodyState) return peer !== undefined && this.#game.receiveTelemetry(from, bytes, nowMs);
+    if (!isOfMatch(bytes, this.#match)) return false;
+    if (kindOf(bytes) === Kind.probeReply) return this.clock.receive(from, bytes, nowMs);
+    if (peer && kindOf(bytes) === Kind.probe) {
+      const clockMs = this.clock.timeMs(nowMs);
+      return clockMs === null || peer.responder.receive(bytes, clockMs);
+    }
+    const message = decodePeerMessage(bytes, this.#game.codec);
+    if (!message) return false;
+    return peer ? this.#hearPeer(from, peer, message, nowMs) : this.#hearRoom(message, nowMs);
+  }
+
+  #hearPeer(from: number, peer: RemotePeer, message: PeerMessage<Event>, nowMs: number): boolean {
+    if (message.type === 'events' && message.events.every(this.#game.fits)) {
+      this.events.receive(from, message.firstId, message.events);
+      return true;
+    }
+    if (message.type !== 'status') return false;
+    peer.receiveStatus(message, nowMs);
+    if (message.progress !== null && this.#resume && !this.resumePoint(nowMs)) {
+      this.#resume = { progress: Math.max(message.progress, this.#resume.progress ?? -Infinity), waitUntilMs: nowMs };
+    }
+    return true;
+  }
+
+  #hearRoom(message: PeerMessage<Event>, nowMs: number): boolean {
+    if (message.type === 'log' && message.entries.every(({ event }) => this.#game.fits(event))) {
+      this.events.confirm(message.firstIndex, message.entries);
+    } else if (message.type === 'roster') {
+      this.#adopt(message);
+    } else if (message.type === 'welcome') {
+      const { progress } = message;
+      this.#resume ??= { progress, waitUntilMs: progress === null ? nowMs : nowMs + RESUME_WAIT_MS };
+      this.#eventsSent = 0;
+    } else return false;
+    return true;
+  }
+
+  #adopt(roster: Roster): void {
+    this.#roster = roster;
+    for (const address of this.#peers.keys()) if (this.hasLeft(address)) this.#peers.delete(address);
+    for (const address of roster.addresses) {
+      if (address !== this.address && !this.#peers.has(address)) this.#peers.set(address, new RemotePeer(this.#match));
+    }
+    const { clockMaster } = roster;
+    this.clock.follow(clockMaster !== null && this.#peers.has(clockMaster) ? clockMaster : null);
+  }
+}
