@@ -13,7 +13,7 @@ export function Bans({ bans, busy, act }: { bans: Ban[]; busy: boolean; act: Act
           <div>
             {name === null ? <span class="muted">No name was recorded</span> : <bdi>{name}</bdi>}
             <small class="muted">
-              <code>{address}</code> · <time dateTime={bannedAt}>{WHEN.format(new Date(bannedAt))}</time>
+              <code>{address}</code> <time dateTime={bannedAt}>{WHEN.format(new Date(bannedAt))}</time>
             </small>
           </div>
           <button

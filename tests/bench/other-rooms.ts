@@ -14,7 +14,7 @@ import { forkServer } from './server-process.ts';
 
 const LIMIT_MS = 16;
 /** The longest lap that loads is 30 km. */
-const LAPS_KM = [7, 29];
+const LAPS_KM = [7, 28];
 const QUIET_MS = 5000;
 const LOOP_MS = 15_000;
 

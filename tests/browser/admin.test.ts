@@ -57,7 +57,7 @@ test('/admin signs in, changes the track, ends a race, kicks one player for a do
   expect(await Promise.all([red, below].map(reasonForLeaving))).toEqual(['banned', 'banned']);
   const bans = page.getByRole('region', { name: 'Bans' });
   await bans.getByText('Red').waitFor();
-  expect(await bans.textContent()).toMatch(new RegExp(`Red127\\.0\\.0\\.1 · .*${new Date().getFullYear()}`));
+  expect(await bans.textContent()).toMatch(new RegExp(`Red127\\.0\\.0\\.1 .*${new Date().getFullYear()}`));
   expect(await fitsThePhone()).toBe(true);
   await press(page, 'Lift the ban on 127.0.0.1');
   await page.getByText('No address is banned.').waitFor();
