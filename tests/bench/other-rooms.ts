@@ -82,7 +82,7 @@ export async function measureOtherRooms(inputs = recordInputs()) {
       } else if (race) {
         starts = race.setup.heat;
         session.surrender();
-        race.frame(performance.now());
+        session.pump();
       }
     }
     session?.leave();
