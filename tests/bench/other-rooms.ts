@@ -70,12 +70,19 @@ export async function measureOtherRooms(inputs = recordInputs()) {
     const storedBefore = await storedRaces();
     let session = null;
     let starts = 0;
+    let asked = false;
     for (const endMs = performance.now() + LOOP_MS; performance.now() < endMs; await sleep(10)) {
       session ??= await open({ track: 'sprint', bots: roomEach ? 16 : 0 }).catch(() => null);
       if (!session) continue;
       const { race, lobby } = session;
-      if (lobby.phase !== 'countdown') session.start();
-      else if (race && roomEach) {
+      if (lobby.phase !== 'countdown') {
+        // Once for each start: a client that asked without pause would be sent away for flooding.
+        if (!asked) session.start();
+        asked = true;
+        continue;
+      }
+      asked = false;
+      if (race && roomEach) {
         starts++;
         session.leave();
         session = null;
