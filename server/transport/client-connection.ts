@@ -3,6 +3,7 @@ import { TokenBucket } from '../../shared/net/token-bucket.ts';
 import { decodeHeartbeat, encodeHeartbeat, type Heartbeat } from '../../shared/protocol/heartbeat.ts';
 import { type FromRoom, PACKET, type Transport, type UdpAnswer, type UdpOffer } from '../../shared/room/messages.ts';
 import { closeCodeOf, type RefusalReason } from '../../shared/room/refusal.ts';
+import { sendWithPayload } from '../colyseus/shared-payload.ts';
 import { backlogBytes, cutOff, isOpen, kindOfFrame, screenMessages } from '../colyseus/websocket.ts';
 import type { Settings } from '../config/settings.ts';
 import type { NativeRtcConnection } from './native-rtc.ts';
@@ -63,7 +64,12 @@ export class ClientConnection {
   }
 
   tell<Type extends keyof FromRoom>(type: Type, message: FromRoom[Type]): void {
-    this.client.send(type as string, message);
+    if (type === 'race') {
+      const race = message as FromRoom['race'];
+      sendWithPayload(this.client, type, race.setup.track, (track) => ({ ...race, setup: { ...race.setup, track } }));
+    } else {
+      this.client.send(type as string, message);
+    }
   }
 
   send(bytes: Uint8Array, reliable: boolean, nowMs: number): void {
