@@ -8,7 +8,7 @@ const MAX_TIME_MS = 86_400_000;
 export const MIN_KBPS = 16;
 export const MAX_KBPS = 1e7;
 const NUMBER = /^\d+([.,]\d*)?(e[-+]?\d+)?$/i;
-const OTHER_UNITS = /[kKgG][bB]|MB|[bB]yte|(?<![a-zA-Z])(ms|bps|[mM]illi|[mM]in)/;
+const OTHER_UNITS = /[kKgG][bB]|MB(?:\/s|ps)|[bB]yte|(?<![a-zA-Z])(ms|bps|[mM]illi|[mM]in)/;
 
 interface Line {
   text: string;
@@ -30,13 +30,14 @@ function* linesOf(text: string, name: string): Generator<Line> {
   }
 }
 
-const isNumeric = ({ cells }: Line) => NUMBER.test(cells[0]);
+/** A header or a title has no number among its first two cells. */
+const isData = ({ cells }: Line) => cells.slice(0, 2).some((cell) => NUMBER.test(cell));
 
 export function parseTrace(text: string, name: string): Trace {
   if (PING_REPLY.test(text.slice(0, 2000)))
     throw new InputError(`${name} is a ping log, not a trace. Give it to --ping, or to a scenario's ping key.`);
   for (const line of linesOf(text, name)) {
-    if (!isNumeric(line)) continue;
+    if (!isData(line)) continue;
     if (line.cells.length > 1) return parseRates(text, name);
     break;
   }
@@ -63,8 +64,9 @@ function parseRates(text: string, name: string): RateTrace {
   const samples: { atMs: number; kbps: number }[] = [];
   for (const line of linesOf(text, name)) {
     const { cells, fault } = line;
-    if (samples.length === 0 && !isNumeric(line)) {
+    if (samples.length === 0 && !isData(line)) {
       if (OTHER_UNITS.test(line.text)) throw fault('names other units. The columns must be seconds and Mbit/s');
+      if (/^(mb|rate|throughput).*\b(time|sec)/i.test(cells.join(' '))) throw fault('has the rate first. The columns must be seconds, then Mbit/s');
       continue;
     }
     if (cells.length !== 2 || !cells.every((cell) => NUMBER.test(cell)))

@@ -28,6 +28,8 @@ describe('a trace', () => {
     ['0 2\n1 fast\n', /line 2: "1 fast" is not two numbers/],
     ['0 2\n0 3\n', /line 2.*Times must go forwards/],
     ['time,kbit/s\n0,2\n1,3\n', /line 1.*other units/],
+    ['mbps,seconds\n1,0\n2,1\n', /line 1.*has the rate first/],
+    ['n/a,2\n1,3\n2,4\n', /line 1.*is not two numbers/],
     ['0 0\n1 0\n', /too little to play on/],
     ['0 2.5\n', /at least two lines/],
     ['icmp_seq=1 time=41 ms', /is a ping log.*--ping/],
@@ -44,7 +46,7 @@ describe('a throughput trace', () => {
   });
 
   test.each([
-    ['as CSV with a header', 'seconds,Mbit/s\n0,2.5\n1,1.2\n2,3.1\n'],
+    ['as CSV with a header', 'SECONDS,MBPS\n0,2.5\n1,1.2\n2,3.1\n'],
     ['with decimal commas', '0,0;2,5\n1,0;1,2\n2,0;3,1\n'],
     ['by the wall clock', '1700000000 2.5\n1700000001 1.2\n1700000002 3.1'],
   ])('is the same %s', (_how, text) => expect(parseTrace(text, 'link')).toEqual({ rates }));
