@@ -1,9 +1,9 @@
 import { useId } from 'preact/hooks';
-import { NETWORKS } from '../../shared/lab/scenario.ts';
+import { NETWORK_NAMES, NETWORKS } from '../../shared/lab/scenario.ts';
 import { clamp } from '../../shared/math/scalar.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { Select, Slider } from '../ui/widgets/fields.tsx';
-import { DIALS, dialsOf, type LabSettings, MAX_SEED, NETWORK_NAMES } from './settings.ts';
+import { DIALS, dialsOf, type LabSettings, MAX_SEED } from './settings.ts';
 
 const TRACKS = BUILT_IN_TRACKS.map(({ name, title }) => [name, title] as const);
 

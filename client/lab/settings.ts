@@ -1,6 +1,6 @@
 // What an experiment is made of, and the link that holds it.
 import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
-import { impose, NETWORKS, type NetworkName, type Scenario, uniformScenario } from '../../shared/lab/scenario.ts';
+import { impose, NETWORK_NAMES, type NetworkName, type Scenario, uniformScenario } from '../../shared/lab/scenario.ts';
 import { clamp } from '../../shared/math/scalar.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
@@ -11,7 +11,6 @@ export const PLAYERS = 6;
 export const OWN_SLOT = 4;
 export const LAPS = 3;
 export const MAX_SEED = 999_999;
-export const NETWORK_NAMES = Object.keys(NETWORKS) as NetworkName[];
 
 /** The sliders. Each is named in a link as its flag is in `chicane compare`. */
 export const DIALS = [
@@ -66,19 +65,24 @@ function networkFlags(network: LabSettings['network']): string[][] {
   return typeof network === 'string' ? [['network', network]] : DIALS.map(({ flag, key }) => [flag, `${network[key]}`]);
 }
 
-function flagsOf({ arms, network, track }: LabSettings): string[][] {
-  return [['arms', arms.join()], ...networkFlags(network), ['track', track]];
+function flagsOf({ arms, network, track, seed }: LabSettings): string[][] {
+  return [['arms', arms.join()], ...networkFlags(network), ['track', track], ['seed', `${seed}`]];
 }
 
 /** No value needs escaping, so the link stays readable. */
 export function toQuery(settings: LabSettings): string {
-  return `?${[...flagsOf(settings), ['seed', settings.seed]].map((flag) => flag.join('=')).join('&')}`;
+  return `?${flagsOf(settings)
+    .map((flag) => flag.join('='))
+    .join('&')}`;
 }
 
-/** The command that measures the same arms on the same network, over whole races. */
+/**
+ * The command that measures the same arms on the same network, over whole races. It runs in a checkout, and where the
+ * package is installed: in neither is `chicane` on the path.
+ */
 export function toCommand(settings: LabSettings): string {
   const flags = flagsOf(settings).map(([flag, value]) => `--${flag} ${value}`);
-  return `chicane compare ${flags.join(' ')} --players ${PLAYERS}`;
+  return `npx --no-install chicane compare ${flags.join(' ')} --players ${PLAYERS} --laps ${LAPS}`;
 }
 
 /** Each value stands or falls by itself. `complaints` says what was done about those that fell. */

@@ -1,6 +1,17 @@
 import * as fc from 'fast-check';
-import { DEFAULT_SETTINGS, DIALS, dialsOf, fromQuery, NETWORK_NAMES, toQuery } from '../../../client/lab/settings.ts';
+import {
+  DEFAULT_SETTINGS,
+  DIALS,
+  dialsOf,
+  fromQuery,
+  scenarioFor,
+  toCommand,
+  toQuery,
+} from '../../../client/lab/settings.ts';
+import { compareCommand } from '../../../server/cli/compare.ts';
+import { planOf } from '../../../server/compare/plan.ts';
 import { ARM_NAMES } from '../../../shared/lab/arms.ts';
+import { NETWORK_NAMES } from '../../../shared/lab/scenario.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 
 const arm = fc.constantFrom(...ARM_NAMES);
@@ -8,13 +19,29 @@ const dials = fc.record(
   Object.fromEntries(DIALS.map(({ key, max, step }) => [key, fc.nat(max / step).map((steps) => steps * step)])),
 );
 
+const anySettings = fc.record({
+  arms: fc.tuple(arm, arm),
+  network: fc.oneof(fc.constantFrom(...NETWORK_NAMES), dials),
+  track: fc.constantFrom(...BUILT_IN_TRACKS.map(({ name }) => name)),
+  seed: fc.nat(999_999),
+});
+
+test('the printed command is accepted, and plans the page’s arms, network and seed', () => {
+  fc.assert(
+    fc.property(anySettings, (settings) => {
+      const words = toCommand(settings).split(' compare ')[1].split(' ');
+      const command = compareCommand()
+        .exitOverride()
+        .action(() => {});
+      const { arms, seeds, groups } = planOf(command.parse(words, { from: 'user' }).opts());
+      expect([arms, seeds[0]]).toEqual([[...new Set(settings.arms)], settings.seed]);
+      expect(groups[0].candidates[0].scenario).toEqual(scenarioFor(settings.network));
+    }),
+    { numRuns: 30 },
+  );
+});
+
 test('a link holds every setting', () => {
-  const anySettings = fc.record({
-    arms: fc.tuple(arm, arm),
-    network: fc.oneof(fc.constantFrom(...NETWORK_NAMES), dials),
-    track: fc.constantFrom(...BUILT_IN_TRACKS.map(({ name }) => name)),
-    seed: fc.nat(999_999),
-  });
   fc.assert(
     fc.property(anySettings, (settings) => expect(fromQuery(toQuery(settings))).toEqual({ settings, complaints: [] })),
   );
