@@ -5,6 +5,7 @@ import { gigabytes, written } from './wording.ts';
 
 /** A few evenings a week. */
 export const DEFAULT_MATCH_HOURS = 100;
+const ONE_SEED = 'Each arm raced once, so a close call may go the other way with another seed.';
 const NOTHING_SEEN = 'No screen showed an opponent, so there is nothing to judge.';
 
 export type ReportContext = Pick<
@@ -18,6 +19,7 @@ export function makeReport(context: ReportContext, points: readonly (readonly Ro
   const isSweep = points.length > 1;
   return {
     ...context,
+    notes: [...context.notes, ...(context.seeds.length === 1 ? [ONE_SEED] : [])],
     players: points[0][0].byPlayer.length,
     arms: judged.flatMap(({ arms }) => arms),
     recommended: isSweep ? null : judged[0].recommended,

@@ -37,7 +37,7 @@ export function recommendationText(choices: readonly Judgement[]): string {
   const { caveat } = approachOf(best);
   const good = others.filter(({ goodEnough }) => goodEnough).map(({ row }) => nameOf(row));
   const also = good.length > 0 ? ` ${capital(listed(good))} ${good.length > 1 ? 'are' : 'is'} good enough too.` : '';
-  return `Choose ${nameOf(best.row)}${caveat ? `; but ${caveat}` : ''}.${also}`;
+  return `Choose ${nameOf(best.row)}${caveat ? `, but ${caveat}` : ''}.${also}`;
 }
 
 function shortcomings({ row, players }: Judgement): string {

@@ -66,7 +66,8 @@ function parseRates(text: string, name: string): RateTrace {
     const { cells, fault } = line;
     if (samples.length === 0 && !isData(line)) {
       if (OTHER_UNITS.test(line.text)) throw fault('names other units. The columns must be seconds and Mbit/s');
-      if (/^(mb|rate|throughput).*\b(time|sec)/i.test(cells.join(' '))) throw fault('has the rate first. The columns must be seconds, then Mbit/s');
+      if (/^(mb|rate|throughput).*\b(time|sec)/i.test(cells.join(' ')))
+        throw fault('has the rate first. The columns must be seconds, then Mbit/s');
       continue;
     }
     if (cells.length !== 2 || !cells.every((cell) => NUMBER.test(cell)))
