@@ -9,7 +9,7 @@ import { raceScoring } from '../../shared/racing/lab/scoring.ts';
 import type { RaceClient } from '../../shared/racing/race-client.ts';
 import type { Status } from '../../shared/racing/rules/scoreboard.ts';
 import type { Mode } from '../../shared/racing/rules/setup.ts';
-import type { JoinRequest, Transport } from '../../shared/room/messages.ts';
+import type { Headless, JoinRequest, Transport } from '../../shared/room/messages.ts';
 import type { Outcome, RaceChoice } from '../../shared/room/view.ts';
 import { type BotOptions, seatBot } from './bot.ts';
 import { nodePlatform } from './node-platform.ts';
@@ -27,6 +27,8 @@ export interface FleetOptions extends Partial<Omit<RaceChoice, 'bots'>>, Partial
   /** A room to join. Without one the bots make their own, and only then do the race's options count. */
   room?: string;
   password?: string;
+  /** What the bots tell the server that they are. Without it, they are stored as people. */
+  headless?: Headless;
   /** Gives each bot sockets of another kind, such as impaired ones. */
   platformFor?(index: number, usual: Platform): Platform;
   /** Called as each bot is seated, before any is ready. */
@@ -88,7 +90,7 @@ export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
         code === undefined ? { to: 'new', mode, track, laps, rules, bots: 0 } : { to: 'code', code };
       const usual = { ...nodePlatform(url), ...(transport === 'ws' && { createRtc: null }) };
       const platform = counting(options.platformFor?.(index, usual) ?? usual, traffic);
-      const request = { ...where, name: `Driver ${index + 1}`, password };
+      const request = { ...where, name: `Driver ${index + 1}`, password, headless: options.headless };
       sessions.push(await seatBot(platform, request, { ...screen, seed: seed + index }));
       options.onSeated?.(sessions[index], index);
     }

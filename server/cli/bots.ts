@@ -37,7 +37,7 @@ async function runBots({ json, ...options }: FleetOptions & { json?: true }): Pr
     if (index === 0 && !json)
       console.error(`Racing in room ${lobby.code}. Watch at ${options.url}/?room=${lobby.code}`);
   };
-  const { room, outcome, players } = await raceFleet({ ...options, onSeated })
+  const { room, outcome, players } = await raceFleet({ ...options, headless: 'bot', onSeated })
     .catch((error) => explainRefusal(error, options))
     .finally(cleanup);
 

@@ -46,6 +46,7 @@ export async function measure(armName: ArmName, options: FleetOptions): Promise<
   const arm = ARMS[armName];
   const { meter, players: bots } = await raceFleet({
     ...options,
+    headless: 'measurement',
     mode: modeOf(arm.topology),
     rules: 'classic',
     transport: arm.path === 'ws' ? 'ws' : 'udp',

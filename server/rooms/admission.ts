@@ -58,7 +58,8 @@ export class Admission {
 
     const refused = this.#passwordRefusal(request.password, address);
     if (refused) return { refused };
-    const guest = { address, name: request.name, colour: request.colour, spectating: request.spectating };
+    const { name, colour, spectating, headless } = request;
+    const guest = { address, name, colour, spectating, headless };
     if (request.to === 'code') return inTime(this.#byCode(guest, request.code));
     if (request.to === 'new') return inTime(this.#asOwner(guest, request));
     if (request.to === 'trial') return inTime(this.#inTrial(guest, request.track));

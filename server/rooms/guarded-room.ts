@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Client, CloseCode, Room, type RoomException } from '@colyseus/core';
 import type { z } from 'zod';
+import type { Headless } from '../../shared/room/messages.ts';
 import { PACKET, type SeatReply } from '../../shared/room/messages.ts';
 import { closeCodeOf, type RefusalReason } from '../../shared/room/refusal.ts';
 import type { Profile } from '../../shared/room/view.ts';
@@ -20,6 +21,7 @@ const AUTOMATIC_MESSAGES = ['offer', 'transport', 'signal'];
 /** Someone who has been let in, as the server knows them. Nothing here is taken from the WebSocket. */
 export interface Guest extends Partial<Profile> {
   address: string;
+  headless?: Headless;
 }
 
 export interface RoomSetup {

@@ -1,7 +1,7 @@
 // Whatever a client sends by name is checked here, once. Unknown fields are dropped.
 import { z } from 'zod';
 import { COLOURS, MAX_LAPS, MAX_PEERS, MAX_SESSION_S, MODES, RULES } from '../../shared/racing/rules/setup.ts';
-import type { SeatRequest, ToRoom, UdpOffer } from '../../shared/room/messages.ts';
+import { HEADLESS, type SeatRequest, type ToRoom, type UdpOffer } from '../../shared/room/messages.ts';
 import { GRID_ORDERS } from '../../shared/room/schedule.ts';
 import { GRID_PLACES } from '../../shared/room/view.ts';
 
@@ -34,7 +34,11 @@ const format = z
   .partial()
   .transform(defined);
 
-const player = profile.extend({ version: z.int(), password: z.string().optional() });
+const player = profile.extend({
+  version: z.int(),
+  password: z.string().optional(),
+  headless: z.literal(HEADLESS).optional(),
+});
 
 export const seatRequest: z.ZodType<SeatRequest> = z.discriminatedUnion('to', [
   player.extend({ to: z.literal('quick') }),

@@ -11,6 +11,7 @@ import { type Member, type Outcome, type RaceStorage, ROOM_SEATS } from '../../s
 import type { ClientConnection } from '../transport/client-connection.ts';
 import { AuthoritativeMatch } from './authoritative-match.ts';
 import { GuardedRoom, type Guest, type RoomSetup } from './guarded-room.ts';
+import { HeadlessDrivers } from './headless-drivers.ts';
 import type { Match, MatchRoom } from './match.ts';
 import { TO_ROOM } from './messages.ts';
 import { PeerMatch } from './peer-match.ts';
@@ -47,6 +48,7 @@ export class RaceRoom extends GuardedRoom {
   #match: Match | null = null;
   #outcome: Outcome | null = null;
   #ending = new EndingRecorder();
+  readonly #headless = new HeadlessDrivers();
   readonly #addresses = new Map<string, string>();
   readonly #presence = new Presence((id, state) => this.#presenceChanged(id, state));
   /** Colyseus keeps a dropped player's seat until this is rejected. */
@@ -79,6 +81,7 @@ export class RaceRoom extends GuardedRoom {
   override onJoin(client: Client, guest: Guest): void {
     this.#lifecycle.join(client.sessionId, guest);
     this.#addresses.set(client.sessionId, guest.address);
+    this.#headless.join(client.sessionId, guest.headless);
     this.context.log.info({ room: this.roomId, player: client.sessionId, address: guest.address }, 'a player joined');
     this.onReconnect(client);
   }
@@ -216,6 +219,7 @@ export class RaceRoom extends GuardedRoom {
       this.#reconnections.get(id)?.reject?.('gone');
       this.#reconnections.delete(id);
       this.#addresses.delete(id);
+      this.#headless.leave(id);
       lifecycle.leave(id);
       this.#match?.remove(id);
       if (lifecycle.members.size === 0) this.endRace('no-players');
@@ -261,6 +265,7 @@ export class RaceRoom extends GuardedRoom {
     showLifecycle(this.state, this.#lifecycle, nowMs);
     this.broadcastPatch();
     if (setup) this.#begin(setup);
+    this.#headless.noteSlots(this.#lifecycle.members.values());
     if (this.#lifecycle.phase === 'lobby') this.#match = null;
 
     const listing = this.#listing();
@@ -289,6 +294,7 @@ export class RaceRoom extends GuardedRoom {
       fail: (error) => this.fail(error),
     };
     this.#ending = new EndingRecorder();
+    this.#headless.beginRace();
     this.#match?.dispose();
     this.#match = mode === 'p2p' ? new PeerMatch(room, setup) : new AuthoritativeMatch(room, setup);
     this.#match.begin([...members.values()].filter((member) => member.connected));
@@ -312,9 +318,11 @@ export class RaceRoom extends GuardedRoom {
       laps: setup.laps,
       selfReported: mode === 'p2p',
       results,
+      measurement: this.#headless.isMeasurement,
       ...this.#ending.explain(setup, results),
     };
-    const race = started && !abandoned ? { mode, setup, results, replay } : null;
+    const isKept = started && !abandoned && !outcome.measurement;
+    const race = isKept ? { mode, setup, results: this.#headless.markAsBots(results), replay } : null;
     const report = (storage: RaceStorage) => this.#announce({ ...outcome, ...storage });
     this.announced = storeRace(this.context.saveRace, race, report).catch((error) => this.fail(error));
   }

@@ -22,7 +22,11 @@ export type Destination =
   | { to: 'trial'; track?: string }
   | { to: 'code'; code: string };
 
-export type JoinRequest = Destination & Partial<Profile> & { password?: string };
+/** What a program may say of itself. Either is stored as a bot, but a race of nothing but measurements is not stored. */
+export const HEADLESS = ['bot', 'measurement'] as const;
+export type Headless = (typeof HEADLESS)[number];
+
+export type JoinRequest = Destination & Partial<Profile> & { password?: string; headless?: Headless };
 
 export type SeatRequest = (JoinRequest | { to: 'doctor' }) & { version: number };
 

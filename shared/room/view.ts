@@ -57,6 +57,8 @@ export interface Outcome extends Ending, RaceStorage {
   kind: SessionKind;
   /** False for a race that ended in its countdown. It is not stored, and has no `raceId`. */
   started: boolean;
+  /** Raced only by the bots of `chicane compare --live`, and so not stored. */
+  measurement: boolean;
   trackTitle: string;
   laps: number;
   /** Told by the peers; the server did not see the race. */

@@ -68,7 +68,11 @@ export function StopNote({ outcome: { stoppedBy } }: { outcome: Outcome }) {
 }
 
 /** The links open in a tab of their own, so that the player keeps their seat. */
-export function OutcomeNotes({ outcome: { selfReported, raceId, hasReplay, waiting, started } }: { outcome: Outcome }) {
+export function OutcomeNotes({
+  outcome: { selfReported, raceId, hasReplay, waiting, started, measurement },
+}: {
+  outcome: Outcome;
+}) {
   return (
     <p class="outcome-notes">
       {selfReported && (
@@ -78,7 +82,9 @@ export function OutcomeNotes({ outcome: { selfReported, raceId, hasReplay, waiti
       )}
       {!started && <span class="hint">The race ended before the start, so it is not stored.</span>}
       {waiting && <span class="warn">This race is not stored yet. The server keeps trying.</span>}
-      {started && !waiting && raceId === null && <span class="warn">The server could not store this race.</span>}
+      {started && !measurement && !waiting && raceId === null && (
+        <span class="warn">The server could not store this race.</span>
+      )}
       {raceId !== null && hasReplay && (
         <a href={`replay?id=${encodeURIComponent(raceId)}`} target="_blank" rel="noopener">
           Watch the replay

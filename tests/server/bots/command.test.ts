@@ -10,6 +10,10 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
+const get = async (path) => (await fetch(`${server.url}/api/${path}`)).json();
+const storedBots = async (id) =>
+  Object.fromEntries((await get(`results/${id}`)).entries.map(({ name, bot }) => [name, bot]));
+
 function bots(flags: string) {
   const args = [BIN, 'bots', '--url', server.url, '--password', 'pit lane', ...flags.split(' ')];
   return new Promise((done) => {
@@ -27,19 +31,23 @@ test.concurrent('--json prints one value, with what was measured of each bot', a
     correctionM: spread,
     inputToRemoteScreenMs: spread,
   };
-  const { players } = JSON.parse(stdout);
+  const { players, raceId } = JSON.parse(stdout);
   expect(players).toMatchObject([
     { name: 'Driver 1', ...bot },
     { name: 'Driver 2', ...bot },
   ]);
   expect(players.map(({ position }) => position).sort()).toEqual([1, 2]);
+  expect(await storedBots(raceId)).toEqual({ 'Driver 1': true, 'Driver 2': true });
+  expect((await get('leaderboards/sprint')).bestLaps).toEqual([]);
   expect(status).toBe(0);
 });
 
 test.concurrent('--room races someone else, here through the relay, and prints a table', async () => {
-  const owner = await join(server.url, { to: 'new', mode: 'p2p', password: 'pit lane' });
+  const owner = await join(server.url, { to: 'new', name: 'Owner', mode: 'p2p', password: 'pit lane' });
   void owner.until(() => owner.lobby.members.length === 2).then(() => owner.setReady(true));
   const { status, stdout } = await bots(`--count 1 --transport ws --room ${owner.lobby.code}`);
+  await owner.until(() => owner.lobby.outcome?.raceId);
+  expect(await storedBots(owner.lobby.outcome.raceId)).toEqual({ Owner: false, 'Driver 1': true });
   owner.leave();
   expect(stdout).toMatch(/^Place +Name.*\n[12] +Driver 1 +\d+\.\d{3} s +ws, 0\/1 peers direct /);
   expect(status).toBe(0);

@@ -8,17 +8,20 @@ const SMALL = '--players 2 --laps 1';
 const INPUTS = 'tests/server/compare/inputs';
 const folder = lastingFolder();
 
-test.concurrent('--live races both modes over real sockets, and reports the same figures', async () => {
+test.concurrent('--live races both modes over real sockets, reports the same figures, and stores nothing', async () => {
   const { url } = await serve();
   const live = async (arm) => JSON.parse(await succeed(compare(`--live ${url} ${SMALL} --arms ${arm} --json`)));
   const reports = await Promise.all(['server', 'server-ws', 'p2p-predicted', 'p2p-relay'].map(live));
   expect(reports.map(({ source, arms }) => `${source} ${arms[0].path}`)).toEqual(
     ['udp', 'ws', 'direct', 'relayed'].map((path) => `measured ${path}`),
   );
+  expect((await (await fetch(`${url}/api/results`)).json()).results).toEqual([]);
   for (const [row] of reports.map(({ arms }) => arms)) {
     expect(row.meanSpeedMps).toBeGreaterThan(20);
     expect(row.inputToRemoteScreenMs.p50).toBeGreaterThan(0);
     expect(row.opponentErrorM.p99).toBeGreaterThan(0);
+    expect(row.byPlayer.map(({ name }) => name)).toEqual(['Driver 1', 'Driver 2']);
+    expect(row.rttMs).toBeGreaterThan(0);
     expect(row.upBytesPerS).toBeGreaterThan(1000);
     // Nobody outside the server can read its clock.
     expect(row.clockErrorMs === null).toBe(row.arm.startsWith('server'));
