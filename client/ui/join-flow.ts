@@ -6,8 +6,8 @@ import { Refusal } from '../../shared/room/refusal.ts';
 import { KeptSeats, type PeerRoute } from './kept-seats.ts';
 import { withPeerConsent } from './peer-consent.ts';
 
-/** The shortest interval that browsers keep. Inputs leave on time even when frames are slow. */
-const PUMP_MS = 4;
+/** A race says when it next needs to run, so inputs leave on time even when frames are slow. This is the longest wait. */
+const IDLE_PUMP_MS = 50;
 
 /** The page's way into a room and out again: joining, refusals, the address bar, and taking a seat back. */
 export class JoinFlow {
@@ -115,13 +115,14 @@ export class JoinFlow {
   }
 
   #keepPumping(racing: boolean): void {
-    if (racing) {
-      this.#pumping ??= window.setInterval(() => document.hidden || this.session?.pump(), PUMP_MS);
-    } else {
-      clearInterval(this.#pumping);
-      this.#pumping = undefined;
-    }
+    clearTimeout(this.#pumping);
+    if (racing) this.#pumping = window.setTimeout(this.#pump);
   }
+
+  readonly #pump = (): void => {
+    const waitMs = document.hidden || !this.session ? IDLE_PUMP_MS : this.session.pump();
+    this.#pumping = window.setTimeout(this.#pump, Math.ceil(Math.min(waitMs, IDLE_PUMP_MS)));
+  };
 }
 
 export function roomInAddress(): string | null {

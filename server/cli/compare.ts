@@ -8,6 +8,7 @@ import { decimalNumber, serverUrl, wholeNumber } from '../terminal/usage.ts';
 
 const MAX_SEEDS = 100;
 const MAX_SWEEP_POINTS = 20;
+const MAX_INPUT_DELAY_MS = 250;
 const MAX_SCENARIOS = 8;
 const MAX_MATCH_HOURS = 1e7;
 
@@ -46,6 +47,9 @@ export function compareCommand(): Command {
     'traceUp',
     'traceDown',
     'sweep',
+    'game',
+    'host',
+    'inputDelay',
   ];
   return new Command('compare')
     .description('Measure a dedicated server against peer-to-peer, on a simulated network or a real one')
@@ -57,6 +61,13 @@ export function compareCommand(): Command {
     .option('--seed <n>', 'the first seed', wholeNumber(0, 1e9), 1)
     .option('--track <name>', 'a built-in circuit or a circuit file; live, one that the server has', 'sprint')
     .option('--laps <n>', 'laps in each race', wholeNumber(1, MAX_LAPS), 2)
+    .addOption(option('--game <file>', "measure your own game, which is that file's default export", 'track', 'laps'))
+    .option('--host <name>', 'the player whose machine runs the hosted arm (default: the best placed)')
+    .option(
+      '--input-delay <ms>',
+      'in the arms that predict everything, draw this far behind the controls',
+      decimalNumber(0, MAX_INPUT_DELAY_MS),
+    )
     .addOption(option('--network <name>', 'put every player on this kind of link', 'scenario').choices(NETWORK_NAMES))
     .option(
       '--scenario <file>',

@@ -12,6 +12,7 @@ const ROW_KEYS = [
   'goodEnough',
   'worstPlayer',
   'unfinishedRaces',
+  'desyncs',
   'serverGbPerMatchHour',
   'serverGbPerMonth',
 ] as const;

@@ -5,7 +5,7 @@ import type { Row } from '../../shared/lab/comparison/report.ts';
 import { HEADER_BYTES } from '../../shared/lab/network.ts';
 import { addRate } from '../../shared/lab/tally.ts';
 import type { TrialResult } from '../../shared/lab/trial.ts';
-import { modeOf } from '../../shared/racing/modes.ts';
+import { modeOf } from '../../shared/racing/topologies.ts';
 import { type BotReport, type FleetOptions, raceFleet } from '../bots/fleet.ts';
 import type { Traffic } from '../bots/traffic.ts';
 

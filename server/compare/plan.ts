@@ -1,10 +1,13 @@
 import { basename } from 'node:path';
 import { ARM_NAMES, ARMS, type ArmName } from '../../shared/lab/arms.ts';
+import { listed } from '../../shared/lab/comparison/wording.ts';
 import { anonymousGroup, type Group } from '../../shared/lab/group.ts';
 import { describePings, linkOfPings } from '../../shared/lab/inputs/ping-log.ts';
 import { type Conditions, impose, NETWORKS, type NetworkName, uniformScenario } from '../../shared/lab/scenario.ts';
 import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
+import { modeOf } from '../../shared/racing/topologies.ts';
 import { UsageError } from '../terminal/usage.ts';
+import type { GameFile } from './game-file.ts';
 import { readPingLog, readScenarios, readTrace } from './input-files.ts';
 
 /** As commander hands them over. */
@@ -15,6 +18,9 @@ export interface Flags {
   seed: number;
   track: string;
   laps: number;
+  game?: string;
+  host?: string;
+  inputDelay?: number;
   network?: NetworkName;
   scenario?: string[];
   ping?: string;
@@ -41,24 +47,27 @@ export interface Plan {
   network: string;
   /** One for each point of a sweep; none for a live run. */
   groups: Group[];
+  /** The index of the player who was asked to host. */
+  host?: number;
+  /** A sentence for each arm that was left out. */
+  omissions: string[];
 }
 
 const DEFAULT_PLAYERS = 8;
 const DEFAULT_CONDITIONS: Conditions = { rttMs: 100, jitterMs: 10, lossPct: 2 };
 const LIVE_ARMS: ArmName[] = ['server', 'p2p-predicted'];
 
-export function planOf(flags: Flags): Plan {
+export function planOf(flags: Flags, game: GameFile | null = null): Plan {
   const fromFiles = flags.scenario ? readScenarios(flags.scenario) : null;
-  const players = fromFiles?.players.length ?? flags.players ?? DEFAULT_PLAYERS;
-  const fits = (arm: ArmName) => !ARMS[arm].topology.isMesh || players <= MAX_PEERS;
-  const arms = flags.arms ?? (flags.live ? LIVE_ARMS : ARM_NAMES).filter(fits);
-  if (!arms.every(fits)) {
+  const players = fromFiles?.players.length ?? flags.players ?? game?.players ?? DEFAULT_PLAYERS;
+  if (game && players !== game.players) {
     throw new UsageError(
-      `A peer-to-peer race has at most ${MAX_PEERS} players, not ${players}. Leave those arms out of --arms.`,
+      `${game.name} has ${game.players} players, but ${fromFiles ? 'the scenario has' : '--players asks for'} ${players}.`,
     );
   }
+  const { arms, omissions } = chooseArms(flags, players, game);
   const seeds = Array.from({ length: flags.seeds ?? (flags.live ? 1 : 2) }, (_, i) => flags.seed + i);
-  if (flags.live) return { arms, players, seeds, network: `real sockets to ${flags.live}`, groups: [] };
+  if (flags.live) return { arms, players, seeds, network: `real sockets to ${flags.live}`, groups: [], omissions };
 
   const defaults = fromFiles || flags.network || flags.ping ? {} : DEFAULT_CONDITIONS;
   const conditions = {
@@ -71,7 +80,45 @@ export function planOf(flags: Flags): Plan {
   };
   const base = fromFiles ?? uniformGroup(flags, players);
   const groups = (flags.sweep ?? [conditions.rttMs]).map((rttMs) => imposedOn(base, { ...conditions, rttMs }));
-  return { arms, players, seeds, network: describe(flags, conditions), groups };
+  return {
+    arms,
+    players,
+    seeds,
+    network: describe(flags, conditions),
+    groups,
+    host: hostOf(flags, base, arms),
+    omissions,
+  };
+}
+
+/** The arms that were asked for, or else all that fit. */
+function chooseArms(flags: Flags, players: number, game: GameFile | null): Pick<Plan, 'arms' | 'omissions'> {
+  const whyNot = (arm: ArmName): string | undefined => {
+    const { topology, path } = ARMS[arm];
+    if (flags.live && (path === 'hosted' || !modeOf(topology))) return 'a live server has no such mode';
+    if (topology.isMesh && players > MAX_PEERS)
+      return `a peer-to-peer match has at most ${MAX_PEERS} players, not ${players}`;
+    return game?.misfits[arm];
+  };
+  const wanted = flags.arms ?? (flags.live ? LIVE_ARMS : ARM_NAMES);
+  const reasons = [...new Set(wanted.flatMap((arm) => whyNot(arm) ?? []))];
+  const omissions = reasons.map(
+    (reason) => `${listed(wanted.filter((arm) => whyNot(arm) === reason))} can't run, since ${reason}.`,
+  );
+  if (flags.arms && omissions.length > 0)
+    throw new UsageError(`${omissions.join(' ')} Leave those arms out of --arms.`);
+  return { arms: wanted.filter((arm) => !whyNot(arm)), omissions };
+}
+
+function hostOf({ host }: Flags, { players }: Group, arms: readonly ArmName[]): number | undefined {
+  if (host === undefined) return undefined;
+  if (!arms.includes('hosted')) throw new UsageError('--host is for the hosted arm. Add that to --arms.');
+  const names = players.map(({ name }) => name);
+  const index = names.includes(host)
+    ? names.indexOf(host)
+    : names.findIndex((name) => name.toLowerCase() === host.toLowerCase());
+  if (index < 0) throw new UsageError(`--host names no player. The players are ${listed(names)}.`);
+  return index;
 }
 
 function uniformGroup({ network, ping }: Flags, players: number): Group {
@@ -98,7 +145,10 @@ function imposedOn({ players, candidates, notes }: Group, conditions: Conditions
   };
 }
 
-function describe({ network, scenario = [], ping, sweep, traceUp, traceDown }: Flags, conditions: Conditions): string {
+function describe(
+  { network, scenario = [], ping, sweep, inputDelay, traceUp, traceDown }: Flags,
+  conditions: Conditions,
+): string {
   const { rttMs, peerRttMs, jitterMs, lossPct } = conditions;
   const parts = [
     network && `${network} (${NETWORKS[network].about})`,
@@ -109,6 +159,7 @@ function describe({ network, scenario = [], ping, sweep, traceUp, traceDown }: F
     peerRttMs !== undefined && `${peerRttMs} ms between players`,
     jitterMs !== undefined && `±${jitterMs} ms jitter`,
     lossPct !== undefined && `${lossPct}% loss`,
+    inputDelay && `${inputDelay} ms input delay`,
     traceUp && `uplink ${basename(traceUp)}`,
     traceDown && `downlink ${basename(traceDown)}`,
   ];

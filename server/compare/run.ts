@@ -4,37 +4,39 @@ import { makeReport } from '../../shared/lab/comparison/make-report.ts';
 import { planComparison } from '../../shared/lab/comparison/plan.ts';
 import type { GameTerms, Row } from '../../shared/lab/comparison/report.ts';
 import { InputError } from '../../shared/lab/inputs/input-error.ts';
+import { RACING_TOLERANCE_M } from '../../shared/racing/sim/car.ts';
 import { explainRefusal } from '../bots/explain.ts';
 import { findTrack } from '../terminal/find-track.ts';
 import { progressBar } from '../terminal/progress-bar.ts';
 import { UsageError } from '../terminal/usage.ts';
 import { csvReport } from './csv-report.ts';
+import { checkGameFile, type GameFile } from './game-file.ts';
 import { htmlReport } from './html-report.ts';
 import { type Flags, type Plan, planOf } from './plan.ts';
 import { simulate } from './simulate.ts';
 import { textReport } from './text-report.ts';
 
-/** Half a car's width: with opponents further off than this, wheel-to-wheel racing is guesswork. */
-const RACING: GameTerms = { toleranceM: 1, body: 'car' };
+const RACING: GameTerms = { name: 'racing', toleranceM: RACING_TOLERANCE_M, body: 'car' };
 const LIVE_NOTE =
   'The bots share one machine, so a direct path between them crosses no network. Real players would do worse on it.';
 
 /** `chicane compare`. */
 export async function compare(flags: Flags): Promise<void> {
-  const plan = checkedPlan(flags);
+  const game = flags.game === undefined ? null : await checkGameFile(flags.game);
+  const plan = checkedPlan(flags, game);
   if (flags.html !== undefined) checkWritable(flags.html);
-  const points = flags.live ? [await measuredRows(plan, flags, flags.live)] : await simulatedRows(plan, flags);
+  const points = flags.live ? [await measuredRows(plan, flags, flags.live)] : await simulatedRows(plan, flags, game);
   const liveNotes = points[0].some(({ path }) => path.includes('direct')) ? [LIVE_NOTE] : [];
   const report = makeReport(
     {
       source: flags.live ? 'measured' : 'simulated',
       network: plan.network,
-      track: flags.track,
-      laps: flags.laps,
+      track: game ? null : flags.track,
+      laps: game ? null : flags.laps,
       seeds: plan.seeds,
-      game: RACING,
+      game: game ? { name: game.name, toleranceM: game.toleranceM, body: game.body } : RACING,
       matchHoursPerMonth: flags.matchHours,
-      notes: flags.live ? liveNotes : plan.groups[0].notes,
+      notes: [...plan.omissions, ...(flags.live ? liveNotes : plan.groups[0].notes)],
     },
     points,
   );
@@ -45,9 +47,9 @@ export async function compare(flags: Flags): Promise<void> {
   console.error(`Wrote ${flags.html}`);
 }
 
-function checkedPlan(flags: Flags): Plan {
+function checkedPlan(flags: Flags, game: GameFile | null): Plan {
   try {
-    return planOf(flags);
+    return planOf(flags, game);
   } catch (error) {
     throw error instanceof InputError ? new UsageError(error.message) : error;
   }
@@ -67,11 +69,25 @@ function checkWritable(path: string): void {
 }
 
 /** The rows of each point of a sweep, or of the one run. */
-async function simulatedRows({ arms, seeds, groups }: Plan, flags: Flags): Promise<Row[][]> {
-  const race = { track: findTrack(flags.track), laps: flags.laps };
+async function simulatedRows(
+  { arms, seeds, groups, host }: Plan,
+  flags: Flags,
+  game: GameFile | null,
+): Promise<Row[][]> {
+  const race = {
+    host,
+    inputDelayMs: flags.inputDelay,
+    ...(!game && { track: findTrack(flags.track), laps: flags.laps }),
+  };
   const plans = groups.map((group) => planComparison(group, arms, seeds));
   const trials = plans.flatMap((plan) => plan.trials.map((trial) => ({ ...trial, ...race })));
-  const results = await simulate(trials, progressBar(trials.length, 'races').tick);
+  const results = await simulate(
+    trials,
+    game?.url ?? null,
+    progressBar(trials.length, game ? 'matches' : 'races').tick,
+  ).catch((error: Error) => {
+    throw game ? new UsageError(`${game.path} threw during a match: ${error.message}`) : error;
+  });
   return plans.map((plan) => plan.rowsOf(results.splice(0, plan.trials.length)));
 }
 

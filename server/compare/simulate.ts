@@ -1,20 +1,22 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { extname } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import type { Trial, TrialResult } from '../../shared/lab/trial.ts';
+import { startWorker } from './workers.ts';
 
-/** A checkout runs the source, and a package the compiled copy. */
-const WORKER = new URL(`./trial-worker${extname(import.meta.filename)}`, import.meta.url);
 /** Each worker compiles the simulation afresh, so more than this gain little. */
 const MAX_WORKERS = 8;
 
-/** Runs trials on every core. Each is seeded, so the results do not depend on which ran where. */
-export async function simulate(trials: readonly Trial[], onDone: () => void): Promise<TrialResult[]> {
+/** Runs trials on every core, of racing unless `gameUrl` names another game. Each is seeded, so the results do not depend on which ran where. */
+export async function simulate(
+  trials: readonly Trial[],
+  gameUrl: string | null,
+  onDone: () => void,
+): Promise<TrialResult[]> {
   const results: TrialResult[] = [];
   const queue = trials.entries();
   const count = Math.min(availableParallelism(), MAX_WORKERS, trials.length);
-  const workers = Array.from({ length: count }, () => new Worker(WORKER));
+  const workers = Array.from({ length: count }, () => startWorker('trial-worker', gameUrl));
   const work = async (worker: Worker) => {
     for (const [index, trial] of queue) {
       worker.postMessage(trial);

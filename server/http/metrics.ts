@@ -43,9 +43,12 @@ export class Metrics {
     gauge('chicane_unsaved_races', 'Races that wait for the database or the disk').set(store.waitingRaces);
     if (cluster) gauge('chicane_redis_up', 'Whether Redis answers').set(Number(cluster.isUp));
 
-    const { racesFinished, roomsFailed, refusals, drops } = registry.counters;
+    const { racesFinished, roomsFailed, stateRepairs, refusals, drops } = registry.counters;
     counter('chicane_races_total', 'Races that have ended').inc(racesFinished);
     counter('chicane_room_failures_total', 'Rooms closed by an error').inc(roomsFailed);
+    counter('chicane_state_repairs_total', 'Times that a client failed a checksum and was sent state').inc(
+      stateRepairs,
+    );
     const refused = counter('chicane_refusals_total', 'Players turned away', 'reason');
     for (const [reason, count] of refusals) refused.inc({ reason }, count);
     const dropped = counter('chicane_drops_total', 'Packets and connections dropped', 'cause');

@@ -84,6 +84,8 @@ export class AuthoritativeMatch implements Match, Job {
   }
 
   sweep(): void {
+    this.#room.context.counters.stateRepairs += this.#authority.repairs;
+    this.#authority.repairs = 0;
     if (this.#authority.dropped === 0) return;
     this.#room.context.counters.drop('malformed', this.#authority.dropped);
     this.#authority.dropped = 0;

@@ -1,5 +1,6 @@
 import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
+import type { Signal } from '../../shared/room/messages.ts';
 import type { Member } from '../../shared/room/view.ts';
 import type { ClientConnection } from '../transport/client-connection.ts';
 import type { ServerContext } from './server-context.ts';
@@ -25,6 +26,8 @@ export interface Match {
   /** They have left for good. */
   remove(id: string): void;
   receive(id: string, bytes: Uint8Array, nowMs: number): void;
+  /** Passes on a step in connecting two peers. */
+  signal?(id: string, signal: Signal): void;
   /** Once a second. */
   sweep(nowMs: number): void;
   /** Slots from first place to last. */

@@ -2,6 +2,7 @@ import type { Client, Deferred } from '@colyseus/core';
 import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import { kindOfSession, type Mode, type RaceSetup } from '../../shared/racing/rules/setup.ts';
+import { TOPOLOGIES } from '../../shared/racing/topologies.ts';
 import { type Departure, EndingRecorder, type StopReason } from '../../shared/room/ending.ts';
 import { type LifecycleOptions, RoomLifecycle } from '../../shared/room/lifecycle.ts';
 import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/room/messages.ts';
@@ -17,6 +18,8 @@ import { TO_ROOM } from './messages.ts';
 import { PeerMatch } from './peer-match.ts';
 import { storeRace } from './race-storage.ts';
 import { RoomSchema, showLifecycle, showStandings } from './room-state.ts';
+
+const MATCHES = { server: AuthoritativeMatch, p2p: PeerMatch };
 
 /** A ping that has moved by less is not worth a patch to every member. */
 const PING_STEP = { ms: 4, share: 0.15 };
@@ -72,7 +75,7 @@ export class RaceRoom extends GuardedRoom {
     this.#command('enter', (id) => this.#enterSession(id) && this.#sendRace(id));
     this.#command('start', (id) => lifecycle.start(id));
     this.#command('skip', () => this.#match?.onlyBotsRace() && this.endRace('skipped'));
-    this.#command('signal', (id, signal) => this.#peerMatch?.signal(id, signal));
+    this.#command('signal', (id, signal) => this.#match?.signal?.(id, signal));
     this.#command('transport', (_id, transport, connection) => {
       connection.transport = transport;
     });
@@ -227,10 +230,6 @@ export class RaceRoom extends GuardedRoom {
     }
   }
 
-  get #peerMatch(): PeerMatch | null {
-    return this.#match instanceof PeerMatch ? this.#match : null;
-  }
-
   #command<Type extends keyof ToRoom>(
     type: Type,
     obey: (id: string, message: ToRoom[Type], connection: ClientConnection) => void,
@@ -296,7 +295,7 @@ export class RaceRoom extends GuardedRoom {
     this.#ending = new EndingRecorder();
     this.#headless.beginRace();
     this.#match?.dispose();
-    this.#match = mode === 'p2p' ? new PeerMatch(room, setup) : new AuthoritativeMatch(room, setup);
+    this.#match = new MATCHES[mode](room, setup);
     this.#match.begin([...members.values()].filter((member) => member.connected));
     this.context.log.info(
       { room: this.roomId, mode, track: setup.track.name, cars: setup.entrants.length },
@@ -316,7 +315,7 @@ export class RaceRoom extends GuardedRoom {
       started,
       trackTitle: setup.track.title,
       laps: setup.laps,
-      selfReported: mode === 'p2p',
+      selfReported: !TOPOLOGIES[mode].hasAuthority,
       results,
       measurement: this.#headless.isMeasurement,
       ...this.#ending.explain(setup, results),

@@ -14,6 +14,7 @@ import type { TrackPlanner } from './track-planner.ts';
 export class Counters {
   racesFinished = 0;
   roomsFailed = 0;
+  stateRepairs = 0;
   readonly refusals = new Map<RefusalReason, number>();
   readonly drops = new Map<DropCause, number>();
 

@@ -28,6 +28,11 @@ export class Impairment {
     else deliver(nowMs);
   }
 
+  /** When the next packet that is held falls due. */
+  get nextAtMs(): number {
+    return this.#held[0]?.dueAtMs ?? Number.POSITIVE_INFINITY;
+  }
+
   release(nowMs: number): void {
     while (this.#held.length > 0 && this.#held[0].dueAtMs <= nowMs) {
       const [{ dueAtMs, deliver }] = this.#held.splice(0, 1);

@@ -68,7 +68,8 @@ export class RaceConnection {
     else this.#receive(SERVER, bytes, nowMs);
   }
 
-  pump(nowMs: number): void {
+  /** Returns when it next needs to run. */
+  pump(nowMs: number): number {
     this.#inward.release(nowMs);
     this.#outward.release(nowMs);
     for (const { to, bytes, reliable } of this.client.advance(nowMs)) {
@@ -77,6 +78,7 @@ export class RaceConnection {
         else this.#mesh?.send(to, bytes, reliable);
       });
     }
+    return Math.min(this.client.nextRunAtMs, this.#inward.nextAtMs, this.#outward.nextAtMs);
   }
 
   check(nowMs: number): void {

@@ -1,5 +1,6 @@
 import type { Driver } from '../racing/frame.ts';
 import type { RaceClient } from '../racing/race-client.ts';
+import { TOPOLOGIES } from '../racing/topologies.ts';
 import {
   type FromRoom,
   type JoinRequest,
@@ -109,10 +110,14 @@ export class Session {
     });
   }
 
-  /** Moves the race on. Call it every few milliseconds and before each frame, but not while the page is hidden. */
-  pump(): void {
+  /**
+   * Moves the race on, and returns how long to wait before the next call. Call it before each frame too, but not while
+   * the page is hidden.
+   */
+  pump(): number {
     const nowMs = this.#platform.now();
-    if (nowMs < this.#raceStopsAtMs) this.#raceConnection?.pump(nowMs);
+    const nextAtMs = nowMs < this.#raceStopsAtMs ? this.#raceConnection?.pump(nowMs) : undefined;
+    return Math.max((nextAtMs ?? Number.POSITIVE_INFINITY) - nowMs, 0);
   }
 
   setProfile(profile: Partial<Profile>): void {
@@ -239,7 +244,7 @@ export class Session {
     const relaying = peers?.some(({ path }) => path === 'relayed') ?? false;
     this.#link?.check(nowMs, relaying || this.#inServerRace());
     // A peer's traffic to the room suppresses the heartbeats that would time the path.
-    if (peers && this.lobby.mode === 'p2p' && nowMs >= this.#measureAtMs) {
+    if (peers && TOPOLOGIES[this.lobby.mode].isMesh && nowMs >= this.#measureAtMs) {
       this.#measureAtMs = nowMs + MEASURE_EVERY_MS;
       this.#link?.measure(nowMs);
     }

@@ -1,6 +1,7 @@
 import type { Result } from '../racing/rules/scoreboard.ts';
 import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
 import { TICK_MS } from '../racing/sim/time.ts';
+import { TOPOLOGIES } from '../racing/topologies.ts';
 import type { TrackSource } from '../racing/track/track.ts';
 import { freeColour, freeName } from './grid.ts';
 import { lineUp, placeIn } from './line-up.ts';
@@ -244,6 +245,6 @@ export class RoomLifecycle {
 
   /** Bots, rockets and drones need a server that simulates. */
   #allowed(choice: RaceChoice): RaceChoice {
-    return this.mode === 'p2p' ? { ...choice, rules: 'classic', bots: 0 } : choice;
+    return TOPOLOGIES[this.mode].hasAuthority ? choice : { ...choice, rules: 'classic', bots: 0 };
   }
 }

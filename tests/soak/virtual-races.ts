@@ -5,7 +5,7 @@ import { accessLinks, impose, NETWORKS, scenarioOf, uniformScenario } from '../.
 import { metricsOf } from '../../shared/lab/tally.ts';
 import { Random } from '../../shared/math/random.ts';
 import { createVirtualRace, meteredRace } from '../../shared/racing/lab/virtual-race.ts';
-import { modeOf } from '../../shared/racing/modes.ts';
+import { modeOf } from '../../shared/racing/topologies.ts';
 import { setupOf } from '../support/virtual.ts';
 
 const LIMIT_MS = 400_000;

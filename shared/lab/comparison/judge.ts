@@ -66,13 +66,16 @@ function judgePlayer(player: PlayerRow, limits: readonly Limit[]): PlayerJudgeme
   return judgement;
 }
 
+/** An authority repairs a client that has gone out of step. Peers have nobody to do that. */
+export const hasDesynced = ({ arm, desyncs }: Row): boolean => desyncs > 0 && !ARMS[arm].topology.hasAuthority;
+
 export function judge(row: Row, game: GameTerms): Judgement {
   const limits = limitsOf(game);
   const fails = ({ faults }: PlayerJudgement) => Number(faults.length > 0);
   const players = row.byPlayer
     .map((player) => judgePlayer(player, limits))
     .sort((a, b) => fails(b) - fails(a) || ascending(b.score, a.score));
-  return { row, players, goodEnough: row.unfinishedRaces === 0 && !fails(players[0]) };
+  return { row, players, goodEnough: row.unfinishedRaces === 0 && !hasDesynced(row) && !fails(players[0]) };
 }
 
 const byClass = (a: Judgement, b: Judgement) =>

@@ -70,6 +70,7 @@ export function rowOf({ players, ...subject }: Subject, results: readonly TrialR
     rttMs: toTenths(tripsMs.reduce((sum, rttMs) => sum + rttMs, 0) / Math.max(tripsMs.length, 1)),
     host: host === null ? null : players[host].name,
     unfinishedRaces: results.filter(({ ended }) => !ended).length,
+    desyncs: results.reduce((sum, { desyncs }) => sum + desyncs, 0),
     ...metricsOf(poolTallies(results.map(({ tally }) => tally))),
     spread,
     byPlayer: players.map((player, index) => ({

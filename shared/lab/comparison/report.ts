@@ -4,6 +4,7 @@ import { type Metrics, RATE_METRICS, SPREAD_METRICS } from '../tally.ts';
 
 /** What the verdict needs to know of a game. */
 export interface GameTerms {
+  name: string;
   /** The error in an opponent's drawn place that players would notice. */
   toleranceM: number;
   /** What a player controls, in the singular: `car`. */
@@ -43,6 +44,8 @@ export interface Row extends Metrics {
   host: string | null;
   /** Races that were given up before every player had the results. */
   unfinishedRaces: number;
+  /** Times that a player's checksum differed from another machine's. */
+  desyncs: number;
   /** The least and greatest that any one seed gave, by figure: `opponentErrorM.p99`, `frozenFramePct`. */
   spread: Record<string, Range>;
   /** In the scenario's order. */
@@ -65,8 +68,9 @@ export interface Report {
   source: 'simulated' | 'measured';
   /** In words. */
   network: string;
-  track: string;
-  laps: number;
+  /** Both are null for a game other than racing. */
+  track: string | null;
+  laps: number | null;
   players: number;
   seeds: number[];
   game: GameTerms;

@@ -1,6 +1,6 @@
 // The comparison in plain words. Every claim is read off the figures.
 import { ARMS } from '../arms.ts';
-import { isAhead, type Judgement } from './judge.ts';
+import { hasDesynced, isAhead, type Judgement } from './judge.ts';
 import { intendedPath } from './plan.ts';
 import { type Figure, figureOf, type GameTerms, labelOf, type Row } from './report.ts';
 import { counted, gigabytes, listed, written } from './wording.ts';
@@ -43,6 +43,7 @@ export function recommendationText(choices: readonly Judgement[]): string {
 function shortcomings({ row, players }: Judgement): string {
   const failed = players.filter(({ faults }) => faults.length > 0);
   const clauses = row.unfinishedRaces > 0 ? [`had ${counted(row.unfinishedRaces, 'race')} that never ended`] : [];
+  if (hasDesynced(row)) clauses.push(`went out of step: ${counted(row.desyncs, 'checksum')} differed between peers`);
   if (failed.length > 0) {
     const [{ player, faults }] = failed;
     const who = failed.length === players.length ? 'every player' : listed(failed.map(({ player }) => player.name));

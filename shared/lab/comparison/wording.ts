@@ -55,7 +55,8 @@ export function listed(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('');
 }
 
-export function heading({ source, network, players, laps, track, seeds }: Report): string {
-  const races = `${counted(players, 'player')}, ${counted(laps, 'lap')} of ${track}, ${counted(seeds.length, 'seed')}`;
+export function heading({ source, network, players, laps, track, seeds, game }: Report): string {
+  const what = laps === null ? game.name : `${counted(laps, 'lap')} of ${track}`;
+  const races = `${counted(players, 'player')}, ${what}, ${counted(seeds.length, 'seed')}`;
   return `${source === 'simulated' ? 'Simulated' : 'Measured'}: ${network}; ${races}`;
 }
