@@ -7,10 +7,14 @@ import { Random } from '../../shared/math/random.ts';
 import { createVirtualRace, meteredRace } from '../../shared/racing/lab/virtual-race.ts';
 import { modeOf } from '../../shared/racing/topologies.ts';
 import { setupOf } from '../support/virtual.ts';
+import { TrueCars } from './true-cars.ts';
 
 const LIMIT_MS = 400_000;
 /** A room keeps a race running this long under its results. */
 const LINGER_MS = 2000;
+const MAX_MISHAPS = 5;
+/** The arms that a room can run. The others exist only in the lab, where nobody reloads or leaves. */
+const PLAYED_ARMS = ARM_NAMES.filter((name) => modeOf(ARMS[name].topology) && ARMS[name].path !== 'hosted');
 
 /** Keeps every event as it is applied, on any board, so that one applied twice or out of order is seen. */
 function witness(screen) {
@@ -19,7 +23,7 @@ function witness(screen) {
   const look = () => {
     const { board } = screen.client;
     if (board === watched) return;
-    // A reloaded page starts again, and a peer that was cut off may replace its board.
+    // A reloaded page starts again, and a peer replaces its board with every event.
     applied.splice(0, Infinity, ...board.log);
     watched = board;
     const apply = board.apply.bind(board);
@@ -30,6 +34,19 @@ function witness(screen) {
   };
   look();
   return { applied, look };
+}
+
+/** A race whose cars are followed where they are simulated: on the server, or on each owner's page. */
+function followedRace(options) {
+  const cars = new TrueCars(options.setup);
+  const onTick = (tick, state) => cars.seeState(tick, state, race.time.nowMs);
+  const race = createVirtualRace({ ...options, server: { onTick } });
+  const follow = ({ client }) => {
+    if (!options.arm.topology.isMesh) return;
+    client.taps.learned = (slot, tick, state) => cars.see(slot, tick, state, race.time.nowMs);
+  };
+  race.screens.forEach(follow);
+  return { race, cars, follow, isMesh: options.arm.topology.isMesh };
 }
 
 function runToEnd(race, isSettled = () => true) {
@@ -55,37 +72,90 @@ function runToEnd(race, isSettled = () => true) {
 }
 
 /** Each befalls one player, and returns what ends it. */
-function mishapsOf(race, scenario, player) {
+function mishapsOf({ race, follow, isMesh }, scenario, player) {
   const screen = race.screens[player];
   const { up, down } = scenario.players[player];
+  const outage = () => {
+    const before = [up.lossPct, down.lossPct];
+    [up.lossPct, down.lossPct] = [100, 100];
+    return () => {
+      [up.lossPct, down.lossPct] = before;
+    };
+  };
+  const hide = () => {
+    screen.hidden = true;
+    return () => {
+      screen.hidden = false;
+    };
+  };
+  const reload = () => {
+    hide();
+    race.disconnect(player);
+    return () => {
+      race.reload(player);
+      follow(screen);
+    };
+  };
   return {
-    outage() {
-      const before = [up.lossPct, down.lossPct];
-      [up.lossPct, down.lossPct] = [100, 100];
+    outage,
+    hide,
+    reload,
+    sleep() {
+      const [fromMs, ends] = [race.time.nowMs, [outage(), hide()]];
       return () => {
-        [up.lossPct, down.lossPct] = before;
+        screen.clock.lose(race.time.nowMs - fromMs);
+        for (const end of ends) end();
       };
     },
-    hide() {
-      screen.hidden = true;
-      return () => {
-        screen.hidden = false;
-      };
-    },
-    reload() {
-      screen.hidden = true;
+    // Only a peer outlives its connection to the room.
+    drop() {
+      if (!isMesh) return reload();
       race.disconnect(player);
-      return () => race.reload(player);
+      return () => race.reconnect(player);
     },
     leave: () => race.remove(player),
     surrender: () => screen.client.surrender(),
   };
 }
 
+/**
+ * Several mishaps, which overlap between players and follow each other for one. A third of them wait until the car is
+ * just short of the line. Player 0 never leaves, so that someone has the results. Returns the plan, as it unfolds.
+ */
+function planMishaps(followed, scenario, players, random) {
+  const { race, cars } = followed;
+  const plan = Array.from({ length: random.below(MAX_MISHAPS + 1) }, () => {
+    const player = random.below(players);
+    const mishaps = mishapsOf(followed, scenario, player);
+    const names = Object.keys(mishaps).filter((name) => player > 0 || name !== 'leave');
+    const name = names[random.below(names.length)];
+    const [atMs, forMs] = [random.between(0, 24_000), random.between(200, 8000)];
+    const withinM = random.chance(1 / 3) ? random.between(0, 60) : Infinity;
+    return { player, name, begin: mishaps[name], atMs, forMs, withinM, state: 'waiting' };
+  });
+  const attempt = (mishap) => {
+    if (race.server.board.ended) return;
+    const isBusy = plan.some(({ player, state }) => player === mishap.player && ['on', 'left'].includes(state));
+    if (isBusy || cars.toGoM(mishap.player) > mishap.withinM) {
+      race.time.at(race.time.nowMs + 50, () => attempt(mishap));
+      return;
+    }
+    const end = mishap.begin();
+    mishap.state = end ? 'on' : mishap.name === 'leave' ? 'left' : 'over';
+    if (!end) return;
+    race.time.at(race.time.nowMs + mishap.forMs, () => {
+      end();
+      mishap.state = 'over';
+    });
+  };
+  for (const mishap of plan) race.time.at(mishap.atMs, () => attempt(mishap));
+  return plan;
+}
+
 export function mixedRace(seed) {
   const random = new Random(seed);
   const pick = (values) => values[random.below(values.length)];
-  const arm = pick(ARM_NAMES);
+  const arm = pick(PLAYED_ARMS);
   const isServer = !ARMS[arm].topology.isMesh;
   const players = 2 + random.below(4);
   const setup = setupOf({
@@ -96,22 +166,19 @@ export function mixedRace(seed) {
   const scenario = scenarioOf(
     Array.from({ length: players + random.below(2) }, () => accessLinks(pick(Object.keys(NETWORKS)))),
   );
-  const race = createVirtualRace({ setup, arm: ARMS[arm], scenario, seed });
+  const followed = followedRace({ setup, arm: ARMS[arm], scenario, seed });
+  const { race, cars } = followed;
   for (const screen of race.screens) screen.frameHz = pick([30, 60, 60, 144]);
 
-  const mishaps = mishapsOf(race, scenario, random.below(players));
-  const mishap = random.chance(0.6) ? pick(Object.keys(mishaps)) : null;
-  const [atMs, forMs] = [random.between(0, 24_000), random.between(200, 8000)];
-  if (mishap) {
-    race.time.at(atMs, () => {
-      const end = mishaps[mishap]();
-      if (end) race.time.at(atMs + forMs, end);
-    });
-  }
-  const fault = runToEnd(race, () => race.time.nowMs > atMs + forMs);
+  const plan = planMishaps(followed, scenario, players, random);
+  const begun = () => plan.filter(({ state }) => state !== 'waiting');
+  const suffered = (slot) => begun().flatMap(({ player, name }) => (player === slot ? [name] : []));
+  const fault =
+    runToEnd(race, () => plan.every(({ state }) => state !== 'on')) ?? cars.contradiction(race.server.board, suffered);
+  const story = begun().map(({ player, name }) => `${name} of ${player}`);
   return {
     mode: modeOf(ARMS[arm].topology),
-    fault: fault && `${arm}, ${players} players, ${mishap ?? 'no mishap'}: ${fault}`,
+    fault: fault && `${arm}, ${players} players, ${story.join(', ') || 'no mishap'}: ${fault}`,
   };
 }
 
@@ -130,12 +197,12 @@ export function broadbandRace(seed) {
 
 /** 1,000 ms round trip, 100 ms jitter, 25% loss and 25% duplicates. */
 export function dreadfulRace(seed) {
-  const arm = ARM_NAMES[seed % ARM_NAMES.length];
+  const arm = PLAYED_ARMS[seed % PLAYED_ARMS.length];
   const scenario = impose(uniformScenario(null, 4), { rttMs: 1000, jitterMs: 100, lossPct: 25 });
   for (const { up } of scenario.players) up.duplicatePct = 25;
   for (const { down } of scenario.players) down.duplicatePct = 25;
-  const race = createVirtualRace({ setup: setupOf({ players: 4 }), arm: ARMS[arm], scenario, seed });
-  const fault = runToEnd(race);
+  const { race, cars } = followedRace({ setup: setupOf({ players: 4 }), arm: ARMS[arm], scenario, seed });
+  const fault = runToEnd(race) ?? cars.contradiction(race.server.board);
   const finishers = race.screens[0].client.board.scores.filter(({ status }) => status === 'finished').length;
   return { mode: modeOf(ARMS[arm].topology), fault: fault && `${arm}: ${fault}`, finishers };
 }

@@ -125,7 +125,9 @@ export class OwnCar implements Owner<RaceEvent> {
       const contact = isSolid && overlap(this.#track, own, other);
       if (!contact) continue;
       this.#touching = true;
-      const nudge = (own.flags & (Car.GONE | Car.GHOST)) === 0 && ghostNudge(own, other, contact);
+      // A car that is held on the grid stays there, whatever a peer says of its own.
+      const isFree = this.#tick >= this.#setup.startTick && (own.flags & (Car.GONE | Car.GHOST)) === 0;
+      const nudge = isFree && ghostNudge(own, other, contact);
       if (!nudge) continue;
       this.#nudge.dvx += nudge.dvx;
       this.#nudge.dvy += nudge.dvy;

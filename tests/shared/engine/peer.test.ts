@@ -124,6 +124,18 @@ test.each([15_000, 1500, 500])('the clock master’s device sleeps for %i ms, an
   expectOneResult(race, ['finished', 'finished']);
 });
 
+test.each([0, 1])('peer %i gains no time by sleeping just short of the line', (player) => {
+  const race = mesh({ players: 2 });
+  race.run(LIGHTS_MS);
+  race.runUntil(() => distanceM(race, player) > race.clientOf(player).track.lengthM - 3);
+  const wake = race.sleep(player);
+  race.run(5000);
+  wake();
+  const wokeAtMs = race.time.nowMs - LIGHTS_MS;
+  expectOneResult(race, ['finished', 'finished']);
+  expect(Math.abs(race.server.board.scores[player].splitsMs[2] - wokeAtMs)).toBeLessThan(100);
+});
+
 test('events that were lost with a connection to the room are sent again on the next', () => {
   const race = mesh({ players: 2 });
   race.run(LIGHTS_MS + 1000);

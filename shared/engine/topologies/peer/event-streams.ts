@@ -36,6 +36,13 @@ export class EventStreams<Event> {
     this.revision++;
   }
 
+  /** Rewrites this peer's own pending events, from the one numbered `firstId` on. */
+  amend(author: number, firstId: number, change: (event: Event) => Event): void {
+    const stream = this.#streamOf(author);
+    stream.pending = stream.pending.map((event, index) => (stream.confirmed + index < firstId ? event : change(event)));
+    this.revision++;
+  }
+
   /** Takes an author's word. Events that would leave a gap are ignored, since the room's log will bring them. */
   receive(author: number, firstId: number, events: readonly Event[]): void {
     const { confirmed, pending } = this.#streamOf(author);

@@ -20,6 +20,8 @@ export interface PeerGame<Event> {
   codec: EventCodec<Event>;
   /** Whether a well-formed event is safe to apply in this match. */
   fits(event: Event): boolean;
+  /** The event as it would have been timed, had the clock not stood still for `lostMs` before it. */
+  postpone(event: Event, lostMs: number): Event;
   /** Returns false if it is malformed. */
   receiveTelemetry(from: number, bytes: Uint8Array, nowMs: number): boolean;
   /** How far the own player has come, or another whose telemetry has stopped. Null if unknown, or if it has not. */
@@ -41,7 +43,10 @@ export class PeerEndpoint<Event> {
   readonly #peers = new Map<number, RemotePeer>();
   #roster: Roster | null = null;
   #resume: { progress: number | null; waitUntilMs: number } | null = null;
-  /** How many of the own events have been sent since the room last welcomed this peer. */
+  /** How many of the own events the peers have been sent, and how many of them were timed by a checked clock. */
+  #eventsShared = 0;
+  #eventsChecked = 0;
+  /** How many the room has been sent since it last welcomed this peer. */
   #eventsSent = 0;
   #progressAtMs = Number.NEGATIVE_INFINITY;
   #out: Outgoing[] = [];
@@ -51,6 +56,8 @@ export class PeerEndpoint<Event> {
     this.clock = new SharedClock(match);
     this.#match = match;
     this.#game = game;
+    this.clock.onCaughtUp = (lostMs) =>
+      this.events.amend(address, this.#eventsChecked, (event) => game.postpone(event, lostMs));
   }
 
   /** By address: everyone else who has not left for good. */
@@ -96,13 +103,13 @@ export class PeerEndpoint<Event> {
   /** Returns what to send. */
   advance(nowMs: number): Outgoing[] {
     const clockMs = this.clock.timeMs(nowMs);
+    this.#sendEvents(nowMs);
     this.#out.push(...this.clock.poll(nowMs));
     for (const [to, peer] of this.#peers) {
       if (clockMs !== null) peer.responder.flush(clockMs, (bytes) => this.#out.push({ to, bytes, reliable: false }));
       const status = peer.pollStatus(nowMs);
       if (status) this.#send([to], { type: 'status', ...status, progress: this.#game.progressOf(to, nowMs) }, false);
     }
-    this.#sendEvents();
     if (nowMs - this.#progressAtMs >= ROOM_PROBE_MS) {
       const progress = this.#game.progressOf(this.address, nowMs);
       if (progress !== null) this.#send([SERVER], { type: 'progress', progress }, false);
@@ -116,12 +123,23 @@ export class PeerEndpoint<Event> {
     for (const to of addresses) this.#out.push({ to, bytes, reliable });
   }
 
-  /** Each message repeats every pending event, so one that was lost with its connection leaves no gap. */
-  #sendEvents(): void {
+  /**
+   * Peers hear of an event at once. The room hears when a probe has checked the clock that timed it, or a player could
+   * gain time by sleeping. Each message repeats every pending event, so one lost with its connection leaves no gap.
+   */
+  #sendEvents(nowMs: number): void {
     const { firstId, events } = this.events.pendingOf(this.address);
-    if (events.length === 0 || firstId + events.length <= this.#eventsSent) return;
-    this.#eventsSent = firstId + events.length;
-    this.#send([SERVER, ...this.#peers.keys()], { type: 'events', firstId, events }, true);
+    const count = firstId + events.length;
+    if (events.length === 0) return;
+    if (count > this.#eventsShared) {
+      this.#eventsShared = count;
+      this.clock.requestCheck(nowMs);
+      this.#send([...this.#peers.keys()], { type: 'events', firstId, events }, true);
+    }
+    if (!this.clock.isChecked || count <= this.#eventsSent) return;
+    this.#eventsChecked = count;
+    this.#eventsSent = count;
+    this.#send([SERVER], { type: 'events', firstId, events }, true);
   }
 
   #read(from: number, bytes: Uint8Array, nowMs: number): boolean {

@@ -4,16 +4,14 @@ import { FAST_PROBE_MS, Prober, SETTLING_MS, SLOW_PROBE_MS } from '../../probing
 
 /** The room's probes only check the clock, and tell the room that this peer is running. */
 export const ROOM_PROBE_MS = 1000;
-/** While the clock master and the room disagree, this peer's own clock may be the one that has stopped. */
+/** For when this peer's own clock may have stopped: the master and the room disagree, or an event awaits a check. */
 const DOUBTFUL_ROOM_PROBE_MS = 200;
 /** How far the room's probes must prove a clock to be out before anything is done about it. */
 const TOLERANCE_MS = {
-  /** A free-running clock is corrected. Less is not worth disturbing its followers. */
+  /** A clock that runs free, or has stood still, is corrected. Less is not worth disturbing its followers. */
   free: 100,
   /** A master's reply is ignored. A sound master is never this far out, as it corrects itself sooner. */
   master: 200,
-  /** A follower's clock is corrected. It may rightly be out by its master's error plus half of their round trip. */
-  following: 1000,
 };
 /** With no usable reply from the clock master for this long, the clock runs free. */
 const MASTER_SILENT_MS = 2000;
@@ -40,6 +38,8 @@ const gapMs = (a: Bounds, b: Bounds) => Math.max(a.lowMs - b.highMs, b.lowMs - a
  * far away the room is. A master that disagrees with the room is ignored, so no reload or sleep sets the clock back.
  */
 export class SharedClock {
+  /** Told how far the clock has jumped ahead to make up for standing still, as it does while a device sleeps. */
+  onCaughtUp: (lostMs: number) => void = () => {};
   readonly #match: number;
   readonly #sync = new ClockSync();
   readonly #roomProber: Prober;
@@ -48,6 +48,8 @@ export class SharedClock {
   #settledAtMs: number | null = null;
   #followedAtMs = Number.NEGATIVE_INFINITY;
   #doubtful = false;
+  /** The local time from which a probe to the room has to be answered. */
+  #checkFromMs: number | null = null;
 
   constructor(match: number) {
     this.#match = match;
@@ -57,6 +59,15 @@ export class SharedClock {
   /** It never runs backwards. Null until the room has answered a probe. */
   timeMs(nowMs: number): number | null {
     return this.#sync.timeMs(nowMs);
+  }
+
+  /** Whether a probe to the room has made its round trip since `requestCheck`. */
+  get isChecked(): boolean {
+    return this.#checkFromMs === null;
+  }
+
+  requestCheck(nowMs: number): void {
+    this.#checkFromMs = nowMs;
   }
 
   /** Null if this peer is the clock master itself, or there is none. */
@@ -73,7 +84,7 @@ export class SharedClock {
       if (bytes) out.push({ to, bytes, reliable: false });
     };
     this.#settledAtMs ??= nowMs + SETTLING_MS;
-    const roomIntervalMs = this.#doubtful ? DOUBTFUL_ROOM_PROBE_MS : ROOM_PROBE_MS;
+    const roomIntervalMs = this.#doubtful || !this.isChecked ? DOUBTFUL_ROOM_PROBE_MS : ROOM_PROBE_MS;
     probe(SERVER, this.#roomProber, this.#room ? roomIntervalMs : FAST_PROBE_MS);
     if (this.#master) {
       probe(this.#master.address, this.#master.prober, nowMs < this.#settledAtMs ? FAST_PROBE_MS : SLOW_PROBE_MS);
@@ -91,10 +102,12 @@ export class SharedClock {
   #hearRoom(times: ProbeTimes): void {
     const nowMs = times[3];
     const probe = boundsOf(times);
+    const hasStepped = this.#room !== null && gapMs(this.#room, probe) > TOLERANCE_MS.free;
     const known = this.#room && gapMs(this.#room, probe) <= 0 ? this.#room : probe;
     const room = { lowMs: Math.max(known.lowMs, probe.lowMs), highMs: Math.min(known.highMs, probe.highMs) };
     this.#room = room;
     this.#doubtful = false;
+    if (times[0] >= (this.#checkFromMs ?? 0)) this.#checkFromMs = null;
 
     const clockMs = this.timeMs(nowMs);
     if (clockMs === null) {
@@ -104,7 +117,9 @@ export class SharedClock {
     }
     const own = { lowMs: clockMs - nowMs, highMs: clockMs - nowMs };
     const runsFree = nowMs - this.#followedAtMs > MASTER_SILENT_MS;
-    if (gapMs(own, room) > (runsFree ? TOLERANCE_MS.free : TOLERANCE_MS.following)) this.#sync.addProbe(...times);
+    if (!(runsFree || hasStepped) || gapMs(own, room) <= TOLERANCE_MS.free) return;
+    this.#sync.addProbe(...times);
+    this.onCaughtUp((this.timeMs(nowMs) ?? clockMs) - clockMs);
   }
 
   #hearMaster(times: ProbeTimes): void {

@@ -1,0 +1,80 @@
+// Holds a race's results against where its cars really went. It shares no code with the gates and the scoreboard.
+import { wrapAround } from '../../shared/math/scalar.ts';
+import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
+import { GONE } from '../../shared/racing/sim/state.ts';
+import { TICK_MS } from '../../shared/racing/sim/time.ts';
+import { buildTrack } from '../../shared/racing/track/build.ts';
+import { createPlace, locate } from '../../shared/racing/track/place.ts';
+
+/** After the first finish, the others have at least this long. */
+const FINISH_WAIT_MS = 30_000;
+/** A finish this close to the deadline may be held up past it, by an outage and the retransmissions after it. */
+const LATE_NEWS_MS = 20_000;
+/** How far a peer's clock may be from the room's, on the worst network of the soak. */
+const CLOCK_ERROR_MS = 500;
+
+export class TrueCars {
+  #setup;
+  #track;
+  #cars;
+
+  constructor(setup) {
+    this.#setup = setup;
+    this.#track = buildTrack(setup.track);
+    this.#cars = setup.entrants.map(() => ({ distanceM: 0, crossings: [] }));
+  }
+
+  /** The server's state after a tick. */
+  seeState(tick, state, trueMs) {
+    for (const slot of this.#cars.keys()) this.see(slot, tick, state, trueMs);
+  }
+
+  /** A car after a tick, from whoever simulates it. */
+  see(slot, tick, state, trueMs) {
+    const pose = readPose(state, slot, createPose());
+    if (pose.flags & GONE) return;
+    const car = this.#cars[slot];
+    const wasShort = this.toGoM(slot) > 0;
+    const { distanceM } = locate(this.#track, pose.x, pose.y, pose.segment, createPlace());
+    car.distanceM += wrapAround(distanceM - car.distanceM, this.#track.lengthM);
+    const lightsMs = this.#setup.startTick * TICK_MS;
+    if (!wasShort || this.toGoM(slot) > 0) return;
+    car.crossings.push({ tickMs: tick * TICK_MS - lightsMs, trueMs: trueMs - lightsMs });
+  }
+
+  toGoM(slot) {
+    return this.#setup.laps * this.#track.lengthM - this.#cars[slot].distanceM;
+  }
+
+  /** The first thing in the results that did not happen, or null. `suffered` names a slot's mishaps. */
+  contradiction(board, suffered = (_slot) => []) {
+    const results = board.results();
+    const endMs = (board.log.at(-1).tick - this.#setup.startTick) * TICK_MS;
+    const isPlayerOut = ({ bot, status }) => bot || ['disconnected', 'surrendered', 'idle'].includes(status);
+    const ranItsCourse = endMs >= (results[0].timeMs ?? 0) + FINISH_WAIT_MS - TICK_MS;
+    for (const result of results) {
+      const fault = this.#judge(result, suffered(result.slot), { endMs, ranItsCourse });
+      if (fault) return `car ${result.slot} ${fault}`;
+      if (result.status === 'timeout' && !ranItsCourse && !results.every(isPlayerOut))
+        return `car ${result.slot} was timed out early`;
+    }
+    return null;
+  }
+
+  #judge({ slot, status, timeMs }, mishaps, { endMs, ranItsCourse }) {
+    const { crossings } = this.#cars[slot];
+    if (status === 'disconnected') return mishaps.includes('leave') ? null : 'never left';
+    if (status === 'surrendered') return mishaps.includes('surrender') ? null : 'never surrendered';
+    // A page that reloads may take the news of its finish with it, and then drives the last stretch again.
+    const candidates = mishaps.includes('reload') ? crossings : crossings.slice(0, 1);
+    if (status !== 'finished') {
+      const latestMs = ranItsCourse ? endMs - LATE_NEWS_MS : endMs;
+      return candidates.at(-1)?.trueMs < latestMs ? `crossed the line, but is ${status}` : null;
+    }
+    // A peer that has just woken may count its ticks on a clock that stood still.
+    const isOnTime = ({ tickMs }) => Math.abs(tickMs - TICK_MS / 2 - timeMs) <= TICK_MS;
+    const crossing = candidates.find(isOnTime) ?? (mishaps.includes('sleep') ? candidates.at(-1) : undefined);
+    if (!crossing) return `did not cross the line at ${timeMs} ms`;
+    return Math.abs(crossing.trueMs - timeMs) > CLOCK_ERROR_MS ? `was timed by a wrong clock at ${timeMs} ms` : null;
+  }
+}
