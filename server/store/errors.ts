@@ -4,7 +4,7 @@ export const SQLITE_CORRUPT = 11;
 
 /** Its message completes "it could not be stored: …", and holds no password. */
 export class StoreError extends Error {
-  /** The fault is in the data or the query, so trying again can't help. */
+  /** The fault is in the data or the code, so trying again can't help. */
   readonly isPermanent: boolean;
 
   constructor(message: string, isPermanent = false, options?: ErrorOptions) {
@@ -19,7 +19,7 @@ const LOCKED = 'another program has locked results.db';
 const DAMAGED = 'it is damaged. Restore a backup, or move the file away to start afresh';
 const NO_DESCRIPTORS = 'too many files and sockets are open';
 
-/** By SQLite's primary result code. Any other is a fault in the query or its data. */
+/** By SQLite's primary result code. */
 const SQLITE_CAUSES: Record<number, string> = {
   5: LOCKED,
   6: LOCKED,
@@ -32,6 +32,9 @@ const SQLITE_CAUSES: Record<number, string> = {
   15: LOCKED,
   26: DAMAGED,
 };
+
+/** A value that is too big, breaks a constraint, or has the wrong type. */
+const SQLITE_BAD_DATA = [18, 19, 20];
 
 const SYSTEM_CAUSES: Record<string, string> = {
   ENOSPC: FULL,
@@ -52,7 +55,7 @@ export function explain(error: unknown): StoreError {
   const because = (text: string, isPermanent = false) => new StoreError(text, isPermanent, { cause: error });
   if (errcode !== undefined) {
     const cause = SQLITE_CAUSES[errcode % 256];
-    return cause ? because(`${cause} (${message})`) : because(message, true);
+    return because(cause ? `${cause} (${message})` : message, SQLITE_BAD_DATA.includes(errcode % 256));
   }
   if (syscall) return because(`${SYSTEM_CAUSES[code] ?? 'a file could not be used'} (${code} in ${syscall})`);
   if (severity) return because(`PostgreSQL answered "${message}"`, POSTGRES_BAD_DATA.test(code));

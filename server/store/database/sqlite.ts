@@ -108,7 +108,7 @@ function trySwitchingJournal(file: DatabaseSync, mode: 'WAL' | 'DELETE'): void {
   try {
     file.exec(`PRAGMA journal_mode = ${mode}`);
   } catch (error) {
-    if (explain(error).isPermanent) throw error;
+    if (!Object.hasOwn(error as Error, 'errcode')) throw error;
   }
 }
 

@@ -40,6 +40,14 @@ describe('another program', () => {
     reader.close();
   });
 
+  test('that spoils a table loses no race', async () => {
+    const store = await open();
+    change('ALTER TABLE laps RENAME TO spoilt');
+    const { stored } = await saveUntilWaiting(store, raceOf('Red'));
+    change('ALTER TABLE spoilt RENAME TO laps');
+    expect(await stored).toMatchObject({ hasReplay: true });
+  });
+
   test('that holds the write lock is named; races wait in order with their replays, and no ban applies', async () => {
     const store = await open();
     const rival = new DatabaseSync(file());
