@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { encodeReplay } from '../../shared/racing/replay/format.ts';
 import { recordedRace } from '../client/replay/recorded.ts';
+import { ADMIN_TOKEN } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
-import { press, resultRows, sees } from './support/player.ts';
+import { makeRoom, press, raceWhere, resultRows, sees } from './support/player.ts';
 
 const MARKUP = '<img src=x>';
 const { bytes, replay } = recordedRace(['Bot 1', 'Bot 2', MARKUP], { rules: 'arcade' });
@@ -104,6 +105,22 @@ describe('with no WebGL', () => {
     await page.keyboard.press('Tab');
     await page.keyboard.press('ArrowRight');
     expect(Number(await bar.inputValue())).toBeGreaterThan(pausedMs);
+  });
+
+  test('a server that keeps no replays offers none after a race', async () => {
+    const server = await game.serve({ replayStorageMb: 0, adminToken: ADMIN_TOKEN });
+    const page = await game.player({ name: 'Red' });
+    await makeRoom(page, server.url);
+    await press(page, 'Ready');
+    await raceWhere(page, ({ timeMs }) => timeMs > 0);
+    const admin = (path, method) =>
+      fetch(`${server.url}/api/admin/${path}`, { method, headers: { authorization: `Bearer ${ADMIN_TOKEN}` } });
+    const { rooms } = await (await admin('rooms')).json();
+    await admin(`rooms/${rooms[0].code}/end-race`, 'POST');
+    await page.getByRole('link', { name: 'All results' }).waitFor();
+    const { results } = await (await fetch(`${server.url}/api/results`)).json();
+    expect(results).toMatchObject([{ hasReplay: false }]);
+    expect(await page.getByRole('link', { name: 'Watch the replay' }).count()).toBe(0);
   });
 
   test('a replay that is missing, expired, damaged or newer says so, and leaves a way on', async () => {

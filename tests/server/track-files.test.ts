@@ -52,6 +52,7 @@ describe('CSV', () => {
       table('x (km),y (km),right (m),left (m)', ([x, y, r, l]) => [x / 1000, y / 1000, r, l]),
     ],
     ['feet in a row of units', table('x,y,right,left\nft,ft,,', (point) => point.map((value) => value / 0.3048))],
+    ['widths whose names sound like channels', withLine(1, 'x,y,normal right,normal left')],
     ['a row of units', withLine(1, 'x,y,right,left\nm,[m],-,')],
     ['blank rows and comments', OVAL_CSV.replaceAll('\n', '\n\n,,,\n# note\n')],
     ['trailing separators', OVAL_CSV.replaceAll('\n', ',,\n')],

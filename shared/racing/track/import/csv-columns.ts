@@ -1,5 +1,5 @@
 // What a CSV file's columns hold, and in which units, from the words in its header.
-import { TrackError } from '../check.ts';
+import { MAX_SIDE_M, MIN_SIDE_M, TrackError } from '../check.ts';
 import type { Row } from './csv-table.ts';
 import { RAD_PER_DEGREE } from './degrees.ts';
 
@@ -58,6 +58,11 @@ export const isTime = (cell: string): boolean => TIME.test(words(cell));
 export const mayBeWidth = (cell: string): boolean =>
   cell !== '' && !roleOf(cell) && !isMotion(cell) && !isTime(cell) && !NOT_A_WIDTH.test(words(cell));
 
+function isWidthLike(cell = ''): boolean {
+  const valueM = Number(cell.replace(',', '.'));
+  return valueM >= MIN_SIDE_M && valueM <= 2 * MAX_SIDE_M;
+}
+
 export function namesPlan({ cells }: Row): boolean {
   const roles = cells.map(roleOf);
   return roles.includes('x') && (roles.includes('y') || roles.includes('z'));
@@ -69,7 +74,7 @@ export function namesDegrees({ cells }: Row): boolean {
 }
 
 /** Metres win over degrees only in a file that also gives widths, which no lap timer does. */
-export function columnsOf(header: Row): Columns {
+export function columnsOf(header: Row, data: readonly Row[]): Columns {
   const { cells, line } = header;
   const named = (role: Role) => [...cells.keys()].filter((index) => roleOf(cells[index]) === role);
   const plain = (role: Role) => named(role).filter((index) => !isMotion(cells[index]));
@@ -83,9 +88,15 @@ export function columnsOf(header: Row): Columns {
     const isWidth = (index: number) => /width|^ ?(right|left)( m)? ?$/.test(words(cells[index]));
     for (const role of ['right', 'left', 'width'] as const) columns[role] = plain(role).find(isWidth);
   } else {
+    // A name that sounds like a logger's channel still counts when no other has the role, and its values suit it.
+    const holdsWidths = (role: Role) =>
+      named(role).length === 1 && data.every(({ cells }) => isWidthLike(cells[named(role)[0]]));
+    const isOnlyCandidate = (role: Role) =>
+      role === 'x' ||
+      role === 'y' ||
+      (role === 'width' ? holdsWidths(role) : holdsWidths('right') && holdsWidths('left'));
     for (const role of ['x', 'y', 'right', 'left', 'width'] as const) {
-      const isAxis = role === 'x' || role === 'y';
-      const found = isAxis && plain(role).length === 0 ? named(role) : plain(role);
+      const found = plain(role).length > 0 ? plain(role) : named(role).filter(() => isOnlyCandidate(role));
       if (found.length > 1) throw new TrackError(`line ${line}: it is ambiguous: two columns give ${role}`);
       columns[role] = found[0];
     }

@@ -20,7 +20,9 @@ export function readCsv(text: string): Reading {
   const start = rows.findIndex(holdsNumbers);
   const header = findHeader(rows, start);
   if (start < 0 && !header) throw new TrackError('it holds no rows of numbers: x, y, right width, left width');
-  const columns = header ? columnsOf(header) : unnamedColumns(rows, start);
+  const columns = header
+    ? columnsOf(header, rows.slice(start, start + HEADER_WITHIN_ROWS).filter(holdsNumbers))
+    : unnamedColumns(rows, start);
   const table = new PointTable(header, header ? rows.slice(rows.indexOf(header) + 1) : rows.slice(start), columns);
   return { outlines: ['latitude' in columns ? inDegrees(table) : inMetres(table)] };
 }
