@@ -45,6 +45,7 @@ th { overflow-wrap: anywhere; } thead th { vertical-align: bottom; white-space: 
 .narrow { display: none; }
 @media (max-width: 52rem) {
   .wide { display: none; } .narrow { display: block; } table { font-size: .87rem; table-layout: fixed; }
+  thead .words:last-child { width: 48%; }
   th:first-child { width: 30%; } th, td { padding: .25rem .2rem; } .lead { font-size: 1.1rem; }
 }`;
 

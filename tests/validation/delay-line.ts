@@ -38,7 +38,10 @@ async function run({ rttMs, jitterMs, lossPct }) {
     packet.writeUInt32BE(source, 16);
     links.get(flow).cross(packet.length, performance.now(), (atMs) => {
       counts[ports].delivered += packet.length;
-      setTimeout(() => socket.send(packet, sender.port, sender.address), Math.round(atMs - performance.now()));
+      setTimeout(
+        () => socket.send(packet, sender.port, sender.address),
+        Math.max(Math.round(atMs - performance.now()), 0),
+      );
     });
   });
 }

@@ -57,7 +57,7 @@ function fitness(judgement: Judgement): string {
   if (!judgement.goodEnough) return `${name} ${shortcomings(judgement)}.`;
   const [{ player }] = judgement.players;
   const lost = player.lostControlPct ? `, and loses control in ${written(player.lostControlPct)}% of ticks` : '';
-  const error = `sees opponents within ${written(player.opponentErrorM?.p99)} m 99% of the time`;
+  const error = `sees opponents within ${written(player.opponentErrorM?.p99)} m for 99% of the time`;
   return `${name} is good enough. Its worst-off player, ${player.name}, ${error}${lost}.`;
 }
 
