@@ -17,7 +17,8 @@ import { simulate } from './simulate.ts';
 import { textReport } from './text-report.ts';
 
 const RACING: GameTerms = { name: 'racing', toleranceM: RACING_TOLERANCE_M, body: 'car' };
-const LIVE_NOTE =
+const LIVE_NOTE = 'The bots share one process, so on a busy machine its delays count against every arm.';
+const DIRECT_NOTE =
   'The bots share one machine, so a direct path between them crosses no network. Real players would do worse on it.';
 
 /** `chicane compare`. */
@@ -26,7 +27,7 @@ export async function compare(flags: Flags): Promise<void> {
   const plan = checkedPlan(flags, game);
   if (flags.html !== undefined) checkWritable(flags.html);
   const points = flags.live ? [await measuredRows(plan, flags, flags.live)] : await simulatedRows(plan, flags, game);
-  const liveNotes = points[0].some(({ path }) => path.includes('direct')) ? [LIVE_NOTE] : [];
+  const liveNotes = points[0].some(({ path }) => path.includes('direct')) ? [LIVE_NOTE, DIRECT_NOTE] : [LIVE_NOTE];
   const report = makeReport(
     {
       source: flags.live ? 'measured' : 'simulated',
