@@ -46,7 +46,7 @@ async function withServer(settings, measure, replayFiles = 0) {
     const port = await reply();
     const url = `http://127.0.0.1:${port}`;
     const beginRace = async () => {
-      await startRace([await seatPlayer(url, { laps: MAX_LAPS, bots: 8 }, { dial: null })]);
+      await startRace([await seatPlayer(url, { laps: MAX_LAPS, bots: 8 }, { createRtc: null })]);
       await sleep(QUIET_MS);
     };
     const lateness = async (during) => {

@@ -1,10 +1,8 @@
-import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
+import { TICK_MS } from '../sim/time.ts';
 import type { Track } from '../track/track.ts';
 import type { Scoreboard, Status } from './scoreboard.ts';
 import type { RaceSetup, TimedSession } from './setup.ts';
 
-/** A driver whose connection is down for longer does not finish. */
-export const DROP_GRACE_TICKS = 30 * TICKS_PER_S;
 /** After a player finishes, the others get this long, or half a lap of theirs if that is longer. */
 const LEAST_WAIT_MS = 30_000;
 /** Nobody is kept waiting by a bot that has finished, so a newcomer gets longer. */
