@@ -88,6 +88,9 @@ try {
   const notes = await stayers[0].locator('.outcome-notes').textContent();
   const faults = pages.flatMap((page) => page.faults);
   console.log(JSON.stringify({ warning, peerConnections, paths, clockShiftsMs, rows, notes, faults }));
+} catch (error) {
+  for (const context of browser.contexts()) console.error(await context.pages()[0].locator('body').innerText());
+  throw error;
 } finally {
   await browser.close();
   await server.stop();
