@@ -1,4 +1,4 @@
-// `node .ci/jest.js ARGS` runs jest as CI does. A stalled machine can spoil a test on real sockets or in a browser, so
+// `node .ci/jest.js SCRIPT [ARGS]` runs an npm script of tests. A stalled machine can spoil a test on real sockets or in a browser, so
 // such a file is run once more, alone, and named. Any other failure is a bug, and gets no second run.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -9,14 +9,15 @@ import { join, relative } from 'node:path';
 const REAL_TIME =
   /from '(node:(net|dgram|http)|playwright-core|.*\/(support\/(server|visitors|chromium|game)|udp-listener)\.ts)'|\b(startRooms|serve)\(|'unshare'/;
 
-const jest = (...args) => spawnSync('npm', ['run', '-s', 'jest', '--', ...args], { stdio: 'inherit' }).status === 0;
+const npmRun = (script, ...args) =>
+  spawnSync('npm', ['run', '-s', script, '--', ...args], { stdio: 'inherit' }).status === 0;
 
 /** Null if all passed. Empty if jest failed without naming a file. */
-function failedFiles(args) {
+function failedFiles([script, ...args]) {
   const folder = mkdtempSync(join(tmpdir(), 'chicane-'));
   const report = join(folder, 'report.json');
   try {
-    if (jest('--json', `--outputFile=${report}`, ...args)) return null;
+    if (npmRun(script, '--json', `--outputFile=${report}`, ...args)) return null;
     const files = existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')).testResults : [];
     return files.filter(({ status }) => status === 'failed');
   } finally {
@@ -30,7 +31,7 @@ function passesAlone({ name, assertionResults }) {
     console.log(`FAILED, with no second run, as it uses no real socket or browser: ${file}`);
     return false;
   }
-  if (!jest('--runTestsByPath', name)) {
+  if (!npmRun('jest', '--runTestsByPath', name)) {
     console.log(`FAILED twice: ${file}`);
     return false;
   }

@@ -1,4 +1,5 @@
 // Several servers that share their list of rooms through Redis. A race never depends on Redis; only joining does.
+import type { Presence } from '@colyseus/core';
 import { RedisConnection } from './colyseus/redis.ts';
 import {
   answerServers,
@@ -35,7 +36,7 @@ export class Cluster {
     this.#log = log;
   }
 
-  get presence() {
+  get presence(): Presence {
     return this.#redis.presence;
   }
 

@@ -1,15 +1,12 @@
-// What the netcode costs a browser with a full grid, from the snapshots of a real race.
-
+// What the netcode costs a browser with a full grid, from the states of a real race.
+import { FrameBuffer } from '../../shared/engine/frame-buffer.ts';
 import { Playback } from '../../shared/engine/interpolation/playback.ts';
+import { Layout } from '../../shared/engine/layout.ts';
 import { Prediction } from '../../shared/engine/prediction/prediction.ts';
-import { SERVER } from '../../shared/net/outgoing.ts';
-import { Baselines } from '../../shared/netcode/baselines.ts';
-import { decodeSnapshot } from '../../shared/protocol/snapshot.ts';
-import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
-import { TICK_MS } from '../../shared/racing/sim/time.ts';
-import { virtualRace } from '../support/virtual.ts';
+import { raceGame } from '../../shared/racing/game.ts';
+import { setupOf, virtualRace } from '../support/virtual.ts';
 
-const CARS = 16;
+const GRID = { players: 1, bots: 15, laps: 2 };
 const REPLAY_TICKS = 9;
 const FRAMES_PER_SNAPSHOT = 4;
 const ROUNDS = 7;
@@ -25,40 +22,37 @@ function medianMs(count, run) {
 }
 
 export function measureFrameCosts() {
-  const race = virtualRace({ players: 1, bots: CARS - 1, laps: 2 });
-  const baselines = new Baselines();
+  const setup = setupOf(GRID);
+  const game = raceGame(setup);
+  const layout = new Layout(game);
   const snapshots = [];
-  race.onSend = (from, { bytes }) => {
-    const snapshot = from === SERVER && decodeSnapshot(bytes, baselines.at);
-    if (snapshot) baselines.add(snapshot);
-    if (snapshot && snapshot.tick > race.clientOf(0).setup.startTick) snapshots.push(snapshot);
+  const onTick = (tick, state, inputs) => {
+    if (tick % 2 !== 0 || tick <= setup.startTick) return;
+    const wire = new Int32Array(layout.fields.length);
+    layout.grid.toWire(state, wire);
+    snapshots.push({ tick, wire, state: state.slice(), inputs: inputs.slice() });
   };
-  race.run(35_000);
+  virtualRace({ ...GRID, server: { onTick } }).run(35_000);
 
-  const prediction = new Prediction(race.clientOf(0).track, snapshots[0], { slot: null, inputAt: () => 0 }, {});
+  let [newest] = snapshots;
+  const prediction = new Prediction(game, layout, newest, (player) => newest.inputs[player]);
   const replayMs = medianMs(snapshots.length, () => {
-    for (const snapshot of snapshots) {
-      prediction.restore(snapshot);
-      prediction.runTo(snapshot.tick + REPLAY_TICKS);
+    for (newest of snapshots) {
+      prediction.rollBack(newest);
+      prediction.runTo(newest.tick + REPLAY_TICKS);
     }
   });
 
-  const states = snapshots.map((snapshot) => {
-    prediction.restore(snapshot);
-    return {
-      timeMs: snapshot.tick * TICK_MS,
-      cars: Array.from({ length: CARS }, (_, slot) => readPose(prediction.state, slot, createPose())),
-    };
-  });
-  const out = createPose();
-  const hermiteFrameMs = medianMs(states.length * FRAMES_PER_SNAPSHOT, () => {
-    const playback = new Playback(CARS);
-    for (const { timeMs, cars } of states) {
-      playback.push(timeMs, cars, null, timeMs);
+  const out = new FrameBuffer(layout, []);
+  const hermiteFrameMs = medianMs(snapshots.length * FRAMES_PER_SNAPSHOT, () => {
+    const playback = new Playback(layout, [...layout.bodies.keys()]);
+    for (const { tick, state } of snapshots) {
+      const timeMs = tick * layout.tickMs;
+      playback.push(timeMs, state, null, timeMs);
       for (let frame = 0; frame < FRAMES_PER_SNAPSHOT; frame++) {
         const nowMs = timeMs + (frame * 1000) / 120;
         const playheadMs = playback.buffer.playheadMs(nowMs);
-        for (let slot = 1; slot < CARS; slot++) playback.draw(slot, playheadMs, nowMs, true, out);
+        for (let slot = 1; slot < layout.bodies.length; slot++) playback.draw(slot, playheadMs, nowMs, true, out);
       }
     }
   });

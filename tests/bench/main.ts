@@ -14,7 +14,7 @@ import { mean, measureSnapshotBytes } from './snapshot-bytes.ts';
 import { measureStep } from './step.ts';
 import { measureStorage, storageTable } from './storage.ts';
 
-const TARGETS = { snapshotBytes: 0.5, stepUs: 0.5, cpuMsPerPlayerS: 1.4, opponentErrorM: 0.05 };
+const TARGETS = { snapshotBytes: 0.35, stepUs: 0.2, cpuMsPerPlayerS: 1.4, opponentErrorM: 0.5 };
 const COMPARED_PLAYERS = 80;
 
 const { json } = parseArgs({ options: { json: { type: 'boolean' } } }).values;
@@ -26,7 +26,7 @@ function stage(name, run) {
 
 const snapshotBytes = stage('snapshot size', measureSnapshotBytes);
 const stepUs = stage('one step', measureStep);
-const opponentErrorM = stage('opponent error', measureOpponentError);
+const { opponentErrorM, ...sameRaces } = stage('opponent error', measureOpponentError);
 const frameCosts = stage('costs of a frame', measureFrameCosts);
 
 const inputs = recordInputs();
@@ -67,6 +67,7 @@ if (json) {
     JSON.stringify(
       {
         ...compared,
+        ...sameRaces,
         ...frameCosts,
         playersHeld,
         otherRooms,
@@ -92,6 +93,7 @@ if (json) {
 
 ${textTable([['', 'ours', 'baseline', 'ratio', 'target', ''], ...ratios], 1)}
 
+A player's traffic, up and down: ${written(sameRaces.playerBytesPerS)} bytes a second
 Hermite for 15 opponents: ${frameCosts.hermiteFrameMs.toPrecision(2)} ms a frame
 A 150 ms replay of 16 cars: ${frameCosts.replayMs.toPrecision(2)} ms
 

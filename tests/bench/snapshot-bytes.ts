@@ -6,10 +6,15 @@ import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
 import { LIGHTS_MS, virtualRace } from '../support/virtual.ts';
 
 const CARS = 8;
-/** Only the motion: ours also carries each car's inputs, nitro and flags, the acknowledgements, and events. */
-const FIELDS = ['x', 'y', 'vx', 'vy', 'headingRad', 'yawRateRadS', 'steerRad'];
+/**
+ * Only the motion, at 16 bits a field: 3 cm of position on a track within 1 km of the origin. Ours is exact, and also
+ * gives each car's inputs, nitro and flags, the acknowledgements, and events.
+ */
+const RANGES = { x: 1024, y: 1024, vx: 140, vy: 140, headingRad: Math.PI, yawRateRadS: 8, steerRad: 0.6 };
+const FIELDS = Object.keys(RANGES);
 
-const Car = schema(Object.fromEntries(FIELDS.map((field) => [field, t.float32()])), 'Car');
+const quantized = (field) => t.quantized({ min: -RANGES[field], max: RANGES[field], bits: 16 });
+const Car = schema(Object.fromEntries(FIELDS.map((field) => [field, quantized(field)])), 'Car');
 const State = schema({ cars: t.array(Car) }, 'State');
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -38,3 +43,5 @@ export function measureSnapshotBytes() {
   race.finish();
   return { ours: mean(ours), baseline: mean(baseline) };
 }
+
+if (import.meta.main) console.log(measureSnapshotBytes());

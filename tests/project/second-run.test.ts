@@ -21,7 +21,7 @@ async function runInCi(header, failures) {
   );
   const env = { SECOND_RUNS_FILE: join(cwd, 'second-runs') };
   writeFileSync(env.SECOND_RUNS_FILE, '');
-  const { status } = await run([process.execPath, join(ROOT, '.ci/jest.js')], { cwd, env });
+  const { status } = await run([process.execPath, join(ROOT, '.ci/jest.js'), 'jest'], { cwd, env });
   const read = (name) => readFileSync(join(cwd, name), 'utf8');
   return { status, runs: read('runs').length, named: read('second-runs') };
 }

@@ -41,4 +41,4 @@ fi
 # Forced, so that a library that does not load fails the run.
 [ $# -gt 0 ] || set -- tests/server/rooms/{joining,limits,server-race} tests/server/{transport/web-port,transport/socket-limit,http,cli/serve}
 export CHICANE_WEBSOCKET=uws
-node "$root/.ci/jest.js" --selectProjects core -- "$@"
+node "$root/.ci/jest.js" test "$@"
