@@ -2,7 +2,7 @@ import { Vector3, type WebGLRenderer } from 'three';
 import { Random } from '../../shared/math/random.ts';
 import { clamp, length } from '../../shared/math/scalar.ts';
 import type { Frame } from '../../shared/racing/frame.ts';
-import type { Entrant } from '../../shared/racing/rules/setup.ts';
+import type { Entrant, TimedSession } from '../../shared/racing/rules/setup.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
 import type { Track } from '../../shared/racing/track/track.ts';
 import { Field } from './cars/field.ts';
@@ -35,6 +35,12 @@ interface GraphicsOptions {
   reducedMotion: boolean;
 }
 
+interface Scene {
+  track: Track;
+  entrants: readonly Entrant[];
+  timed?: TimedSession;
+}
+
 /** A longer gap between frames is a pause, and is not played through. */
 const LONGEST_FRAME_S = 0.25;
 /** Race time that runs back further than this is a replay being wound back. */
@@ -60,12 +66,13 @@ export class RaceView {
   readonly #outlines: Outlines;
   readonly #camera = new ChaseCamera();
   readonly #gaze = new Vector3();
+  readonly #paints: number[];
   #focusSlot = -1;
   #nowMs = Number.NEGATIVE_INFINITY;
   #raceTimeMs = Number.NEGATIVE_INFINITY;
 
   /** Throws `WebGlMissing`. */
-  constructor(canvas: HTMLCanvasElement, { track, entrants }: { track: Track; entrants: readonly Entrant[] }) {
+  constructor(canvas: HTMLCanvasElement, { track, entrants, timed }: Scene) {
     this.#canvas = canvas;
     this.#renderer = createRenderer(canvas);
     this.#governor = new QualityGovernor(drawsInSoftware());
@@ -75,10 +82,12 @@ export class RaceView {
     const random = new Random(seedOf(track.source.name));
     const models = new Models(stage);
     const paints = entrants.map(paintOf);
+    this.#paints = paints;
     addHorizon(stage, random);
     addRoad(stage, site, entrants.length);
     this.#scenery = new Scenery(stage, site, random);
     this.#field = new Field(models, paints);
+    this.#field.solidFocus = timed !== undefined && !timed.contact;
     this.#effects = new Effects(stage, site, models, paints);
     this.#lineAid = new LineAid(stage, track);
     this.#outlines = new Outlines(stage, paints);
@@ -95,6 +104,12 @@ export class RaceView {
   /** Of the last frame. */
   get drawCalls(): number {
     return this.#renderer.info.render.calls;
+  }
+
+  /** For when a slot has got a driver. Their number stays the same. */
+  setEntrants(entrants: readonly Entrant[]): void {
+    for (const [slot, entrant] of entrants.entries()) this.#paints[slot] = paintOf(entrant);
+    this.#nameTags.paint(entrants);
   }
 
   /** Call once for each of the display's frames. Wheels and smoke move by the race's time, and the camera by `nowMs`. */

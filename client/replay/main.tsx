@@ -1,9 +1,11 @@
 import { render } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { ReplayError } from '../../shared/racing/replay/reader.ts';
+import { kindOfSession } from '../../shared/racing/rules/setup.ts';
 import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
+import { describeLength } from '../ui/session-words.ts';
 import { type OpenReplay, openFile, openStored } from './open.ts';
 import { ReplayViewer } from './viewer.tsx';
 import './replay.css';
@@ -68,7 +70,7 @@ function ReplayPage() {
 }
 
 function Heading({ open: { player, file }, onFile }: { open: OpenReplay; onFile(file: File | undefined): void }) {
-  const { setup, physicsVersion } = player.replay;
+  const { setup, results, physicsVersion } = player.replay;
   const address = useMemo(() => URL.createObjectURL(file), [file]);
   useEffect(() => () => URL.revokeObjectURL(address), [address]);
   return (
@@ -79,7 +81,7 @@ function Heading({ open: { player, file }, onFile }: { open: OpenReplay; onFile(
           {setup.rules === 'arcade' && <span class="tag fastest">Arcade</span>}
         </h2>
         <p class="hint">
-          {formatCount(setup.laps, 'lap')} · {formatCount(setup.entrants.length, 'car')}
+          {describeLength({ kind: kindOfSession(setup), laps: setup.laps })} · {formatCount(results.length, 'car')}
           {physicsVersion !== PHYSICS_VERSION &&
             ` · Raced under other physics (version ${physicsVersion}): it plays, but can’t be verified here`}
         </p>

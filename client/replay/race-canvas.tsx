@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
+import type { Entrant, RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import { RaceView, WebGlMissing } from '../render/race-view.ts';
 import { loadPreferences } from '../ui/preferences.ts';
@@ -8,6 +8,8 @@ import './race-canvas.css';
 
 interface Props {
   setup: RaceSetup;
+  /** Where they differ from the setup's. */
+  entrants?: readonly Entrant[];
   /** Gets the view to draw with, or null where there is no WebGL. */
   view: RefObject<RaceView | null>;
   /** Says what still works then. */
@@ -15,14 +17,14 @@ interface Props {
 }
 
 /** Fills its parent with a race that the caller draws, at the quality that the visitor chose in the game. */
-export function RaceCanvas({ setup, view, withoutGraphics }: Props) {
+export function RaceCanvas({ setup, entrants = setup.entrants, view, withoutGraphics }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [missing, setMissing] = useState<WebGlMissing | null>(null);
 
   useLayoutEffect(() => {
     if (!canvas.current) return undefined;
     try {
-      view.current = new RaceView(canvas.current, { track: buildTrack(setup.track), entrants: setup.entrants });
+      view.current = new RaceView(canvas.current, { track: buildTrack(setup.track), entrants, timed: setup.timed });
     } catch (error) {
       if (!(error instanceof WebGlMissing)) throw error;
       setMissing(error);

@@ -1,5 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
+import { kindOfSession } from '../../shared/racing/rules/setup.ts';
 import { GONE } from '../../shared/racing/sim/state.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { Banner } from '../ui/hud/banner.tsx';
@@ -30,6 +31,11 @@ const SKIP_MS = 5000;
 export function ReplayViewer({ player }: { player: ReplayPlayer }) {
   const { setup, results } = player.replay;
   const [{ units, muted }, setPreferences] = useState(() => loadPreferences());
+  // A timed session's late drivers are in its results, and not in its setup.
+  const entrants = useMemo(
+    () => setup.entrants.map((entrant, slot) => results.find((result) => result.slot === slot) ?? entrant),
+    [player],
+  );
   const playhead = useMemo(() => new Playhead(player), [player]);
   const incidents = useMemo(() => incidentsOf(player.replay), [player]);
   const [chosen, setChosen] = useState((results.find(({ bot }) => !bot) ?? results[0]).slot);
@@ -87,14 +93,14 @@ export function ReplayViewer({ player }: { player: ReplayPlayer }) {
 
   // The page is rendered at the HUD's rate, and the list changes far less often.
   const contacts = useMemo(
-    () => <ContactList {...{ incidents, focus, units }} entrants={setup.entrants} current={nearby} onPick={watch} />,
+    () => <ContactList {...{ incidents, entrants, focus, units }} current={nearby} onPick={watch} />,
     [incidents, focus, units, nearby],
   );
   return (
     <div class="viewer">
       <section class="panel screen" aria-label="Race">
         <div class="picture">
-          <RaceCanvas setup={setup} view={view} withoutGraphics="The race plays on the map." />
+          <RaceCanvas setup={setup} entrants={entrants} view={view} withoutGraphics="The race plays on the map." />
           <div class="overlay">
             <div class="field-order">
               <PlaceAndLap {...shown} />
@@ -112,7 +118,7 @@ export function ReplayViewer({ player }: { player: ReplayPlayer }) {
       {contacts}
       <section class="panel final" aria-label="Results">
         <h2>Results</h2>
-        <ResultsTable results={results} ownSlot={focus} />
+        <ResultsTable results={results} ownSlot={focus} kind={kindOfSession(setup)} />
       </section>
       <p class="keys hint">
         <kbd>Space</kbd> plays and pauses. <kbd>J</kbd> and <kbd>L</kbd> skip 5 s. <kbd>,</kbd> and <kbd>.</kbd> step

@@ -3,6 +3,7 @@ import type { Leaderboard } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
 import { formatTime } from '../ui/format.ts';
+import { trialLink } from '../ui/trial/address.ts';
 import { Choice, Select } from '../ui/widgets/fields.tsx';
 import type { Circuit } from './boards.ts';
 
@@ -19,6 +20,7 @@ export function BestLaps({ circuits, circuit, rules, onChange }: Props) {
   const query = new URLSearchParams({ rules, ...(circuit.layout && { layout: circuit.layout }) });
   const { answer, error } = useApi<Leaderboard>(`leaderboards/${encodeURIComponent(circuit.track)}?${query}`);
   const options = circuits.map(({ key, label }) => [key, label] as const);
+  const canBeRaced = rules === 'classic' && !circuit.layout;
   return (
     <section class="panel" aria-labelledby="best-laps">
       <h2 id="best-laps">Best laps</h2>
@@ -39,7 +41,7 @@ export function BestLaps({ circuits, circuit, rules, onChange }: Props) {
       {answer?.bestLaps[0] && (
         <table aria-labelledby="best-laps">
           <tbody>
-            {answer.bestLaps.map(({ name, timeMs, raceId }, index) => (
+            {answer.bestLaps.map(({ name, timeMs, raceId, hasGhost }, index) => (
               <tr key={name}>
                 <td class="number">{index + 1}</td>
                 <th scope="row">
@@ -48,6 +50,15 @@ export function BestLaps({ circuits, circuit, rules, onChange }: Props) {
                 <td class={index === 0 ? 'number fastest' : 'number'}>
                   <a href={`results?id=${raceId}`}>{formatTime(timeMs)}</a>
                 </td>
+                {canBeRaced && (
+                  <td class="number">
+                    {hasGhost && (
+                      <a href={trialLink(circuit.track, name)} aria-label={`Race the ghost of ${name}`}>
+                        Beat it
+                      </a>
+                    )}
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>

@@ -1,9 +1,11 @@
 import { render } from 'preact';
 import { useState } from 'preact/hooks';
+import { SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
 import type { Board, ListedRace, ResultsPage, ServerInfo } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { useQuery } from '../site/query.ts';
+import { SESSION_NAMES } from '../ui/session-words.ts';
 import { Select } from '../ui/widgets/fields.tsx';
 import { BestLaps } from './best-laps.tsx';
 import { circuitsOf, shownBoard } from './boards.ts';
@@ -19,7 +21,8 @@ function Results() {
   const { answer: server, error: serverError } = useApi<ServerInfo>('server');
   const { answer: listed, error: boardsError } = useApi<{ boards: Board[] }>('leaderboards');
   const [linkedId, track] = [query.get('id'), query.get('track') ?? ''];
-  const filter = track ? `track=${encodeURIComponent(track)}` : '';
+  const kind = SESSION_KINDS.find((known) => known === query.get('kind')) ?? 'race';
+  const filter = String(new URLSearchParams({ ...(track && { track }), ...(kind !== 'race' && { kind }) }));
   const circuits = server ? circuitsOf(server, listed?.boards ?? []) : [];
   // Races are filtered by the track's name, which its earlier layouts share, and which the server may not know.
   const labels = new Map([['', 'All tracks']]);
@@ -42,12 +45,18 @@ function Results() {
               value={track}
               onChange={(track) => changeQuery({ track, board: null, rules: null, pages: null })}
             />
+            <Select
+              label="Sessions"
+              options={SESSION_KINDS.map((kind) => [kind, SESSION_NAMES[kind]])}
+              value={kind}
+              onChange={(kind) => changeQuery({ kind: kind === 'race' ? null : kind, pages: null })}
+            />
             <a class="button" href={`api/results.csv?${filter}`}>
               Download CSV
             </a>
           </div>
           <Races
-            key={track}
+            key={filter}
             filter={filter}
             page={1}
             restoredPages={pages}
@@ -92,9 +101,11 @@ function Races({ filter, page, restoredPages, before, openFirst, onPage }: Races
   );
   if (!answer) return error ? <Problem error={error} /> : <p class="muted">Loading…</p>;
   if (answer.results.length === 0) {
+    const asked = new URLSearchParams(filter);
     return (
       <p class="panel muted">
-        No race has been finished {filter ? 'on this track' : 'here'} yet. <a href="./">Be the first</a>.
+        No {asked.has('kind') ? 'such session' : 'race'} has been finished{' '}
+        {asked.has('track') ? 'on this track' : 'here'} yet. <a href="./">Be the first</a>.
       </p>
     );
   }

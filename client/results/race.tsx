@@ -1,5 +1,6 @@
 import type { ListedRace, RaceEntry } from '../../shared/room/http-api.ts';
-import { formatCount, formatGap, formatTime } from '../ui/format.ts';
+import { formatCount, formatGap, formatPenalty, formatTime } from '../ui/format.ts';
+import { describeLength } from '../ui/session-words.ts';
 import { Swatch } from '../ui/swatch.tsx';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -7,7 +8,8 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 /** A line about the race, which opens to its classification and every lap. */
 export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
   const winner = race.entries.find(({ timeMs }) => timeMs !== null);
-  const fastestMs = Math.min(...race.entries.flatMap(({ lapsMs }) => lapsMs));
+  const fastestMs = Math.min(...race.entries.map(({ bestLapMs }) => bestLapMs ?? Infinity));
+  const timed = race.kind !== 'race';
   const arcade = race.rules === 'arcade';
   return (
     <details class="panel race" open={open}>
@@ -21,11 +23,13 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
           {WHEN.format(new Date(race.finishedAt))}
         </time>
         <span class="muted overview">
-          {formatCount(race.laps, 'lap')} · {formatCount(race.entries.length, 'car')} ·{' '}
+          {describeLength(race)} · {formatCount(race.entries.length, 'car')} ·{' '}
           {winner ? (
             <>
-              won by <bdi>{winner.name}</bdi>
+              {timed ? 'fastest lap by' : 'won by'} <bdi>{winner.name}</bdi>
             </>
+          ) : timed ? (
+            'nobody set a time'
           ) : race.entries[0]?.status === 'timeout' ? (
             <>
               ended before the flag, with <bdi>{race.entries[0].name}</bdi> in the lead
@@ -54,7 +58,7 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
                 <bdi>{entry.name}</bdi>
                 {entry.bot && <span class="tag muted wide-only">Bot</span>}
               </th>
-              <td class="number">{timeOf(entry, winner)}</td>
+              <td class="number">{timed && entry.timeMs === null ? 'No time' : timeOf(entry, winner)}</td>
               <td class={`number wide-only ${entry.bestLapMs === fastestMs ? 'fastest' : ''}`}>
                 {formatTime(entry.bestLapMs)}
               </td>
@@ -73,7 +77,7 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
         {race.selfReported && (
           <p class="muted">A peer-to-peer race: the players timed it themselves, so it sets no best lap.</p>
         )}
-        <a href={`results?id=${race.id}`}>Link to this race</a>
+        <a href={`results?id=${race.id}`}>Link to this {timed ? 'result' : 'race'}</a>
       </div>
     </details>
   );
@@ -81,19 +85,24 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
 
 /** A row of its own, so that it takes no width from the name. On a phone it also stands in for the hidden columns. */
 function Laps({ entry, fastestMs, arcade }: { entry: RaceEntry; fastestMs: number; arcade: boolean }) {
-  const { lapsMs, points, bot } = entry;
+  const { lapsMs, invalidLaps, cutPenaltyMs, points, bot } = entry;
   if (lapsMs.length === 0 && !arcade && !bot) return null;
   return (
-    <tr class={lapsMs.length > 1 ? 'laps' : 'laps narrow-only'}>
+    <tr class={lapsMs.length > 1 || invalidLaps.length > 0 ? 'laps' : 'laps narrow-only'}>
       <td />
       <td colSpan={arcade ? 4 : 3}>
         {bot && <span class="narrow-only">Bot</span>}
         {arcade && <span class="narrow-only">{formatCount(points, 'drone')}</span>}
         {lapsMs.map((lapMs, lap) => (
           <span key={lap} class={lapMs === fastestMs ? 'fastest' : undefined}>
-            {formatTime(lapMs)}
+            {invalidLaps.includes(lap) ? (
+              <s title="Off the road, so it sets no record">{formatTime(lapMs)}</s>
+            ) : (
+              formatTime(lapMs)
+            )}
           </span>
         ))}
+        {cutPenaltyMs > 0 && <span class="warn">{formatPenalty(cutPenaltyMs)} for cuts</span>}
       </td>
     </tr>
   );

@@ -1,7 +1,7 @@
 import { useErrorBoundary, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import type { ServerInfo } from '../../shared/room/http-api.ts';
 import { type Game, GameContext } from './game.ts';
-import { roomInAddress } from './join-flow.ts';
+import { destinationInAddress } from './join-flow.ts';
 import { Menu } from './menu/menu.tsx';
 import { NamePrompt } from './menu/name-prompt.tsx';
 import { Crash, JoinNotices } from './menu/notices.tsx';
@@ -15,7 +15,7 @@ export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound'
   const server = useServerJson<ServerInfo>('server').body;
   const [crash] = useErrorBoundary((error) => console.error(error));
   /** The room that a newcomer's link names, while they are asked for a name. */
-  const [invitation, setInvitation] = useState(() => (preferences.named ? null : roomInAddress()));
+  const [invitation, setInvitation] = useState(() => (preferences.named ? null : destinationInAddress()));
   const prefer: Game['prefer'] = (change) => setPreferences((before) => ({ ...before, ...change }));
   const join: Game['join'] = (destination) => {
     prefer({ named: true });
@@ -28,8 +28,8 @@ export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound'
   }, [preferences]);
   useLayoutEffect(() => {
     joinFlow.onChange = devices.onLatestChange = refresh;
-    const code = roomInAddress();
-    if (code && !invitation) join({ to: 'code', code });
+    const destination = destinationInAddress();
+    if (destination && !invitation) join(destination);
   }, []);
 
   if (crash) return <Crash error={crash} />;
@@ -37,7 +37,7 @@ export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound'
   return (
     <GameContext.Provider value={game}>
       {joinFlow.session ? <Room session={joinFlow.session} /> : <Menu />}
-      {invitation && <NamePrompt code={invitation} onDone={() => setInvitation(null)} />}
+      {invitation && <NamePrompt destination={invitation} onDone={() => setInvitation(null)} />}
       <JoinNotices />
     </GameContext.Provider>
   );

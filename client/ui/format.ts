@@ -6,7 +6,7 @@ export type SpeedUnit = (typeof SPEED_UNITS)[number];
 const PER_MPS: Record<SpeedUnit, number> = { mph: 3600 / 1609.344, 'km/h': 3.6 };
 
 /** `1:02.345`, or a dash where there is no time. */
-export function formatTime(timeMs: number | null, decimals: 1 | 3 = 3): string {
+export function formatTime(timeMs: number | null, decimals: 1 | 2 | 3 = 3): string {
   if (timeMs === null) return '–';
   const perSecond = 10 ** decimals;
   // Rounded before it is split, or 59.9996 s would read 0:60.000.
@@ -17,7 +17,7 @@ export function formatTime(timeMs: number | null, decimals: 1 | 3 = 3): string {
 }
 
 /** `+0.412` or `−1.250`, with minutes only when there are some. */
-export function formatGap(gapMs: number, decimals: 1 | 3 = 3): string {
+export function formatGap(gapMs: number, decimals: 1 | 2 | 3 = 3): string {
   return (gapMs < 0 ? '−' : '+') + formatTime(Math.abs(gapMs), decimals).replace(/^0:0?/, '');
 }
 
@@ -38,4 +38,20 @@ export function formatPlace(position: number): string {
 /** `1 lap`, `3 laps`. */
 export function formatCount(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `+4 s`. */
+export function formatPenalty(penaltyMs: number): string {
+  return `+${penaltyMs / 1000} s`;
+}
+
+/** `2:05`, counting down. */
+export function formatClock(leftMs: number): string {
+  const seconds = Math.ceil(leftMs / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+}
+
+/** `5 min`, or `90 s` for what is not whole minutes. */
+export function formatDuration(seconds: number): string {
+  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }

@@ -1,10 +1,12 @@
+import { isTrial, type Lobby } from '../../shared/connection/lobby.ts';
 import type { Platform } from '../../shared/connection/platform.ts';
 import { Session } from '../../shared/connection/session.ts';
 import type { Driver } from '../../shared/racing/frame.ts';
-import type { JoinRequest } from '../../shared/room/messages.ts';
+import type { Destination, JoinRequest } from '../../shared/room/messages.ts';
 import { Refusal } from '../../shared/room/refusal.ts';
 import { KeptSeats, type PeerRoute } from './kept-seats.ts';
 import { withPeerConsent } from './peer-consent.ts';
+import { trialInAddress } from './trial/address.ts';
 
 /** A race says when it next needs to run, so inputs leave on time even when frames are slow. This is the longest wait. */
 const IDLE_PUMP_MS = 50;
@@ -92,7 +94,7 @@ export class JoinFlow {
     if (outcome instanceof Session) {
       this.session = outcome;
       outcome.subscribe(() => this.#update());
-      showInAddress(outcome.lobby.code);
+      showInAddress(outcome.lobby);
     } else {
       this.refusal = outcome;
     }
@@ -102,8 +104,9 @@ export class JoinFlow {
   #update(): void {
     const { session, peerRoute } = this;
     if (session?.ended) {
-      const { code, quick, me } = session.lobby;
-      this.#request = { name: me.name, colour: me.colour, ...(quick ? { to: 'quick' } : { to: 'code', code }) };
+      const { code, quick, me, track } = session.lobby;
+      const room = isTrial(session.lobby) ? ({ to: 'trial', track } as const) : ({ to: 'code', code } as const);
+      this.#request = { name: me.name, colour: me.colour, ...(quick ? { to: 'quick' } : room) };
       this.refusal = session.ended === 'left' ? null : session.ended;
       this.session = null;
       this.#seats.release();
@@ -125,14 +128,18 @@ export class JoinFlow {
   };
 }
 
-export function roomInAddress(): string | null {
-  return new URLSearchParams(location.search).get('room')?.toUpperCase() || null;
+export function destinationInAddress(): Destination | null {
+  const code = new URLSearchParams(location.search).get('room')?.toUpperCase();
+  return code ? { to: 'code', code } : trialInAddress();
 }
 
 /** The address bar is an invite link, and is what a reload comes back to. */
-function showInAddress(code: string | null): void {
+function showInAddress(lobby: Lobby | null): void {
   const url = new URL(location.href);
-  if (code) url.searchParams.set('room', code);
-  else url.searchParams.delete('room');
+  if (lobby && isTrial(lobby)) url.searchParams.set('trial', lobby.track);
+  else {
+    for (const key of ['room', 'trial', 'ghost']) url.searchParams.delete(key);
+    if (lobby) url.searchParams.set('room', lobby.code);
+  }
   history.replaceState(null, '', url);
 }

@@ -22,6 +22,7 @@ const leaderboardQuery = z.object({
   rules: z.literal(RULES).default('classic'),
   layout: z.string().optional(),
 });
+const lapQuery = leaderboardQuery.pick({ rules: true }).extend({ name: z.string().regex(/^\P{Cc}{1,200}$/u) });
 
 const REPLAY_GONE = "This race's replay is no longer stored.";
 
@@ -66,8 +67,16 @@ export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Rou
     response.json({ track, rules, bestLaps } satisfies Leaderboard);
   });
 
+  routes.get('/leaderboards/:track/lap', async (request, response) => {
+    const { track } = request.params;
+    const { rules, name } = checked(lapQuery, request.query);
+    const layout = layouts.get(track) ?? refuse(404, `There is no track called ${track}.`);
+    response.json({ lap: await leaderboards.lapOf(layout, rules, name) });
+  });
+
   routes.get('/replays/:id', async (request, response) => {
-    const { id, selfReported } = await find(request.params.id);
+    const { id, selfReported, kind } = await find(request.params.id);
+    if (kind === 'trial') refuse(404, "A time trial's lap has a ghost, and no replay.");
     const why = selfReported ? 'Peer-to-peer races have no replay.' : REPLAY_GONE;
     const size = (await replays.sizeOf(id)) || refuse(404, why);
     async function* parts() {

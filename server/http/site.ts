@@ -96,6 +96,7 @@ function gameRoutes(
     protocolVersion: PROTOCOL_VERSION,
     tracks: tracks.map((track) => ({ name: track.name, title: track.title, lengthM: buildTrack(track).lengthM })),
     defaults: { track: registry.rotation[0], laps, rules, bots },
+    trackLimits: settings.trackLimits,
   };
   /** Whatever waits on a Redis that is down would wait until it is back. */
   const unlessRedisIsDown = <Value>(ask: () => Promise<Value>, instead: Value) =>

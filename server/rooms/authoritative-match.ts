@@ -6,6 +6,7 @@ import { joinOf } from '../../shared/room/line-up.ts';
 import type { Member } from '../../shared/room/view.ts';
 import type { Match, MatchRoom } from './match.ts';
 import type { Job } from './scheduler.ts';
+import { TrialLaps } from './trial-laps.ts';
 
 /** Snapshots go on this long after the end, so that the cars are seen to roll on under the results. */
 const RUN_ON_MS = 1500;
@@ -16,6 +17,7 @@ export class AuthoritativeMatch implements Match, Job {
   readonly #room: MatchRoom;
   readonly #setup: RaceSetup;
   readonly #authority: RaceAuthority;
+  readonly #trialLaps: TrialLaps | null;
   #stopsAtMs = Infinity;
 
   constructor(room: MatchRoom, setup: RaceSetup) {
@@ -24,6 +26,7 @@ export class AuthoritativeMatch implements Match, Job {
     this.tickZeroMs = nowMs;
     this.#room = room;
     this.#setup = setup;
+    this.#trialLaps = setup.timed?.kind === 'trial' ? new TrialLaps(setup, room.storeLap) : null;
     this.#authority = new RaceAuthority(setup, {
       nowMs,
       seed: randomInt(0x1_0000_0000),
@@ -71,9 +74,10 @@ export class AuthoritativeMatch implements Match, Job {
     const authority = this.#authority;
     try {
       const outgoing = authority.advance(nowMs);
+      this.#trialLaps?.storeNew(authority);
       if (authority.board.ended && this.#stopsAtMs === Infinity) {
         this.#stopsAtMs = nowMs + RUN_ON_MS;
-        this.#room.finish(authority.board.results(), authority.replayDraft());
+        this.#room.finish(authority.board.results(), authority.replayDraft(), Object.fromEntries(authority.ghosts));
       }
       for (const { to, bytes, reliable } of outgoing) this.#room.connections.get(to)?.send(bytes, reliable, nowMs);
       if (nowMs >= this.#stopsAtMs) this.dispose();

@@ -2,6 +2,7 @@ import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { Signal } from '../../shared/room/messages.ts';
 import type { Member } from '../../shared/room/view.ts';
+import type { FinishedRace } from '../store/finished-race.ts';
 import type { ClientConnection } from '../transport/client-connection.ts';
 import type { ServerContext } from './server-context.ts';
 
@@ -10,7 +11,9 @@ export interface MatchRoom {
   readonly context: ServerContext;
   readonly connections: ReadonlyMap<string, ClientConnection>;
   /** Called once. The room stores the results, and only then announces them. */
-  finish(results: Result[], replay: ReplayDraft | null): void;
+  finish(results: Result[], replay: ReplayDraft | null, ghosts?: FinishedRace['ghosts']): void;
+  /** A time trial's lap, which is stored as it is set. */
+  storeLap(lap: FinishedRace): void;
   fail(error: unknown): void;
 }
 

@@ -1,7 +1,5 @@
 import type { Client, Deferred } from '@colyseus/core';
-import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
-import type { Result } from '../../shared/racing/rules/scoreboard.ts';
-import { kindOfSession, type Mode, type RaceSetup } from '../../shared/racing/rules/setup.ts';
+import { kindOfSession, type RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { TOPOLOGIES } from '../../shared/racing/topologies.ts';
 import { type Departure, EndingRecorder, type StopReason } from '../../shared/room/ending.ts';
 import { type LifecycleOptions, RoomLifecycle } from '../../shared/room/lifecycle.ts';
@@ -9,6 +7,7 @@ import { NONE, type RoomListing, type ToRoom, type Transport } from '../../share
 import { Presence, type PresenceState } from '../../shared/room/presence.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { type Member, type Outcome, type RaceStorage, ROOM_SEATS } from '../../shared/room/view.ts';
+import type { FinishedRace } from '../store/finished-race.ts';
 import type { ClientConnection } from '../transport/client-connection.ts';
 import { AuthoritativeMatch } from './authoritative-match.ts';
 import { GuardedRoom, type Guest, type RoomSetup } from './guarded-room.ts';
@@ -289,7 +288,8 @@ export class RaceRoom extends GuardedRoom {
     const room: MatchRoom = {
       context: this.context,
       connections: this.connections,
-      finish: (results, replay) => this.#finish(mode, setup, results, replay),
+      finish: (results, replay, ghosts) => this.#finish({ mode, setup, results, replay, ghosts }),
+      storeLap: (lap) => this.#headless.isMeasurement || void this.context.saveRace(this.#asStored(lap)),
       fail: (error) => this.fail(error),
     };
     this.#ending = new EndingRecorder();
@@ -303,7 +303,8 @@ export class RaceRoom extends GuardedRoom {
     );
   }
 
-  #finish(mode: Mode, setup: RaceSetup, results: Result[], replay: ReplayDraft | null): void {
+  #finish(finished: FinishedRace): void {
+    const { mode, setup, results } = finished;
     const { members } = this.#lifecycle;
     // A race that every player left in their first lap would only clutter the results.
     const abandoned = members.size === 0 && results.every(({ bot, lapsMs }) => bot || lapsMs.length === 0);
@@ -320,10 +321,16 @@ export class RaceRoom extends GuardedRoom {
       measurement: this.#headless.isMeasurement,
       ...this.#ending.explain(setup, results),
     };
-    const isKept = started && !abandoned && !outcome.measurement;
-    const race = isKept ? { mode, setup, results: this.#headless.markAsBots(results), replay } : null;
+    // A time trial's laps were stored as they were set.
+    const isKept = started && !abandoned && !outcome.measurement && outcome.kind !== 'trial';
+    const race = isKept ? this.#asStored(finished) : null;
     const report = (storage: RaceStorage) => this.#announce({ ...outcome, ...storage });
     this.announced = storeRace(this.context.saveRace, race, report).catch((error) => this.fail(error));
+  }
+
+  #asStored(race: FinishedRace): FinishedRace {
+    const unranked = this.context.settings.trackLimits && !race.setup.trackLimits;
+    return { ...race, results: this.#headless.markAsBots(race.results), unranked };
   }
 
   /** A race that had to wait is announced again once it is stored, unless a later one has ended by then. */

@@ -7,6 +7,7 @@ import { pathsIn } from './data-folder.ts';
 import type { Database } from './database/database.ts';
 import { explain } from './errors.ts';
 import type { FinishedRace, StampedRace } from './finished-race.ts';
+import { recoverGhosts } from './recover-ghosts.ts';
 import { ReplayFiles } from './replays/replay-files.ts';
 import { ReplayRows } from './replays/replay-rows.ts';
 import { ReplayStore } from './replays/replay-store.ts';
@@ -45,6 +46,7 @@ export async function openBackend(settings: StoreSettings, notify: (notice: Noti
     const { found = 0, gone = 0 } = (await files?.reconcile()) ?? {};
     resultsVanished = isEmpty && found > 0 && !listedBefore;
     if (gone > 0) log('warn', { replays: gone }, 'replays have gone from replays/ since the last run');
+    await recoverGhosts(db, medium, log);
     await replays.makeRoom(0);
   } catch (error) {
     log('error', { cause: explain(error).message }, 'the stored replays could not be counted and trimmed');

@@ -1,4 +1,5 @@
 import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
+import type { Ghost } from '../../shared/racing/replay/ghost.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { Mode, RaceSetup } from '../../shared/racing/rules/setup.ts';
 
@@ -7,6 +8,10 @@ export interface FinishedRace {
   mode: Mode;
   setup: RaceSetup;
   results: Result[];
+  /** By slot, each player's best lap. Those that reach a leaderboard are kept. */
+  ghosts?: Record<number, Ghost>;
+  /** The room's owner switched off the track limits under which the server's leaderboards are set. */
+  unranked?: boolean;
   /**
    * A draft, whose buffers the store takes over, or a replay that is encoded already.
    * Null for a peer-to-peer race, which the server did not simulate.

@@ -72,4 +72,6 @@ export const MIGRATIONS: readonly Migration[] = [
     'ALTER TABLE entries ADD cut_penalty_ms INTEGER NOT NULL DEFAULT 0',
     'ALTER TABLE laps ADD valid INTEGER NOT NULL DEFAULT 1',
   ],
+
+  () => ['ALTER TABLE best_laps ADD ghost TEXT'],
 ];

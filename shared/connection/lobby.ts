@@ -32,3 +32,7 @@ export function lobbyOf(state: RoomState, myId: string, outcome: Outcome | null)
   const seats = ROOM_SEATS[state.mode];
   return { ...state, members, me, seats, ownerId: state.ownerId || null, startsInS: known(state.startsInS), outcome };
 }
+
+export function isTrial({ sessions }: Lobby): boolean {
+  return sessions[0].kind === 'trial';
+}

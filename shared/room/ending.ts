@@ -34,7 +34,7 @@ export class EndingRecorder {
 
   explain(setup: RaceSetup, results: readonly Result[]): Ending {
     const bySlot = [...results].sort((a, b) => a.slot - b.slot);
-    const cutShort = results.some(({ status }) => status === 'timeout');
+    const cutShort = setup.timed || results.some(({ status }) => status === 'timeout');
     return {
       stoppedBy: cutShort ? (this.#stoppedBy ?? (isDeserted(setup, bySlot) ? 'no-players' : null)) : null,
       departures: bySlot.map(({ slot, status }) => (status === 'disconnected' && this.#departures.get(slot)) || null),

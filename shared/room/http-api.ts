@@ -1,5 +1,6 @@
 // The JSON of the server's HTTP routes, as docs/api.md describes it.
 
+import type { Ghost } from '../racing/replay/ghost.ts';
 import type { Result } from '../racing/rules/scoreboard.ts';
 import type { Mode, Rules, SessionKind } from '../racing/rules/setup.ts';
 import type { Transport } from './messages.ts';
@@ -13,6 +14,8 @@ export interface ServerInfo {
   tracks: { name: string; title: string; lengthM: number }[];
   /** What a new room starts with. */
   defaults: RaceChoice;
+  /** Whether new rooms have track limits, and laps need them to reach a leaderboard. */
+  trackLimits: boolean;
 }
 
 export interface AdminPlayer {
@@ -101,6 +104,15 @@ export interface BestLap {
   timeMs: number;
   raceId: string;
   finishedAt: string;
+  hasGhost: boolean;
+}
+
+/** One name's lap on a leaderboard. */
+export interface GhostLap {
+  name: string;
+  timeMs: number;
+  /** Null for a lap of over ten minutes, or one whose replay was deleted before ghosts were kept. */
+  ghost: Ghost | null;
 }
 
 /** A leaderboard that holds at least one lap. */

@@ -38,6 +38,15 @@ describe.each(['first', 'second'])('on its %s start with a copy of the folder, a
     for (const race of races) expect(await (await get(`results/${race.id}`)).json()).toMatchObject(race);
   });
 
+  test('has taken a ghost from the replay for each lap on a board', async () => {
+    const { bestLaps } = await (await get('leaderboards/sprint')).json();
+    expect(bestLaps.length).toBeGreaterThan(0);
+    for (const { name, timeMs } of bestLaps) {
+      const { lap } = await (await get(`leaderboards/sprint/lap?${new URLSearchParams({ name })}`)).json();
+      expect(lap.ghost.lapMs).toBe(timeMs);
+    }
+  });
+
   test('exports the same CSV, with any new columns after the old', async () => {
     const [before, now] = [released('answers/results.csv'), await bytesOf('results.csv')].map((csv) => parse(csv));
     expect(now.map((row) => row.slice(0, before[0].length))).toEqual(before);

@@ -1,5 +1,6 @@
 // Drivers who leave the road on purpose.
 import { BotDriver } from '../../shared/racing/bots/driver.ts';
+import { driveMedalLaps } from '../../shared/racing/bots/medals.ts';
 import { referenceLine } from '../../shared/racing/bots/reference-line.ts';
 import { Race } from '../../shared/racing/rules/race.ts';
 import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
@@ -52,4 +53,9 @@ export function soloRace(seenTrack, { skill = 1, laps = 1, keyboard = false } = 
   const setup = withLimits({ heat: 1, track: seenTrack.source, laps, rules: 'classic', entrants, startTick: 1 });
   const { board } = runRace(setup, [new BotDriver(seenTrack, { seed: 1, skill, keyboard })]);
   return { ...board.results()[0], cuts: board.log.filter(({ type }) => type === 'cut') };
+}
+
+export function medalsAt(track) {
+  const laps = driveMedalLaps({ track: track.source, trackLimits: referenceLine(track) });
+  for (let step = laps.next(); ; step = laps.next()) if (step.done) return step.value;
 }

@@ -6,8 +6,10 @@ import { Practice, timeFlyingLap } from '../../shared/racing/bots/practice.ts';
 import { wantsRespawn } from '../../shared/racing/sim/input.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import { misplacedWalls } from '../support/circuits.ts';
+import { medalsAt, runRace, soloRace, withLimits, withRunOffAsRoad } from '../support/cutting.ts';
 import { mixedField } from '../support/driving.ts';
 import { outsideData } from '../support/outside-data.ts';
+import { setupOf } from '../support/virtual.ts';
 
 const { dir, describeWithData } = outsideData('tracks');
 const { tracks, refused } = loadTrackFolder(dir);
@@ -36,6 +38,20 @@ describeWithData('a folder of real circuits', () => {
   });
 });
 
+describeWithData.each([1, 0.4])('a driver of skill %d', (skill) => {
+  test.each([
+    ['first', 800, 1150],
+    ['second', 2000, 2300],
+    ['third', 3800, 4250],
+  ])("loses by cutting Monza's %s chicane", (_, fromM, toM) => {
+    const monza = buildTrack(tracks.find(({ name }) => name === 'monza'));
+    const clean = soloRace(monza, { skill });
+    const cut = soloRace(withRunOffAsRoad(monza, { fromM, toM, depthM: 3.5 }), { skill });
+    expect(cut.timeMs - cut.cutPenaltyMs).toBeLessThan(clean.timeMs);
+    expect(cut.timeMs).toBeGreaterThan(clean.timeMs);
+  });
+});
+
 describeWithData.each(CIRCUITS)('%s', (name, lengthM, crossings) => {
   const load = () => buildTrack(tracks.find((source) => source.name === name));
 
@@ -48,6 +64,18 @@ describeWithData.each(CIRCUITS)('%s', (name, lengthM, crossings) => {
 
   test('is lapped by a bot at racing speed', () => {
     expect(lengthM / timeFlyingLap(load()).lapS).toBeGreaterThan(40);
+  });
+
+  test('is raced within track limits by bots of any skill, on keys too, and has three medals', () => {
+    for (const how of [{ skill: 1 }, { skill: 0.3 }, { skill: 0.95, keyboard: true }]) {
+      expect(soloRace(load(), { ...how, laps: 2 })).toMatchObject({ status: 'finished', invalidLaps: [] });
+    }
+    expect(medalsAt(load())).toHaveLength(3);
+  });
+
+  test('costs no car of a full field a penalty', () => {
+    const { board } = runRace(withLimits(setupOf({ players: 16, track: load().source })), mixedField(load(), 16));
+    expect(board.log.filter(({ type }) => type === 'cut')).toEqual([]);
   });
 
   test('is lapped by a field of sixteen, with no need of a respawn', () => {

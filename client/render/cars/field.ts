@@ -22,6 +22,8 @@ const SHOWN_LOCK_RAD = 0.26;
 /** Draws every car. */
 export class Field {
   readonly motions: readonly CarMotion[];
+  /** For a session in which every car is a ghost: the followed one is drawn solid all the same. */
+  solidFocus = false;
   readonly #paints: readonly number[];
   readonly #near: Batch;
   readonly #far: Batch;
@@ -50,7 +52,7 @@ export class Field {
       if (isGone(pose) || dx * gaze.x + dy * gaze.y < -FADE_FROM_M) continue;
       const awayM = length(dx, dy);
       const clear = slot === focusSlot ? 1 : ramp(awayM, FADED_AT_M, FADE_FROM_M);
-      const opacity = clear * (isGhost(pose) ? GHOST_OPACITY : 1);
+      const opacity = clear * (isGhost(pose) && !(this.solidFocus && slot === focusSlot) ? GHOST_OPACITY : 1);
       if (opacity === 0) continue;
       const solid = awayM < detailM ? this.#near : this.#far;
       this.#put(opacity < 1 ? this.#ghosts : solid, pose, slot, opacity, raceTimeMs);

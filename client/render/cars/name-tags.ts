@@ -1,4 +1,4 @@
-import { LinearFilter, type PerspectiveCamera, Vector2, Vector3 } from 'three';
+import { LinearFilter, type PerspectiveCamera, type Texture, Vector2, Vector3 } from 'three';
 import { lerp } from '../../../shared/math/scalar.ts';
 import type { Entrant } from '../../../shared/racing/rules/setup.ts';
 import type { Pose } from '../../../shared/racing/sim/pose.ts';
@@ -57,6 +57,8 @@ function paintTag(pen: CanvasRenderingContext2D, entrant: Entrant, top: number):
 export class NameTags {
   readonly #batch: Batch;
   readonly #viewport: Vector2;
+  readonly #picture: Texture;
+  #pen: CanvasRenderingContext2D | undefined;
   readonly #point = new Vector3();
   /** Kept in order of distance. Places are in CSS pixels from the middle of the canvas. */
   readonly #tags;
@@ -73,8 +75,10 @@ export class NameTags {
       opacity: 0,
     }));
     const picture = stage.picture(ROW.width, ROW.height * entrants.length, (pen) => {
-      for (const tag of this.#tags) tag.rowWidth = paintTag(pen, entrants[tag.slot], ROW.height * tag.slot);
+      this.#pen = pen;
     });
+    this.#picture = picture;
+    this.paint(entrants);
     picture.minFilter = LinearFilter;
     const material = stage.material({ ...BLENDED, ...SHADERS, depthTest: false }, picture);
     const attributes = ['box', 'source'];
@@ -85,6 +89,14 @@ export class NameTags {
       attributes,
       capacity: entrants.length,
     });
+  }
+
+  paint(entrants: readonly Entrant[]): void {
+    const pen = this.#pen;
+    if (!pen) return;
+    pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
+    for (const tag of this.#tags) tag.rowWidth = paintTag(pen, entrants[tag.slot], ROW.height * tag.slot);
+    this.#picture.needsUpdate = true;
   }
 
   hide(): void {

@@ -16,7 +16,7 @@ export function CarPicker({ race, frame, focus, onPick }: HudProps & { onPick: (
   const step = (places: number) => onPick(carBehind({ race, frame, focus }, places));
   useShortcuts({ ArrowLeft: () => step(-1), ArrowRight: () => step(1) });
 
-  const { name, colour } = race.setup.entrants[focus];
+  const { name, colour } = race.board.entrants[focus];
   return (
     <div class="car-picker">
       <button type="button" aria-label="Watch the car ahead" onClick={() => step(-1)}>

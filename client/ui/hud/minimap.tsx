@@ -15,7 +15,7 @@ export function Minimap({ race, frame, focus }: HudProps) {
             const car = frame.cars[slot];
             if (car.flags & GONE) return null;
             const [x, y] = project(car.x, car.y);
-            const fill = COLOURS[race.setup.entrants[slot].colour].hex;
+            const fill = COLOURS[race.board.entrants[slot].colour].hex;
             const followed = slot === focus;
             return (
               <circle

@@ -1,9 +1,10 @@
 import { useMemo } from 'preact/hooks';
 import { raceDistanceM } from '../../../shared/racing/rules/places.ts';
-import { formatCount, formatGap } from '../format.ts';
+import { finishTimeMs } from '../../../shared/racing/rules/scoreboard.ts';
+import { formatCount, formatGap, formatPenalty, formatTime } from '../format.ts';
 import { Swatch } from '../swatch.tsx';
 import type { HudProps } from './shown-race.ts';
-import { RaceFront } from './timing.ts';
+import { isFinishProvisional, RaceFront } from './timing.ts';
 import './parts.css';
 
 interface Props extends HudProps {
@@ -12,7 +13,7 @@ interface Props extends HudProps {
   progress?: { passedAtMs(slot: number, distanceM: number): number | null };
 }
 
-/** The timing tower: every car in order, with its gap to the front. With `onPick`, a row can be chosen. */
+/** The timing tower: every car in order, with its gap to the front or to the best lap. With `onPick`, a row can be chosen. */
 export function Standings({ race, frame, focus, onPick, progress }: Props) {
   const { board, setup, track } = race;
   const front = useMemo(() => new RaceFront(), [setup]);
@@ -25,11 +26,17 @@ export function Standings({ race, frame, focus, onPick, progress }: Props) {
   const [leader] = order;
   if (frame.raceTimeMs >= 0) front.record(distancesM[leader], frame.raceTimeMs);
 
+  const lapGapOf = (slot: number): string => {
+    const { bestLapMs } = board.scores[slot];
+    if (bestLapMs === null) return 'No time';
+    return slot === leader ? formatTime(bestLapMs) : formatGap(bestLapMs - (board.scores[leader].bestLapMs ?? 0));
+  };
   const gapOf = (slot: number): string => {
-    const { status, connected, splitsMs } = board.scores[slot];
-    if (status === 'finished') {
-      const last = splitsMs.length - 1;
-      return slot === leader ? 'Winner' : formatGap(splitsMs[last] - board.scores[leader].splitsMs[last], 1);
+    const { status, connected } = board.scores[slot];
+    const [timeMs, winnerMs] = [slot, leader].map((car) => finishTimeMs(board.scores[car]));
+    if (timeMs !== null && winnerMs !== null) {
+      if (slot !== leader) return formatGap(timeMs - winnerMs, 1);
+      return isFinishProvisional(board, slot, frame.raceTimeMs) ? 'Finished' : 'Winner';
     }
     if (status !== 'racing') return 'Out';
     if (!connected) return 'Away';
@@ -45,15 +52,16 @@ export function Standings({ race, frame, focus, onPick, progress }: Props) {
   return (
     <ol class="standings" aria-label="Standings">
       {order.map((slot, index) => {
-        const { name, colour } = setup.entrants[slot];
-        const { status, points } = board.scores[slot];
+        const { name, colour } = board.entrants[slot];
+        const { status, points, penaltyMs } = board.scores[slot];
         const cells = (
           <>
             <b>{index + 1}</b>
             <Swatch colour={colour} />
             <bdi>{name}</bdi>
             {setup.rules === 'arcade' && <span class="points">{points}</span>}
-            <span class="gap">{gapOf(slot)}</span>
+            {penaltyMs > 0 && <span class="penalty">{formatPenalty(penaltyMs)}</span>}
+            <span class="gap">{setup.timed ? lapGapOf(slot) : gapOf(slot)}</span>
           </>
         );
         return (

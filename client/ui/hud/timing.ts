@@ -1,6 +1,6 @@
 // The timing screen's arithmetic: gaps to the front, and splits against the best.
 import { lerp } from '../../../shared/math/scalar.ts';
-import { type Scoreboard, SECTORS } from '../../../shared/racing/rules/scoreboard.ts';
+import { type Score, type Scoreboard, SECTORS } from '../../../shared/racing/rules/scoreboard.ts';
 
 const MARK_SPACING_M = 10;
 /** Time that moves by more than this was skipped, by a seek or a hidden tab, and the front was not seen meanwhile. */
@@ -40,34 +40,43 @@ interface Split {
   elapsedMs: number;
   /** Against the best that anyone had set at this point of a lap. Null for the first to get here. */
   deltaMs: number | null;
-  rank: 'fastest' | 'personal-best' | 'slower';
+  rank: 'fastest' | 'personal-best' | 'slower' | 'invalid';
 }
 
-export function lapStartMs(splitsMs: readonly number[], lap: number): number {
-  return lap === 0 ? 0 : splitsMs[lap * SECTORS - 1];
+/** How long the lap that is on has lasted. Null in a timed session's run-up. */
+export function runningLapMs({ lapStartsMs, lapsMs }: Score, raceTimeMs: number): number | null {
+  const startMs = lapStartsMs.at(lapsMs.length);
+  return startMs === undefined ? null : raceTimeMs - startMs;
 }
 
 export function latestSplit(board: Scoreboard, slot: number): Split | null {
-  const own = board.scores[slot].splitsMs;
+  const score = board.scores[slot];
+  const own = score.splitsMs;
   if (own.length === 0) return null;
   const latest = own.length - 1;
   const sector = latest % SECTORS;
-  const elapsedAt = (splitsMs: number[], index: number) =>
-    splitsMs[index] - lapStartMs(splitsMs, Math.floor(index / SECTORS));
-  const bestBefore = (splitsMs: number[]) =>
-    splitsMs.reduce(
-      (best, atMs, index) =>
-        index % SECTORS === sector && atMs < own[latest] ? Math.min(best, elapsedAt(splitsMs, index)) : best,
-      Infinity,
-    );
-  const elapsedMs = elapsedAt(own, latest);
-  const bestMs = Math.min(...board.scores.map((score) => bestBefore(score.splitsMs)));
-  const ownRank = elapsedMs < bestBefore(own) ? 'personal-best' : 'slower';
+  const lapOf = (index: number) => Math.floor(index / SECTORS);
+  const elapsedAt = ({ splitsMs, lapStartsMs }: Score, index: number) => splitsMs[index] - lapStartsMs[lapOf(index)];
+  const bestBefore = (car: Score) =>
+    car.splitsMs.reduce((best, atMs, index) => {
+      const counts = index % SECTORS === sector && atMs < own[latest] && !car.invalidLaps.includes(lapOf(index));
+      return counts ? Math.min(best, elapsedAt(car, index)) : best;
+    }, Infinity);
+  const elapsedMs = elapsedAt(score, latest);
+  const split = { sector, atMs: own[latest], elapsedMs };
+  if (score.invalidLaps.includes(lapOf(latest))) return { ...split, deltaMs: null, rank: 'invalid' };
+  const bestMs = Math.min(...board.scores.map(bestBefore));
+  const ownRank = elapsedMs < bestBefore(score) ? 'personal-best' : 'slower';
   return {
-    sector,
-    atMs: own[latest],
-    elapsedMs,
+    ...split,
     deltaMs: bestMs === Infinity ? null : elapsedMs - bestMs,
     rank: elapsedMs < bestMs ? 'fastest' : ownRank,
   };
+}
+
+/** Whether a car that is still racing may yet finish inside this finisher's penalty. */
+export function isFinishProvisional({ scores }: Scoreboard, slot: number, raceTimeMs: number): boolean {
+  const { splitsMs, penaltyMs } = scores[slot];
+  const isRunning = penaltyMs > 0 && raceTimeMs < splitsMs[splitsMs.length - 1] + penaltyMs;
+  return isRunning && scores.some(({ status }) => status === 'racing');
 }

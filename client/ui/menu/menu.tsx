@@ -29,9 +29,14 @@ export function Menu() {
         </header>
         <div class="stack ways-in">
           <NameField value={preferences.name} onInput={(name) => prefer({ name })} />
-          <button type="button" class="primary quick" onClick={() => join({ to: 'quick' })}>
-            Quick race
-          </button>
+          <div class="drive-now">
+            <button type="button" class="primary quick" onClick={() => join({ to: 'quick' })}>
+              Quick race
+            </button>
+            <button type="button" onClick={() => join({ to: 'trial' })}>
+              Time trial
+            </button>
+          </div>
           <div class="pair">
             <button type="button" disabled={!server} onClick={() => setMaking(true)}>
               Make a room

@@ -1,21 +1,25 @@
+import type { Destination } from '../../../shared/room/messages.ts';
 import { useGame } from '../game.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { NameField } from '../widgets/name-field.tsx';
 
 /** For a newcomer who came by link. A race may take them before they reach the lobby's own field. */
-export function NamePrompt({ code, onDone }: { code: string; onDone: () => void }) {
+export function NamePrompt({ destination, onDone }: { destination: Destination; onDone: () => void }) {
   const { preferences, prefer, join, joinFlow } = useGame();
   const submit = (event: Event) => {
     event.preventDefault();
     onDone();
-    join({ to: 'code', code });
+    join(destination);
   };
   const decline = () => {
     onDone();
     joinFlow.leave();
   };
   return (
-    <Dialog title="You are invited to race" onClose={decline}>
+    <Dialog
+      title={destination.to === 'trial' ? 'You are invited to set a lap' : 'You are invited to race'}
+      onClose={decline}
+    >
       <form class="stack" onSubmit={submit}>
         <NameField
           value={preferences.name}
@@ -23,7 +27,7 @@ export function NamePrompt({ code, onDone }: { code: string; onDone: () => void 
           onFocus={(event) => event.currentTarget.select()}
         />
         <button type="submit" class="primary">
-          Join the room
+          {destination.to === 'trial' ? 'Start the time trial' : 'Join the room'}
         </button>
       </form>
     </Dialog>

@@ -1,6 +1,7 @@
 import { useRef } from 'preact/hooks';
 import { playersAreOut } from '../../../shared/racing/rules/deadline.ts';
 import { isWrongWay, raceDistanceM } from '../../../shared/racing/rules/places.ts';
+import { GONE } from '../../../shared/racing/sim/state.ts';
 import { useControlNames } from '../control-names.ts';
 import { ControlsGuide } from '../controls-guide.tsx';
 import { useGame } from '../game.ts';
@@ -12,17 +13,31 @@ import { RocketGauge } from '../hud/rocket-gauge.tsx';
 import type { HudProps } from '../hud/shown-race.ts';
 import { Speedometer } from '../hud/speedometer.tsx';
 import { Standings } from '../hud/standings.tsx';
+import { gapToGhostMs } from '../trial/ghost-car.ts';
+import { Targets } from '../trial/targets.tsx';
+import type { Trial } from '../trial/use-trial.ts';
+import { RunButtons } from './run-buttons.tsx';
 import { TouchPad } from './touch-pad.tsx';
 import './race.css';
 
 /** A car that has been slower than this for this long is taken to be stuck. */
 const STUCK = { speedMps: 4, forMs: 2000 };
 
-/** Lays the HUD's parts over the picture. With `onPick`, the player is watching and may choose a car. */
-export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean; onPick?: (slot: number) => void }) {
+interface Props extends HudProps {
+  driving: boolean;
+  hasSlot: boolean;
+  trial: Trial | null;
+  /** Opens a time trial's choice of ghost and track. */
+  onTrialMenu(): void;
+  /** With it, the player is watching and may choose a car. */
+  onPick?: (slot: number) => void;
+}
+
+/** Lays the HUD's parts over the picture. */
+export function Hud({ driving, hasSlot, trial, onTrialMenu, onPick, ...shown }: Props) {
   const { preferences, devices, joinFlow } = useGame();
   const { race, frame, focus } = shown;
-  const { rules } = race.setup;
+  const { rules, timed } = race.setup;
   const car = frame.cars[focus];
   const movedAtMs = useRef<number | null>(null);
   if (Math.hypot(car.vx, car.vy) > STUCK.speedMps) movedAtMs.current = frame.raceTimeMs;
@@ -39,10 +54,19 @@ export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean
   return (
     <>
       <div class="field-order">
-        <PlaceAndLap {...shown} />
-        <Standings {...shown} onPick={onPick} />
+        {trial ? <Targets trial={trial} /> : <PlaceAndLap {...shown} />}
+        {(!trial || race.board.order().length > 1) && <Standings {...shown} onPick={onPick} />}
+        {timed && (
+          <RunButtons {...shown} driving={driving} hasSlot={hasSlot} onRestart={respawn}>
+            {trial && (
+              <button type="button" onClick={onTrialMenu}>
+                Options
+              </button>
+            )}
+          </RunButtons>
+        )}
       </div>
-      <LapTimes {...shown} />
+      <LapTimes {...shown} gapMs={gapToGhostMs(shown, trial?.ghost ?? null)} />
       <Minimap {...shown} />
       <div class="dashboard">
         {rules === 'arcade' && <RocketGauge {...shown} />}
@@ -50,16 +74,16 @@ export function Hud({ driving, onPick, ...shown }: HudProps & { driving: boolean
       </div>
       <div class="news">
         <Banner {...shown} />
-        {driving && (stuck || isWrongWay(race.track, car)) && (
+        {driving && !timed && (stuck || isWrongWay(race.track, car)) && (
           <button type="button" onPointerDown={respawn}>
             {touch || !respawnControl ? 'Respawn' : `Respawn (${respawnControl})`}
           </button>
         )}
       </div>
       <div class="prompt">
-        {onPick && <CarPicker {...shown} onPick={onPick} />}
-        {onPick && joinFlow.session?.lobby.me.spectating === false && <p>You are in the next race.</p>}
-        {onPick && playersAreOut(race.setup, race.board.scores) && (
+        {onPick && !(car.flags & GONE) && <CarPicker {...shown} onPick={onPick} />}
+        {onPick && !timed && joinFlow.session?.lobby.me.spectating === false && <p>You are in the next race.</p>}
+        {onPick && !trial && playersAreOut(race.setup, race.board.scores) && (
           <button type="button" onClick={() => joinFlow.session?.skipToResults()}>
             Skip to the results
           </button>

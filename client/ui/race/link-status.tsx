@@ -42,7 +42,7 @@ export function LinkAlert({ session: { link, addedTrouble }, race, started }: Li
   const trouble = describeTrouble(
     link,
     started ? race.stats(performance.now()).trouble : null,
-    race.setup.entrants,
+    race.board.entrants,
     addedTrouble,
   );
   return (

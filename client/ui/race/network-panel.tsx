@@ -90,7 +90,7 @@ function Paths({ session: { link }, race }: LinkProps) {
             <td class="number">{formatPing(link.serverRttMs)}</td>
           </tr>
           {link.peers.map(({ address, path }) => {
-            const entrant = race.setup.entrants.at(address);
+            const entrant = race.board.entrants.at(address);
             return (
               <tr key={address}>
                 <th scope="row">
@@ -115,7 +115,7 @@ function Graphs({ race, samples }: { race: LinkProps['race']; samples: readonly 
     return { label, colour, values: samples.map(read) };
   };
   const peerLines = (latest?.stats.peers ?? []).flatMap(({ player: slot }) => {
-    const entrant = race.setup.entrants.at(slot);
+    const entrant = race.board.entrants.at(slot);
     const read = ({ stats }: NetSample) => stats.peers.find((peer) => peer.player === slot)?.rttMs ?? null;
     return entrant ? [line(entrant.name, read, COLOURS[entrant.colour].hex)] : [];
   });

@@ -12,6 +12,8 @@ interface Props {
   race: RaceClient;
   driving: boolean;
   onNetwork: () => void;
+  /** Only in a time trial. */
+  onTrialMenu?: () => void;
   onClose: () => void;
 }
 
@@ -20,11 +22,13 @@ function toggleFullscreen(): void {
   change.catch((error) => console.warn('The browser refused to change to or from full screen.', error));
 }
 
-export function RaceMenu({ session, race: { setup, board, slot }, driving, onNetwork, onClose }: Props) {
+export function RaceMenu({ session, race: { setup, board, slot }, driving, onNetwork, onTrialMenu, onClose }: Props) {
   const { joinFlow, devices } = useGame();
   const [setting, setSetting] = useState(false);
   const { noUdp } = session.link;
   const othersRace = board.scores.some(({ status }, other) => status === 'racing' && other !== slot);
+  const what = setup.timed ? 'session' : 'race';
+  const stopLabel = setup.timed ? 'Go to the pits' : othersRace ? 'Give up and watch' : 'Give up';
   const item = (label: string, action: () => void) => (
     <button
       type="button"
@@ -37,9 +41,9 @@ export function RaceMenu({ session, race: { setup, board, slot }, driving, onNet
     </button>
   );
   return (
-    <Dialog title="The race goes on" onClose={onClose}>
+    <Dialog title={`The ${what} goes on`} onClose={onClose}>
       <button type="button" class="primary" onClick={onClose}>
-        Back to the race
+        Back to the {what}
       </button>
       <div class="actions">
         <button type="button" onClick={() => setSetting(true)}>
@@ -49,9 +53,12 @@ export function RaceMenu({ session, race: { setup, board, slot }, driving, onNet
         {document.fullscreenEnabled && item('Full screen', toggleFullscreen)}
       </div>
       <div class="actions">
-        {driving && item(othersRace ? 'Give up and watch' : 'Give up', () => session.surrender())}
-        {playersAreOut(setup, board.scores) && item('Skip to the results', () => session.skipToResults())}
-        {item('Leave the room', () => joinFlow.leave())}
+        {onTrialMenu && item('Ghost, track and link', onTrialMenu)}
+        {driving && !onTrialMenu && item(stopLabel, () => session.surrender())}
+        {!onTrialMenu &&
+          playersAreOut(setup, board.scores) &&
+          item('Skip to the results', () => session.skipToResults())}
+        {item(onTrialMenu ? 'Leave the time trial' : 'Leave the room', () => joinFlow.leave())}
       </div>
       {driving && <ControlsGuide device={devices.latest} rules={setup.rules} />}
       {noUdp && <p class="hint warn">{noUdp.message}</p>}

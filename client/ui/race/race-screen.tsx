@@ -1,12 +1,16 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { RaceClient } from '../../../shared/racing/race-client.ts';
+import { kindOfSession } from '../../../shared/racing/rules/setup.ts';
 import { GONE } from '../../../shared/racing/sim/state.ts';
 import type { MenuCommand } from '../../input/gamepad.ts';
 import { useGame } from '../game.ts';
 import { carBehind } from '../hud/car-picker.tsx';
+import { SESSION_NAMES } from '../session-words.ts';
 import { MuteButton } from '../settings.tsx';
 import { useShortcuts } from '../shortcuts.ts';
+import { TrialDialog } from '../trial/trial-dialog.tsx';
+import { useTrial } from '../trial/use-trial.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { IconButton } from '../widgets/icon.tsx';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
@@ -35,12 +39,21 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
   const [menuOpen, setMenuOpen] = useState(false);
   const [panelOpen, setPanelOpen] = useState(false);
   const [warned, setWarned] = useState(false);
-  const { canvas, frame, missing } = useStage(session, race, { focus, driving, over, preferences });
+  const [trialOpen, setTrialOpen] = useState(false);
+  const trial = useTrial(race);
+  const ghost = trial?.ghost ?? null;
+  const { canvas, frame, missing } = useStage(session, race, { focus, driving, over, preferences, ghost });
   const shown = frame && { race, frame, focus };
-  const inDialog = menuOpen || (missing !== null && !warned) || (session.lobby.mode === 'p2p' && !joinFlow.peerRoute);
+  const inDialog =
+    menuOpen || trialOpen || (missing !== null && !warned) || (session.lobby.mode === 'p2p' && !joinFlow.peerRoute);
 
   useLayoutEffect(() => (driving && !inDialog ? devices.drive() : undefined), [driving, inDialog]);
   useEffect(() => {
+    // In a timed session, one who was watching may go out on the track.
+    if (driving && race.slot !== null) {
+      setWatching(false);
+      setFocus(race.slot);
+    }
     const timer = driving ? undefined : setTimeout(() => setWatching(true), CAMERA_HOLD_MS);
     return () => clearTimeout(timer);
   }, [driving]);
@@ -79,9 +92,18 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
       <canvas ref={canvas} aria-hidden="true" tabIndex={-1} />
       {!over && (
         <main class="hud">
-          <ScreenTitle look="unseen">Race at {race.setup.track.title}</ScreenTitle>
+          <ScreenTitle look="unseen">
+            {SESSION_NAMES[kindOfSession(race.setup)]} at {race.setup.track.title}
+          </ScreenTitle>
           {shown ? (
-            <Hud {...shown} driving={driving} onPick={watching ? setFocus : undefined} />
+            <Hud
+              {...shown}
+              driving={driving}
+              hasSlot={own !== null}
+              trial={trial}
+              onTrialMenu={() => setTrialOpen(true)}
+              onPick={watching ? setFocus : undefined}
+            />
           ) : (
             <Loading race={race} />
           )}
@@ -98,8 +120,12 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
               race={race}
               driving={driving}
               onNetwork={togglePanel}
+              onTrialMenu={trial ? () => setTrialOpen(true) : undefined}
               onClose={() => setMenuOpen(false)}
             />
+          )}
+          {trial && trialOpen && (
+            <TrialDialog trial={trial} track={race.setup.track.name} onClose={() => setTrialOpen(false)} />
           )}
           {missing && !warned && <NoGraphics message={missing.message} onClose={() => setWarned(true)} />}
         </main>

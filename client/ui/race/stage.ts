@@ -3,10 +3,12 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { Frame } from '../../../shared/racing/frame.ts';
 import type { RaceClient } from '../../../shared/racing/race-client.ts';
+import type { Entrant } from '../../../shared/racing/rules/setup.ts';
 import { RaceView, WebGlMissing } from '../../render/race-view.ts';
 import { useGame } from '../game.ts';
 import { HUD_INTERVAL_MS } from '../hud/shown-race.ts';
 import { type Preferences, showsRacingLine } from '../preferences.ts';
+import { type GhostCar, NO_GHOST, withGhost } from '../trial/ghost-car.ts';
 
 interface StageOptions {
   /** The slot of the car to follow. */
@@ -15,6 +17,8 @@ interface StageOptions {
   /** The picture stands still and the engines stop. */
   over: boolean;
   preferences: Preferences;
+  /** In a time trial. It is drawn in a slot after the last. */
+  ghost: GhostCar | null;
 }
 
 interface Stage {
@@ -40,8 +44,12 @@ export function useStage(session: Session, race: RaceClient, options: StageOptio
   useLayoutEffect(() => {
     const surface = canvas.current;
     let view: RaceView | null = null;
+    const { timed } = race.setup;
+    const hasGhostSlot = timed?.kind === 'trial';
+    let painted: [cars: readonly Entrant[], ghost: Entrant] = [race.setup.entrants, NO_GHOST];
+    const entrants = () => (hasGhostSlot ? painted.flat() : painted[0]);
     try {
-      if (surface) view = new RaceView(surface, { track: race.track, entrants: race.setup.entrants });
+      if (surface) view = new RaceView(surface, { track: race.track, entrants: entrants(), timed });
     } catch (error) {
       if (!(error instanceof WebGlMissing)) throw error;
       setMissing(error);
@@ -50,7 +58,7 @@ export function useStage(session: Session, race: RaceClient, options: StageOptio
     let hudDueAtMs = 0;
 
     const draw = () => {
-      const { race, focus, driving, over, preferences } = latest.current;
+      const { race, focus, driving, over, preferences, ghost } = latest.current;
       sound.muted = preferences.muted || over;
       if (over) return;
       request = requestAnimationFrame(draw);
@@ -63,7 +71,12 @@ export function useStage(session: Session, race: RaceClient, options: StageOptio
         view.options.nameTags = preferences.nameTags;
         view.options.racingLine = driving && showsRacingLine(preferences);
         view.options.reducedMotion = reducedMotion.matches;
-        view.draw(frame, focus, nowMs);
+        const ghostEntrant = ghost?.entrant ?? NO_GHOST;
+        if (race.board.entrants !== painted[0] || ghostEntrant !== painted[1]) {
+          painted = [race.board.entrants, ghostEntrant];
+          view.setEntrants(entrants());
+        }
+        view.draw(hasGhostSlot ? withGhost({ race, frame, focus }, ghost) : frame, focus, nowMs);
       }
       sound.update(frame, focus);
       if (nowMs < hudDueAtMs) return;

@@ -7,11 +7,13 @@ import { formatCount, formatLength } from '../format.ts';
 import { useGame } from '../game.ts';
 import { Backdrop } from '../menu/backdrop.tsx';
 import { useServerJson } from '../server-json.ts';
+import { SESSION_NAMES } from '../session-words.ts';
 import { SettingsButton } from '../settings.tsx';
 import { TrackMap } from '../track-map.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
 import { DriverList, ProfileFields } from './drivers.tsx';
+import { FormatFields, SessionList } from './format-fields.tsx';
 import { Invite } from './invite.tsx';
 import { RaceChoiceFields, RoomTags } from './race-choice.tsx';
 import { OutcomeNotes, StopNote } from './results.tsx';
@@ -65,14 +67,14 @@ export function LobbyScreen({ session }: { session: Session }) {
       <StartBar session={session} readyLabel="Ready">
         {outcome && (
           <button type="button" onClick={() => setRecalling(true)}>
-            Last race
+            Last {SESSION_NAMES[outcome.kind].toLowerCase()}
           </button>
         )}
       </StartBar>
       {recalling && outcome && (
         <Dialog title={outcome.trackTitle} onClose={() => setRecalling(false)}>
           <StopNote outcome={outcome} />
-          <ResultsTable results={outcome.results} ownSlot={null} ending={outcome} />
+          <ResultsTable results={outcome.results} ownSlot={null} ending={outcome} kind={outcome.kind} />
           <OutcomeNotes outcome={outcome} />
         </Dialog>
       )}
@@ -84,19 +86,24 @@ function NextRace({ session }: { session: Session }) {
   const { server } = useGame();
   const { lobby } = session;
   const source = useServerJson<TrackSource>(`tracks/${encodeURIComponent(lobby.track)}`).body;
+  const next = lobby.sessions.at(lobby.session);
+  const laps = lobby.fixedSessions ? next?.kind === 'race' && next.laps : lobby.laps;
   const track = server?.tracks.find(({ name }) => name === lobby.track);
   return (
     <section class="panel next-race">
       <h2>
         {track?.title ?? lobby.track}{' '}
         <span class="muted">
-          {formatCount(lobby.laps, 'lap')}
-          {track && ` of ${formatLength(track.lengthM)}`}
+          {[laps && formatCount(laps, 'lap'), track && formatLength(track.lengthM)].filter(Boolean).join(' of ')}
         </span>
       </h2>
       <div class="preview">{source && <TrackMap source={source} />}</div>
-      {lobby.me.id === lobby.ownerId && (
-        <RaceChoiceFields mode={lobby.mode} choice={lobby} onChange={(change) => session.configure(change)} />
+      <SessionList session={session} />
+      {lobby.me.id === lobby.ownerId && !lobby.fixedSessions && (
+        <>
+          <RaceChoiceFields mode={lobby.mode} choice={lobby} onChange={(change) => session.configure(change)} />
+          <FormatFields session={session} />
+        </>
       )}
     </section>
   );

@@ -1,6 +1,7 @@
 import type { Result } from '../../../shared/racing/rules/scoreboard.ts';
+import type { SessionKind } from '../../../shared/racing/rules/setup.ts';
 import type { Ending } from '../../../shared/room/ending.ts';
-import { formatGap, formatTime } from '../format.ts';
+import { formatGap, formatPenalty, formatTime } from '../format.ts';
 import { describeRetirement } from '../reasons.ts';
 import { Swatch } from '../swatch.tsx';
 import './results.css';
@@ -9,20 +10,27 @@ interface Props {
   results: readonly Result[];
   ownSlot: number | null;
   ending?: Ending;
+  kind?: SessionKind;
 }
 
-export function ResultsTable({ results, ownSlot, ending }: Props) {
+export function ResultsTable({ results, ownSlot, ending, kind = 'race' }: Props) {
+  const timed = kind !== 'race';
   const showsPoints = results.some(({ points }) => points > 0);
   const fastestMs = Math.min(...results.map(({ bestLapMs }) => bestLapMs ?? Infinity));
   const timeOf = ({ timeMs, position }: Result) =>
     position === 1 || timeMs === null ? formatTime(timeMs) : formatGap(timeMs - (results[0].timeMs ?? 0));
+  const lastCell = (result: Result) => {
+    if (!timed) return describeRetirement(result, ending) ?? timeOf(result);
+    if (result.timeMs === null) return result.lapsMs.length > 0 ? 'No valid lap' : 'No time';
+    return result.position === 1 ? '' : timeOf(result);
+  };
   return (
     <table class="results-table">
       <thead>
         <tr>
           <th scope="col">Pos</th>
           <th scope="col">Driver</th>
-          {[...(showsPoints ? ['Drones'] : []), 'Best lap', 'Time'].map((title) => (
+          {[...(showsPoints ? ['Drones'] : []), 'Best lap', timed ? 'Gap' : 'Time'].map((title) => (
             <th key={title} scope="col" class="number">
               {title}
             </th>
@@ -42,7 +50,10 @@ export function ResultsTable({ results, ownSlot, ending }: Props) {
               {formatTime(result.bestLapMs)}
             </td>
             <td class={`number ${result.timeMs === null ? 'muted' : ''}`}>
-              {describeRetirement(result, ending) ?? timeOf(result)}
+              {lastCell(result)}
+              {result.timeMs !== null && !!result.cutPenaltyMs && (
+                <small class="cut-penalty warn">with {formatPenalty(result.cutPenaltyMs)} for cuts</small>
+              )}
             </td>
           </tr>
         ))}

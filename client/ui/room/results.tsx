@@ -3,6 +3,7 @@ import type { Outcome } from '../../../shared/room/view.ts';
 import { formatCount, formatPlace } from '../format.ts';
 import { useGame } from '../game.ts';
 import { describeStop } from '../reasons.ts';
+import { describeLength, describeSession, SESSION_NAMES } from '../session-words.ts';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
 import { ResultsTable } from './results-table.tsx';
 import { StartBar } from './start-bar.tsx';
@@ -17,16 +18,21 @@ interface Props {
   onClose: () => void;
 }
 
-function verdict({ results, stoppedBy }: Outcome, slot: number | null): string {
+function verdict({ results, stoppedBy, kind }: Outcome, slot: number | null): string {
   const own = results.find((result) => result.slot === slot);
-  if (own?.status !== 'finished') return stoppedBy ? 'Race stopped' : 'Race over';
+  if (kind === 'qualifying' && own?.status === 'finished') return `You qualified ${formatPlace(own.position)}`;
+  if (kind !== 'race' || own?.status !== 'finished') return `${SESSION_NAMES[kind]} ${stoppedBy ? 'stopped' : 'over'}`;
   return own.position === 1 ? 'You win!' : `You finished ${formatPlace(own.position)}`;
 }
 
 export function ResultsScreen({ session, outcome, slot, onClose }: Props) {
   const { joinFlow, server } = useGame();
   const settled = useSettled();
-  const { track, laps, rules } = session.lobby;
+  const { track, rules, sessions } = session.lobby;
+  const next = sessions.at(session.lobby.session);
+  const nextLength =
+    next?.kind === 'race' && sessions.length === 1 ? formatCount(next.laps, 'lap') : next && describeSession(next);
+  const again = slot === null ? 'Join next race' : outcome.kind === 'race' ? 'Rematch' : 'Go again';
   const nextTitle = server?.tracks.find(({ name }) => name === track)?.title ?? track;
   return (
     <main class="results-screen">
@@ -34,12 +40,12 @@ export function ResultsScreen({ session, outcome, slot, onClose }: Props) {
         <header>
           <ScreenTitle>{verdict(outcome, slot)}</ScreenTitle>
           <p class="caption">
-            {outcome.trackTitle} · {formatCount(outcome.laps, 'lap')}
+            {outcome.trackTitle} · {describeLength(outcome)}
           </p>
           <StopNote outcome={outcome} />
         </header>
         <div class="stack classification">
-          <ResultsTable results={outcome.results} ownSlot={slot} ending={outcome} />
+          <ResultsTable results={outcome.results} ownSlot={slot} ending={outcome} kind={outcome.kind} />
           <div inert={!settled}>
             <OutcomeNotes outcome={outcome} />
           </div>
@@ -47,8 +53,8 @@ export function ResultsScreen({ session, outcome, slot, onClose }: Props) {
         <div class="way-on" inert={!settled}>
           <StartBar
             session={session}
-            readyLabel={slot === null ? 'Join next race' : 'Rematch'}
-            nextRace={`${nextTitle} · ${formatCount(laps, 'lap')}${rules === 'arcade' ? ' · Arcade' : ''}`}
+            readyLabel={session.lobby.session > 0 ? 'Ready' : again}
+            nextRace={next && `${nextTitle} · ${nextLength}${rules === 'arcade' ? ' · Arcade' : ''}`}
           >
             <button type="button" onClick={() => joinFlow.leave()}>
               Leave
@@ -63,13 +69,13 @@ export function ResultsScreen({ session, outcome, slot, onClose }: Props) {
   );
 }
 
-export function StopNote({ outcome: { stoppedBy } }: { outcome: Outcome }) {
-  return stoppedBy && <p class="stop-note warn">{describeStop(stoppedBy)}</p>;
+export function StopNote({ outcome: { stoppedBy, kind } }: { outcome: Outcome }) {
+  return stoppedBy && <p class="stop-note warn">{describeStop(stoppedBy, kind)}</p>;
 }
 
 /** The links open in a tab of their own, so that the player keeps their seat. */
 export function OutcomeNotes({
-  outcome: { selfReported, raceId, hasReplay, waiting, started, measurement },
+  outcome: { selfReported, raceId, hasReplay, waiting, started, measurement, kind },
 }: {
   outcome: Outcome;
 }) {
@@ -82,7 +88,7 @@ export function OutcomeNotes({
       )}
       {!started && <span class="hint">The race ended before the start, so it is not stored.</span>}
       {waiting && <span class="warn">This race is not stored yet. The server keeps trying.</span>}
-      {started && !measurement && !waiting && raceId === null && (
+      {kind !== 'trial' && started && !measurement && !waiting && raceId === null && (
         <span class="warn">The server could not store this race.</span>
       )}
       {raceId !== null && hasReplay && (

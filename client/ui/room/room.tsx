@@ -1,8 +1,11 @@
 import { useEffect, useState } from 'preact/hooks';
+import { isTrial } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
+import { kindOfSession } from '../../../shared/racing/rules/setup.ts';
 import { useGame } from '../game.ts';
 import { Backdrop } from '../menu/backdrop.tsx';
 import { RaceScreen } from '../race/race-screen.tsx';
+import { SESSION_NAMES } from '../session-words.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { LobbyScreen } from './lobby.tsx';
 import { ResultsScreen } from './results.tsx';
@@ -19,7 +22,7 @@ export function Room({ session }: { session: Session }) {
   const shownRace = race?.setup.heat === heat ? race : null;
   const outcome = lobby.outcome?.heat === heat ? lobby.outcome : null;
   // Someone who waits in another tab sees the race begin.
-  const doing = race && !outcome ? 'Race on' : `Room ${lobby.code}`;
+  const doing = race && !outcome ? `${SESSION_NAMES[kindOfSession(race.setup)]} on` : `Room ${lobby.code}`;
   useEffect(() => {
     const { title } = document;
     document.title = `${doing} · ${title}`;
@@ -45,6 +48,8 @@ export function Room({ session }: { session: Session }) {
             />
           )}
         </>
+      ) : isTrial(lobby) && !lobby.outcome ? (
+        <Backdrop />
       ) : (
         <LobbyScreen session={session} />
       )}

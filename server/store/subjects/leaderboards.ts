@@ -1,12 +1,21 @@
 // Each name's best lap. Laps compare only on the same layout, physics and rules.
 import type { Rules } from '../../../shared/racing/rules/setup.ts';
 import { PHYSICS_VERSION } from '../../../shared/racing/sim/step.ts';
-import type { BestLap, Board } from '../../../shared/room/http-api.ts';
+import type { BestLap, Board, GhostLap } from '../../../shared/room/http-api.ts';
 import type { Database, Tables } from '../database/database.ts';
 
 declare module '../database/database.ts' {
   interface Tables {
-    bestLaps: { layout: string; physics: number; rules: Rules; name: string; timeMs: number; race: number };
+    bestLaps: {
+      layout: string;
+      physics: number;
+      rules: Rules;
+      name: string;
+      timeMs: number;
+      race: number;
+      /** A `Ghost`, as JSON. */
+      ghost: string | null;
+    };
   }
 }
 
@@ -18,7 +27,7 @@ export async function offerBestLap(db: Database, lap: Tables['bestLaps']): Promi
     .onConflict((conflict) =>
       conflict
         .columns(['layout', 'physics', 'rules', 'name'])
-        .doUpdateSet({ timeMs: lap.timeMs, race: lap.race })
+        .doUpdateSet({ timeMs: lap.timeMs, race: lap.race, ghost: lap.ghost })
         .where('bestLaps.timeMs', '>', lap.timeMs),
     )
     .execute();
@@ -42,11 +51,12 @@ export function leaderboardQueries(db: Database) {
     },
 
     /** Fastest first. */
-    bestLaps(layout: string, rules: Rules, limit: number): Promise<BestLap[]> {
-      return db
+    async bestLaps(layout: string, rules: Rules, limit: number): Promise<BestLap[]> {
+      const laps = await db
         .selectFrom('bestLaps as best')
         .innerJoin('races', 'races.number', 'best.race')
         .select(['name', 'timeMs', 'id as raceId', 'finishedAt'])
+        .select((row) => row('ghost', 'is not', null).as('hasGhost'))
         .where('best.layout', '=', layout)
         .where('best.physics', '=', PHYSICS_VERSION)
         .where('best.rules', '=', rules)
@@ -54,6 +64,16 @@ export function leaderboardQueries(db: Database) {
         .orderBy('race')
         .limit(limit)
         .execute();
+      return laps.map((lap) => ({ ...lap, hasGhost: Boolean(lap.hasGhost) }));
+    },
+
+    async lapOf(layout: string, rules: Rules, name: string): Promise<GhostLap | null> {
+      const lap = await db
+        .selectFrom('bestLaps')
+        .select(['name', 'timeMs', 'ghost'])
+        .where((row) => row.and({ layout, physics: PHYSICS_VERSION, rules, name }))
+        .executeTakeFirst();
+      return lap ? { ...lap, ghost: lap.ghost === null ? null : JSON.parse(lap.ghost) } : null;
     },
   };
 }

@@ -29,7 +29,7 @@ export interface RaceQuery {
 
 /** Stores all of a race or none. A race that is there already is left alone, so a commit in doubt can be repeated. */
 export function addRace(database: Database, stamped: StampedRace): Promise<void> {
-  const { id, finishedAt, physics, mode, setup, results } = stamped;
+  const { id, finishedAt, physics, mode, setup, results, ghosts, unranked } = stamped;
   const { track, rules, laps } = setup;
   const layout = layoutOf(track);
   const kind = kindOfSession(setup);
@@ -59,8 +59,9 @@ export function addRace(database: Database, stamped: StampedRace): Promise<void>
       }));
       for (const rows of inBatches(lapRows)) await db.insertInto('laps').values(rows).execute();
       // A leaderboard holds only players' laps that the server timed itself.
-      if (mode === 'server' && !bot && bestLapMs !== null) {
-        await offerBestLap(db, { layout, physics, rules, name, timeMs: bestLapMs, race });
+      if (mode === 'server' && !unranked && !bot && bestLapMs !== null) {
+        const ghost = ghosts?.[slot] ? JSON.stringify(ghosts[slot]) : null;
+        await offerBestLap(db, { layout, physics, rules, name, timeMs: bestLapMs, race, ghost });
       }
     }
   });

@@ -4,6 +4,7 @@ import type { RaceSetup } from '../rules/setup.ts';
 import type { Input } from '../sim/input.ts';
 import { createPose, readPose } from '../sim/pose.ts';
 import { PHYSICS_VERSION } from '../sim/step.ts';
+import { TICK_MS } from '../sim/time.ts';
 import { toWire } from '../sim/wire-grid.ts';
 import { Touches } from '../touches.ts';
 import { assembleReplay, ListWriter, type ReplayDraft } from './draft.ts';
@@ -17,6 +18,7 @@ import {
   type Replay,
   TableWriter,
 } from './format.ts';
+import { type Ghost, GhostRecorder } from './ghost.ts';
 
 /** A contact is as hard as all its touches in this long. What follows is leaning, however long it lasts. */
 const BLOW_TICKS = 6;
@@ -35,6 +37,7 @@ export class RecordedRace extends Race {
     events: new ListWriter(this.board.log),
     contacts: new ListWriter(this.#contacts),
   };
+  readonly #ghosts = new GhostRecorder();
   readonly #touches = new Touches();
   readonly #wire: Int32Array;
   #ticks = 0;
@@ -49,6 +52,11 @@ export class RecordedRace extends Race {
     this.#notePoses();
   }
 
+  /** By slot, each player's best valid lap so far. */
+  get ghosts(): ReadonlyMap<number, Ghost> {
+    return this.#ghosts.ghosts;
+  }
+
   override advance(inputs: ArrayLike<Input>): void {
     const over = this.board.ended;
     super.advance(inputs);
@@ -59,14 +67,15 @@ export class RecordedRace extends Race {
     this.#lists.interventions.advance();
     this.#lists.events.advance();
     this.#lists.contacts.advance((contact) => this.tick - contact.tick > BLOW_TICKS);
-    if (this.board.ended) toWire(this.state, this.#wire);
+    if (this.board.ended) this.#noteEnd();
   }
 
   override intervene(intervention: Intervention): void {
     if (this.board.ended) return;
     this.#interventions.push({ tick: this.tick, intervention });
     super.intervene(intervention);
-    toWire(this.state, this.#wire);
+    if (this.board.ended) this.#noteEnd();
+    else toWire(this.state, this.#wire);
   }
 
   /** Whole once the race has ended. */
@@ -101,7 +110,14 @@ export class RecordedRace extends Race {
   }
 
   #notePoses(): void {
-    for (const slot of this.setup.entrants.keys())
+    for (const slot of this.setup.entrants.keys()) {
       this.#poses.add(slot, poseToColumns(readPose(this.state, slot, pose)));
+      this.#ghosts.record(this.board, slot, (this.tick - this.setup.startTick) * TICK_MS, pose);
+    }
+  }
+
+  #noteEnd(): void {
+    toWire(this.state, this.#wire);
+    this.#ghosts.finish(this.board);
   }
 }

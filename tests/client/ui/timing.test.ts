@@ -19,7 +19,15 @@ describe('the gap to the front', () => {
 });
 
 describe('a split', () => {
-  const board = (...cars) => ({ scores: cars.map((splitsMs) => ({ splitsMs })) });
+  const board = (...cars) => ({
+    scores: cars.map((splitsMs) => ({ splitsMs, lapStartsMs: [0, splitsMs[2]], invalidLaps: [] })),
+  });
+
+  test('of a lap that left the road is ranked against nothing, and nothing against it', () => {
+    const cut = board([4000], [5200]);
+    cut.scores[0].invalidLaps.push(0);
+    expect([0, 1].map((slot) => latestSplit(cut, slot).rank)).toEqual(['invalid', 'fastest']);
+  });
 
   test('of the first car through has nothing to be measured against', () => {
     expect(latestSplit(board([5000], [5200]), 0)).toMatchObject({ sector: 0, deltaMs: null, rank: 'fastest' });

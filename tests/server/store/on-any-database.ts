@@ -68,6 +68,23 @@ export function testStore({ open, closeAll, settings }) {
     await eventually(() => expect(followed).toEqual([[], ['192.0.2.1'], []]));
   });
 
+  test('a board holds valid laps alone, each with its ghost though no replay is kept', async () => {
+    const store = await open();
+    const withGhost = (lapsMs, result) => {
+      const race = finishedRace({ Red: lapsMs });
+      Object.assign(race.results[0], result);
+      return { ...race, ghosts: { 0: { version: 1, lapMs: race.results[0].bestLapMs, firstMs: 0, samples: [] } } };
+    };
+    const cut = { invalidLaps: [0], bestLapMs: 8, cutPenaltyMs: 2000 };
+    const [, id] = await saveAll(store, [withGhost([9, 9], {}), withGhost([1, 8], cut), withGhost([10, 10], {})]);
+    expect((await store.queries.races.find(id)).entries).toMatchObject([{ ...cut, lapsMs: [1, 8], gridPosition: 1 }]);
+    const [{ layout }] = await store.queries.leaderboards.all();
+    expect(await store.queries.leaderboards.bestLaps(layout, 'classic', 5)).toMatchObject([
+      { timeMs: 8, hasGhost: true },
+    ]);
+    expect((await store.queries.leaderboards.lapOf(layout, 'classic', 'Red')).ghost.lapMs).toBe(8);
+  });
+
   test('a malformed race leaves no half behind, and holds up no other', async () => {
     const store = await open();
     const malformed = finishedRace({ Red: [1, 2], Blue: [3, 4] });

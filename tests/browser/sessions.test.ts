@@ -1,0 +1,66 @@
+import { join, waitFor } from '../server/rooms/support.ts';
+import { gameFixture } from './support/game.ts';
+import { driveByKeys } from './support/key-driver.ts';
+import { makeRoom, press, raceWhere, resultRows, sees } from './support/player.ts';
+
+const game = gameFixture();
+
+test("a time trial is one click away, and a link races a lap's ghost, with a gap, track limits and a restart", async () => {
+  const { url } = await game.serve({ lagLimitMs: 5000 });
+  const rival = await join(url, { to: 'trial', name: '<b>Rival&' });
+  const page = await game.player({ name: 'Red' });
+  await page.goto(url);
+  await press(page, 'Time trial');
+  await sees(page, 'Ghost: Bronze');
+  expect(await page.locator('.targets bdi').allTextContents()).toEqual(['Gold', 'Silver', 'Bronze', 'Your best']);
+
+  await page.keyboard.down('ArrowUp');
+  await page.locator('.live-gap').or(page.locator('.running.invalid')).waitFor();
+  await page.keyboard.up('ArrowUp');
+
+  await waitFor(
+    async () => (await (await fetch(`${url}/api/leaderboards/sprint`)).json()).bestLaps.length > 0,
+    100_000,
+  );
+  rival.leave();
+  await page.goto(`${url}/results`);
+  await page.getByRole('link', { name: 'Race the ghost of <b>Rival&' }).click();
+  await sees(page, 'Ghost: <b>Rival&');
+  await driveByKeys(page, ({ score }) => score.lapStartsMs.length > 0);
+  await page.keyboard.down('ArrowUp');
+  await sees(page, 'This lap will not count');
+  await page.keyboard.up('ArrowUp');
+  await press(page, 'Restart (R)');
+  await sees(page, 'Run-up');
+}, 240_000);
+
+test('an owner adds qualifying, a late driver joins its tower, and the race starts in its order', async () => {
+  const { url } = await game.serve({ lagLimitMs: 5000 });
+  const page = await game.player({ name: 'Red' });
+  const code = new URL(await makeRoom(page, url)).searchParams.get('room');
+  await page.getByText('Qualifying, grid and track limits').click();
+  await page.getByLabel('Qualifying', { exact: true }).selectOption({ label: '1 min' });
+  await sees(page, 'Qualifying, 1 min');
+  await press(page, 'Ready');
+  await sees(page, 'No time');
+
+  const late = await join(url, { to: 'code', code, name: 'Late' });
+  await page.keyboard.press('Escape');
+  await press(page, 'Go to the pits');
+  await page.getByRole('button', { name: 'Drive (R)' }).waitFor();
+  await page
+    .locator('.standings li')
+    .first()
+    .filter({ hasText: /Late0:\d\d\.\d{3}/ })
+    .waitFor({ timeout: 100_000 });
+  late.surrender();
+  await press(page, 'Skip to the results');
+  expect(await resultRows(page)).toEqual([
+    ['1', 'Late', expect.stringMatching(/^0:/), ''],
+    ['2', 'Red', '–', 'No time'],
+  ]);
+
+  await press(page, 'Start now');
+  expect(await raceWhere(page, ({ heat }) => heat === 2)).toMatchObject({ slot: 1 });
+  late.leave();
+}, 240_000);
