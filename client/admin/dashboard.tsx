@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { AdminRooms, Ban, ServerInfo } from '../../shared/room/http-api.ts';
-import { type ApiError, callApi, useApi } from '../site/api.ts';
+import { callAdmin, TOKEN_REFUSED } from '../site/admin-token.ts';
+import { type ApiError, useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Bans } from './bans.tsx';
@@ -9,7 +10,6 @@ import { type Act, Room } from './room.tsx';
 const REFRESH_EVERY_MS = 2000;
 /** An action moves the rows up, and the second half of a double click must not land on the next one's button. */
 const BUTTONS_REST_MS = 700;
-const TOKEN_REFUSED = [401, 429];
 
 /** The rooms and the bans, kept up to date. */
 export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut: (why?: Error) => void }) {
@@ -20,10 +20,7 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
   const [outage, setOutage] = useState<Error | null>(null);
   const [failure, setFailure] = useState<Error | null>(null);
 
-  function call<Answer>(path: string, method = 'GET', body?: object): Promise<Answer> {
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    return callApi(`admin/${path}`, { method, headers, body: JSON.stringify(body) });
-  }
+  const call = <Answer,>(path: string, method?: string, body?: object) => callAdmin<Answer>(token, path, method, body);
 
   async function refresh() {
     const number = ++refreshes.asked;

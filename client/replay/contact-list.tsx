@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Entrant } from '../../shared/racing/rules/setup.ts';
-import { formatSpeed, formatTime, type SpeedUnit } from '../ui/format.ts';
+import { formatPenalty, formatSpeed, formatTime, type SpeedUnit } from '../ui/format.ts';
 import { Swatch } from '../ui/swatch.tsx';
 import { Choice } from '../ui/widgets/fields.tsx';
 import type { Incident } from './incidents.ts';
@@ -11,6 +11,7 @@ const ROWS_A_PAGE = 100;
 const FILTERS = [
   ['all', 'All'],
   ['cars', 'Car to car'],
+  ['cuts', 'Cuts'],
   ['followed', 'This car'],
 ] as const;
 
@@ -23,13 +24,18 @@ interface Props {
   current: Incident | undefined;
   units: SpeedUnit;
   onPick(incident: Incident): void;
+  /** Only for a steward who is signed in. */
+  onPenalise?(incident: Incident): void;
 }
 
-export function ContactList({ incidents, entrants, focus, current, units, onPick }: Props) {
+export function ContactList({ incidents, entrants, focus, current, units, onPick, onPenalise }: Props) {
   const [filter, setFilter] = useState<(typeof FILTERS)[number][0]>('all');
   const [rows, setRows] = useState(ROWS_A_PAGE);
   const listed = incidents.filter(
-    ({ slot, other }) => ({ all: true, cars: other !== null, followed: slot === focus || other === focus })[filter],
+    ({ type, slot, other }) =>
+      ({ all: true, cars: other !== null, cuts: type !== 'contact', followed: slot === focus || other === focus })[
+        filter
+      ],
   );
   const driver = (slot: number) => (
     <span>
@@ -40,7 +46,7 @@ export function ContactList({ incidents, entrants, focus, current, units, onPick
   return (
     <section class="panel contacts" aria-label="Contacts">
       <h2>
-        Contacts <span class="muted">{listed.length}</span>
+        Contacts and cuts <span class="muted">{listed.length}</span>
       </h2>
       <Choice label="Which contacts" options={FILTERS} value={filter} onChange={setFilter} />
       {listed.length === 0 && <p class="muted">{incidents.length === 0 ? 'A clean race.' : 'None of these.'}</p>}
@@ -50,16 +56,21 @@ export function ContactList({ incidents, entrants, focus, current, units, onPick
             <button type="button" aria-current={incident === current} onClick={() => onPick(incident)}>
               <time>{formatTime(incident.timeMs, 1)}</time>{' '}
               <span class="parties">
-                {driver(incident.slot)} <span class="unseen">and</span>{' '}
-                {incident.other === null ? <span class="muted">the wall</span> : driver(incident.other)}
+                {driver(incident.slot)} {incident.type === 'contact' && <span class="unseen">and</span>}{' '}
+                {incident.other === null ? <span class="muted">{describeSolo(incident)}</span> : driver(incident.other)}
               </span>{' '}
-              <span class="impact" data-severity={incident.severity}>
-                <b>{incident.severity}</b>{' '}
-                <small>
-                  {formatSpeed(incident.joltMps, units).replace(/^0$/, '<1')} {units}
-                </small>
-              </span>
+              <Impact incident={incident} units={units} />
             </button>
+            {onPenalise && (
+              <button
+                type="button"
+                class="penalise"
+                aria-label={`Give a penalty for the incident at ${formatTime(incident.timeMs, 1)}`}
+                onClick={() => onPenalise(incident)}
+              >
+                Penalty
+              </button>
+            )}
           </li>
         ))}
         {listed.length > rows && (
@@ -71,5 +82,23 @@ export function ContactList({ incidents, entrants, focus, current, units, onPick
         )}
       </ol>
     </section>
+  );
+}
+
+/** What a car met, or did, on its own. */
+function describeSolo(incident: Incident): string {
+  if (incident.type === 'cut') return `gained ${(incident.gainedMs / 1000).toFixed(2)} s`;
+  return incident.type === 'off' ? 'off the road' : 'the wall';
+}
+
+function Impact({ incident, units }: { incident: Incident; units: SpeedUnit }) {
+  const [word, amount] =
+    incident.type === 'contact'
+      ? [incident.severity, `${formatSpeed(incident.joltMps, units).replace(/^0$/, '<1')} ${units}`]
+      : ['Cut', incident.type === 'cut' ? `cost ${formatPenalty(incident.penaltyMs)}` : 'lap lost'];
+  return (
+    <span class="impact" data-severity={word}>
+      <b>{word}</b> <small>{amount}</small>
+    </span>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReplayFacts } from '../../shared/racing/replay/format.ts';
+import type { Cut } from '../../shared/racing/rules/events.ts';
 import { CAR } from '../../shared/racing/sim/car.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { impactOf } from '../../shared/racing/touches.ts';
@@ -10,13 +11,16 @@ const SEVERITIES = [
   ['Bump', 0.08],
 ] as const;
 
-/** A contact as a steward would note it. */
-export interface Incident {
+interface Moment {
   /** From the lights. */
   timeMs: number;
   slot: number;
-  /** Null for a wall. */
+  /** The other car, if there was one. */
   other: number | null;
+}
+
+interface Contact extends Moment {
+  type: 'contact';
   /** How much the first impact changed a car's speed. */
   joltMps: number;
   /** From 0 to 1. */
@@ -24,13 +28,27 @@ export interface Incident {
   severity: (typeof SEVERITIES)[number][0] | 'Graze';
 }
 
+/** What a steward may want to look at. `off` spoiled a timed lap; in a race, only a cut that gained time is listed. */
+export type Incident = Contact | (Moment & Cut) | (Moment & { type: 'off' });
+
 /** In the order of time. */
-export function incidentsOf({ contacts, setup }: Pick<ReplayFacts, 'contacts' | 'setup'>): Incident[] {
+export function incidentsOf({
+  contacts,
+  events,
+  setup,
+}: Pick<ReplayFacts, 'contacts' | 'events' | 'setup'>): Incident[] {
+  const timeAt = (tick: number) => (tick - setup.startTick) * TICK_MS;
+  const offRoad = events.flatMap((event): Incident[] => {
+    if (event.type === 'cut') return [{ ...event, other: null }];
+    if (event.type === 'off' && setup.timed) return [{ ...event, timeMs: timeAt(event.tick), other: null }];
+    return [];
+  });
   return contacts
     .map(({ tick, slot, other, x, y, impulseNs }): Incident => {
       const { strength } = impactOf(slot, other, x, y, impulseNs);
       return {
-        timeMs: (tick - setup.startTick) * TICK_MS,
+        type: 'contact',
+        timeMs: timeAt(tick),
         slot,
         other: other < 0 ? null : other,
         joltMps: impulseNs / CAR.massKg,
@@ -38,5 +56,12 @@ export function incidentsOf({ contacts, setup }: Pick<ReplayFacts, 'contacts' | 
         severity: SEVERITIES.find(([, least]) => strength >= least)?.[0] ?? 'Graze',
       };
     })
+    .concat(offRoad)
     .sort((a, b) => a.timeMs - b.timeMs);
+}
+
+/** A reason that a steward may keep or rewrite. */
+export function usualReason({ type, other }: Incident): string {
+  if (type !== 'contact') return 'Leaving the track';
+  return other === null ? '' : 'Causing a collision';
 }

@@ -22,6 +22,7 @@ export function useReplayKeys(actions: Partial<Record<string, () => void>>): voi
       if (event.code === 'Tab') focusedByPointer = false;
       const action = latest.current[event.code];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (document.querySelector('dialog[open]')) return;
       const { activeElement } = document;
       if (activeElement instanceof HTMLElement && activeElement.matches(USED_BY[event.code] ?? ':not(*)')) {
         if (!focusedByPointer) return;

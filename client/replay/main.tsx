@@ -51,7 +51,7 @@ function ReplayPage() {
     <Frame title="Replay">
       <Problem error={error} />
       {open && <Heading open={open} onFile={showFile} />}
-      {open && <ReplayViewer key={open} player={open.player} />}
+      {open && <ReplayViewer key={open} player={open.player} raceId={open.raceId} />}
       {!open && loading && <p class="muted">Loading…</p>}
       {!open && !loading && (
         <section class="panel welcome">

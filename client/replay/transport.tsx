@@ -9,6 +9,11 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => [speed, `${speed}×`] as
 /** The height of a graze's mark, as a share of a crash's. */
 const LEAST_MARK = 0.35;
 
+function toneOf({ type, other }: Incident): string {
+  if (type !== 'contact') return 'fastest';
+  return other === null ? 'muted' : 'warn';
+}
+
 interface Props {
   playhead: Playhead;
   incidents: readonly Incident[];
@@ -18,22 +23,24 @@ interface Props {
   onChange(): void;
 }
 
-/** Play and pause, the seek bar with a mark for each contact, speed and sound. */
+/** Play and pause, the seek bar with a mark for each incident, speed and sound. */
 export function Transport({ playhead, incidents, muted, onMute, onChange }: Props) {
   const { startMs, endMs, timeMs, playing, speed } = playhead;
   const marks = useMemo(() => {
-    const path = (withWall: boolean) =>
+    const path = (tone: string) =>
       incidents
-        .filter(({ other }) => (other === null) === withWall)
-        .map(({ timeMs, strength }) => {
-          const x = (timeMs - startMs) / Math.max(endMs - startMs, 1);
+        .filter((incident) => toneOf(incident) === tone)
+        .map((incident) => {
+          const strength = incident.type === 'contact' ? incident.strength : 1;
+          const x = (incident.timeMs - startMs) / Math.max(endMs - startMs, 1);
           return `M${x.toFixed(5)} 1V${((1 - LEAST_MARK) * (1 - strength)).toFixed(2)}`;
         })
         .join('');
     return (
       <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
-        <path class="muted" d={path(true)} />
-        <path class="warn" d={path(false)} />
+        {['muted', 'fastest', 'warn'].map((tone) => (
+          <path key={tone} class={tone} d={path(tone)} />
+        ))}
       </svg>
     );
   }, [incidents, startMs, endMs]);

@@ -10,15 +10,17 @@ import { Minimap } from '../ui/hud/minimap.tsx';
 import { Speedometer } from '../ui/hud/speedometer.tsx';
 import { Standings } from '../ui/hud/standings.tsx';
 import { loadPreferences, savePreferences } from '../ui/preferences.ts';
-import { ResultsTable } from '../ui/room/results-table.tsx';
+import { Classification, classifiedResults } from './classification.tsx';
 import { ContactList } from './contact-list.tsx';
-import { type Incident, incidentsOf } from './incidents.ts';
+import { type Incident, incidentsOf, usualReason } from './incidents.ts';
 import { useReplayKeys } from './keys.ts';
+import { type Charge, PenaltyDialog } from './penalty-dialog.tsx';
 import { Playhead } from './playhead.ts';
 import { RaceProgress } from './progress.ts';
 import { RaceCanvas } from './race-canvas.tsx';
 import { Transport } from './transport.tsx';
 import { usePlayback } from './use-playback.ts';
+import { useStewarding } from './use-stewarding.ts';
 
 /** A contact is shown from this long before it, to see how it came about. */
 const RUN_UP_MS = 2000;
@@ -27,8 +29,8 @@ const MARKED_AFTER_MS = 1000;
 
 const SKIP_MS = 5000;
 
-/** One replay: the picture, its controls, the contacts and the results. */
-export function ReplayViewer({ player }: { player: ReplayPlayer }) {
+/** One replay: the picture, its controls, the incidents, the results and the stewards' penalties. */
+export function ReplayViewer({ player, raceId }: { player: ReplayPlayer; raceId: string | null }) {
   const { setup, results } = player.replay;
   const [{ units, muted }, setPreferences] = useState(() => loadPreferences());
   // A timed session's late drivers are in its results, and not in its setup.
@@ -41,6 +43,8 @@ export function ReplayViewer({ player }: { player: ReplayPlayer }) {
   const [chosen, setChosen] = useState((results.find(({ bot }) => !bot) ?? results[0]).slot);
   const progress = useMemo(() => new RaceProgress(player), [player]);
   const { view, frame, refresh, follow } = usePlayback(player, playhead, muted);
+  const stewarding = useStewarding(raceId);
+  const [charge, setCharge] = useState<Charge | null>(null);
 
   const race = { setup, track: player.track, board: player.board };
   // The choice is kept while its car is off the track, since a seek may bring it back.
@@ -85,6 +89,15 @@ export function ReplayViewer({ player }: { player: ReplayPlayer }) {
     // On a phone the list lies below the picture.
     document.querySelector('.screen')?.scrollIntoView({ block: 'nearest' });
   };
+  /** With no incident, any driver may be named. */
+  const openCharge = (incident?: Incident) => {
+    const classified = classifiedResults(results, stewarding.race);
+    const slots = incident ? [incident.slot, incident.other] : [focus, ...results.map(({ slot }) => slot)];
+    const names = [...new Set(slots)].flatMap((slot) => classified.find((result) => result.slot === slot)?.name ?? []);
+    playhead.playing = false;
+    stewarding.clearError();
+    setCharge({ names, reason: incident ? usualReason(incident) : '', atMs: incident?.timeMs ?? null });
+  };
   const toggleSound = () => {
     const preferences = { ...loadPreferences(), muted: !muted };
     savePreferences(preferences);
@@ -93,38 +106,45 @@ export function ReplayViewer({ player }: { player: ReplayPlayer }) {
 
   // The page is rendered at the HUD's rate, and the list changes far less often.
   const contacts = useMemo(
-    () => <ContactList {...{ incidents, entrants, focus, units }} current={nearby} onPick={watch} />,
-    [incidents, focus, units, nearby],
+    () => (
+      <ContactList
+        {...{ incidents, entrants, focus, units }}
+        current={nearby}
+        onPick={watch}
+        onPenalise={stewarding.race && stewarding.isSignedIn ? openCharge : undefined}
+      />
+    ),
+    [incidents, focus, units, nearby, stewarding.race, stewarding.isSignedIn],
   );
   return (
-    <div class="viewer">
-      <section class="panel screen" aria-label="Race">
-        <div class="picture">
-          <RaceCanvas setup={setup} entrants={entrants} view={view} withoutGraphics="The race plays on the map." />
-          <div class="overlay">
-            <div class="field-order">
-              <PlaceAndLap {...shown} />
-              <Standings {...shown} progress={progress} onPick={setChosen} />
+    <>
+      {charge && <PenaltyDialog charge={charge} stewarding={stewarding} onClose={() => setCharge(null)} />}
+      <div class="viewer">
+        <section class="panel screen" aria-label="Race">
+          <div class="picture">
+            <RaceCanvas setup={setup} entrants={entrants} view={view} withoutGraphics="The race plays on the map." />
+            <div class="overlay">
+              <div class="field-order">
+                <PlaceAndLap {...shown} />
+                <Standings {...shown} progress={progress} onPick={setChosen} />
+              </div>
+              <LapTimes {...shown} />
+              <Minimap {...shown} />
+              <Banner {...shown} />
+              <Speedometer car={frame.cars[focus]} units={units} />
+              <CarPicker {...shown} onPick={setChosen} />
             </div>
-            <LapTimes {...shown} />
-            <Minimap {...shown} />
-            <Banner {...shown} />
-            <Speedometer car={frame.cars[focus]} units={units} />
-            <CarPicker {...shown} onPick={setChosen} />
           </div>
-        </div>
-        <Transport {...{ playhead, incidents, muted }} onMute={toggleSound} onChange={refresh} />
-      </section>
-      {contacts}
-      <section class="panel final" aria-label="Results">
-        <h2>Results</h2>
-        <ResultsTable results={results} ownSlot={focus} kind={kindOfSession(setup)} />
-      </section>
-      <p class="keys hint">
-        <kbd>Space</kbd> plays and pauses. <kbd>J</kbd> and <kbd>L</kbd> skip 5 s. <kbd>,</kbd> and <kbd>.</kbd> step
-        one tick. <kbd>←</kbd> and <kbd>→</kbd> change cars. On the seek bar, a yellow mark is a contact between cars
-        and a grey one is with a wall.
-      </p>
-    </div>
+          <Transport {...{ playhead, incidents, muted }} onMute={toggleSound} onChange={refresh} />
+        </section>
+        {contacts}
+        <Classification {...{ results, focus, stewarding }} kind={kindOfSession(setup)} onCharge={() => openCharge()} />
+        <p class="keys hint">
+          <kbd>Space</kbd> plays and pauses. <kbd>J</kbd> and <kbd>L</kbd> skip 5 s. <kbd>,</kbd> and <kbd>.</kbd> step
+          one tick. <kbd>←</kbd> and <kbd>→</kbd> change cars. On the seek bar, a yellow mark is a contact between cars,
+          a grey one is with a wall, and a purple one is a cut.
+        </p>
+      </div>
+    </>
   );
 }

@@ -1,4 +1,6 @@
+import { isDisqualified } from '../../shared/racing/rules/penalties.ts';
 import type { ListedRace, RaceEntry } from '../../shared/room/http-api.ts';
+import { PenaltyText } from '../site/penalty.tsx';
 import { formatCount, formatGap, formatPenalty, formatTime } from '../ui/format.ts';
 import { describeLength } from '../ui/session-words.ts';
 import { Swatch } from '../ui/swatch.tsx';
@@ -7,7 +9,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 
 /** A line about the race, which opens to its classification and every lap. */
 export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
-  const winner = race.entries.find(({ timeMs }) => timeMs !== null);
+  const winner = race.entries.find((entry) => entry.timeMs !== null && !isDisqualified(entry));
   const fastestMs = Math.min(...race.entries.map(({ bestLapMs }) => bestLapMs ?? Infinity));
   const timed = race.kind !== 'race';
   const arcade = race.rules === 'arcade';
@@ -28,6 +30,8 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
             <>
               {timed ? 'fastest lap by' : 'won by'} <bdi>{winner.name}</bdi>
             </>
+          ) : race.entries.some(isDisqualified) ? (
+            'nobody with a time is classified'
           ) : timed ? (
             'nobody set a time'
           ) : race.entries[0]?.status === 'timeout' ? (
@@ -58,13 +62,21 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
                 <bdi>{entry.name}</bdi>
                 {entry.bot && <span class="tag muted wide-only">Bot</span>}
               </th>
-              <td class="number">{timed && entry.timeMs === null ? 'No time' : timeOf(entry, winner)}</td>
+              <td class="number">{timeOf(entry, winner, timed)}</td>
               <td class={`number wide-only ${entry.bestLapMs === fastestMs ? 'fastest' : ''}`}>
                 {formatTime(entry.bestLapMs)}
               </td>
               {arcade && <td class="number wide-only">{entry.points}</td>}
             </tr>
             <Laps entry={entry} fastestMs={fastestMs} arcade={arcade} />
+            {entry.penalties.map((penalty) => (
+              <tr class="penalty" key={penalty.id}>
+                <td />
+                <td colSpan={arcade ? 4 : 3}>
+                  <PenaltyText penalty={penalty} />
+                </td>
+              </tr>
+            ))}
           </tbody>
         ))}
       </table>
@@ -108,7 +120,8 @@ function Laps({ entry, fastestMs, arcade }: { entry: RaceEntry; fastestMs: numbe
   );
 }
 
-function timeOf(entry: RaceEntry, winner: RaceEntry | undefined) {
-  if (entry.timeMs === null) return <abbr title="Did not finish">DNF</abbr>;
+function timeOf(entry: RaceEntry, winner: RaceEntry | undefined, timed: boolean) {
+  if (isDisqualified(entry)) return <abbr title="Disqualified">DSQ</abbr>;
+  if (entry.timeMs === null) return timed ? 'No time' : <abbr title="Did not finish">DNF</abbr>;
   return entry === winner ? formatTime(entry.timeMs) : formatGap(entry.timeMs - (winner?.timeMs ?? 0));
 }

@@ -11,6 +11,7 @@ import type { RoomReport } from '../rooms/race-room.ts';
 import type { RoomRegistry } from '../rooms/room-registry.ts';
 import { reasonNotToBan } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
+import { penaltyRoutes } from './penalty-routes.ts';
 import { checked, refuse } from './replies.ts';
 
 interface AdminParts {
@@ -26,7 +27,7 @@ const nextTrackBody = z.strictObject({ track: z.string().optional() }).default({
 export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => TrackSource): Router {
   const { settings, store, cluster, log } = parts;
   const admin = new ClusterAdmin(localActions(parts), cluster);
-  const routes = Router().use(tokenCheck(parts));
+  const routes = Router().use(tokenCheck(parts), penaltyRoutes(parts));
 
   /** Servers on one PostgreSQL read each other's bans from it. Otherwise each may have a list of its own to write. */
   async function tellOthers(view: ClusterView, tell: (ask: Ask) => Promise<boolean | null>): Promise<boolean> {

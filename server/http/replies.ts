@@ -1,5 +1,5 @@
 import type { Response } from 'express';
-import type { z } from 'zod';
+import { z } from 'zod';
 
 /** Shaped like the errors of Express's own body parser, so that one handler answers both. */
 export class HttpError extends Error {
@@ -20,6 +20,16 @@ export function checked<Value>(schema: z.ZodType<Value>, given: unknown): Value 
   const { data, error } = schema.safeParse(given);
   if (!error) return data;
   return refuse(400, error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
+}
+
+/** Something that a person typed, to be stored and shown. */
+export function lineOfText(maxLength: number) {
+  return z
+    .string()
+    .trim()
+    .min(1, 'It is empty')
+    .max(maxLength)
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'It must be one line of text');
 }
 
 /** A page that needs nothing from the built client, which may be what is missing. It takes trusted text only. */

@@ -1,19 +1,22 @@
 // Results as CSV, one row for each car in each race.
 import { stringify } from 'csv-stringify/sync';
+import { addedMs, isDisqualified } from '../../shared/racing/rules/penalties.ts';
 import type { RaceRecord } from '../../shared/room/http-api.ts';
 
 const RACE_COLUMNS = ['raceId', 'finishedAt', 'track', 'mode', 'selfReported', 'rules', 'laps'];
 const ENTRY_COLUMNS = ['position', 'name', 'bot', 'status', 'timeMs', 'bestLapMs', 'lapsMs', 'points'];
 /** Later additions go last, so that a script that counts columns keeps working. */
-const ADDED_COLUMNS = ['kind', 'gridPosition', 'cutPenaltyMs', 'invalidLaps'];
+const ADDED_COLUMNS = ['kind', 'gridPosition', 'cutPenaltyMs', 'invalidLaps', 'penaltyMs', 'disqualified', 'reasons'];
 
-const FORMAT = {
-  columns: [...RACE_COLUMNS, ...ENTRY_COLUMNS, ...ADDED_COLUMNS],
+/** Keeps users' text from being taken for anything else. */
+export const SAFE_CSV = {
   // A driver may be called "=cmd|…", which a spreadsheet would run.
   escape_formulas: true,
   // One that is set to split at semicolons starts a cell after each, quoted or not.
   cast: { boolean: String, string: (text: string) => text.replace(/;(?=\s*[=+@-])/g, ";'") },
 };
+
+const FORMAT = { ...SAFE_CSV, columns: [...RACE_COLUMNS, ...ENTRY_COLUMNS, ...ADDED_COLUMNS] };
 
 /** Yields nothing before the first read has succeeded. */
 export async function* resultsCsv(races: AsyncIterable<RaceRecord>): AsyncGenerator<string> {
@@ -26,6 +29,9 @@ export async function* resultsCsv(races: AsyncIterable<RaceRecord>): AsyncGenera
       ...entry,
       lapsMs: entry.lapsMs.join(' '),
       invalidLaps: entry.invalidLaps.join(' '),
+      penaltyMs: addedMs(entry),
+      disqualified: isDisqualified(entry),
+      reasons: entry.penalties.map(({ reason }) => reason).join(' / '),
     }));
     yield header + stringify(rows, FORMAT);
     header = '';

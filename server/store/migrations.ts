@@ -74,4 +74,18 @@ export const MIGRATIONS: readonly Migration[] = [
   ],
 
   () => ['ALTER TABLE best_laps ADD ghost TEXT'],
+
+  ({ real, strictKeyed }) => [
+    `CREATE TABLE penalties (
+       id TEXT PRIMARY KEY,
+       race INTEGER NOT NULL,
+       position INTEGER NOT NULL,
+       add_ms INTEGER, -- null for a disqualification
+       reason TEXT NOT NULL,
+       at_ms ${real},
+       given_at TEXT NOT NULL,
+       FOREIGN KEY (race, position) REFERENCES entries ON DELETE CASCADE
+     ) ${strictKeyed}`,
+    'CREATE INDEX penalties_by_entry ON penalties (race, position)',
+  ],
 ];

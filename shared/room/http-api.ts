@@ -1,6 +1,7 @@
 // The JSON of the server's HTTP routes, as docs/api.md describes it.
 
 import type { Ghost } from '../racing/replay/ghost.ts';
+import type { Penalised } from '../racing/rules/penalties.ts';
 import type { Result } from '../racing/rules/scoreboard.ts';
 import type { Mode, Rules, SessionKind } from '../racing/rules/setup.ts';
 import type { Transport } from './messages.ts';
@@ -67,7 +68,8 @@ export interface BanListing {
   details: readonly Ban[];
 }
 
-export interface RaceEntry extends Required<Omit<Result, 'slot' | 'spare'>> {
+/** Its `position` and `timeMs` count the stewards' penalties. */
+export interface RaceEntry extends Required<Omit<Result, 'slot' | 'spare'>>, Penalised {
   /** From 1. Null in a timed session, and in a race that was stored before grids were. */
   gridPosition: number | null;
 }

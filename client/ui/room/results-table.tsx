@@ -6,8 +6,10 @@ import { describeRetirement } from '../reasons.ts';
 import { Swatch } from '../swatch.tsx';
 import './results.css';
 
+type Row = Result & { disqualified?: boolean };
+
 interface Props {
-  results: readonly Result[];
+  results: readonly Row[];
   ownSlot: number | null;
   ending?: Ending;
   kind?: SessionKind;
@@ -19,7 +21,8 @@ export function ResultsTable({ results, ownSlot, ending, kind = 'race' }: Props)
   const fastestMs = Math.min(...results.map(({ bestLapMs }) => bestLapMs ?? Infinity));
   const timeOf = ({ timeMs, position }: Result) =>
     position === 1 || timeMs === null ? formatTime(timeMs) : formatGap(timeMs - (results[0].timeMs ?? 0));
-  const lastCell = (result: Result) => {
+  const lastCell = (result: Row) => {
+    if (result.disqualified) return 'Disqualified';
     if (!timed) return describeRetirement(result, ending) ?? timeOf(result);
     if (result.timeMs === null) return result.lapsMs.length > 0 ? 'No valid lap' : 'No time';
     return result.position === 1 ? '' : timeOf(result);

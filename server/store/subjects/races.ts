@@ -1,5 +1,6 @@
 // Races, with each car's entry and each of its laps.
 import type { Generated } from 'kysely';
+import { classify } from '../../../shared/racing/rules/penalties.ts';
 import { kindOfSession, type SessionKind } from '../../../shared/racing/rules/setup.ts';
 import type { ListedRace, RaceEntry, RaceRecord } from '../../../shared/room/http-api.ts';
 import { type Database, inBatches } from '../database/database.ts';
@@ -7,13 +8,17 @@ import type { StampedRace } from '../finished-race.ts';
 import { layoutOf } from '../layout.ts';
 import type { ReplayStore } from '../replays/replay-store.ts';
 import { offerBestLap } from './leaderboards.ts';
+import { penaltiesIn } from './penalties.ts';
 
 type RaceHeader = Omit<RaceRecord, 'selfReported' | 'entries'>;
 
 declare module '../database/database.ts' {
   interface Tables {
     races: RaceHeader & { number: Generated<number>; layout: string; physics: number };
-    entries: Omit<RaceEntry, 'bot' | 'bestLapMs' | 'lapsMs' | 'invalidLaps'> & { race: number; bot: number };
+    entries: Omit<RaceEntry, 'bot' | 'bestLapMs' | 'lapsMs' | 'invalidLaps' | 'penalties' | 'asRaced'> & {
+      race: number;
+      bot: number;
+    };
     laps: { race: number; position: number; lap: number; timeMs: number; valid: number };
   }
 }
@@ -80,7 +85,7 @@ export function raceQueries(db: Database, replays: ReplayStore) {
     return races.map(({ number, ...race }) => ({
       ...race,
       selfReported: race.mode === 'p2p',
-      entries: entries.get(number) ?? [],
+      entries: classify(entries.get(number) ?? []),
       hasReplay: withReplay.includes(race.id),
     }));
   }
@@ -103,7 +108,7 @@ export function raceQueries(db: Database, replays: ReplayStore) {
   };
 }
 
-/** By race number, from first place to last. */
+/** By race number, from first place to last as raced. */
 async function entriesOf(db: Database, races: number[]): Promise<Map<number, RaceEntry[]>> {
   const rows = await db
     .selectFrom('entries')
@@ -113,6 +118,7 @@ async function entriesOf(db: Database, races: number[]): Promise<Map<number, Rac
     .execute();
   const laps = await db.selectFrom('laps').selectAll().where('race', 'in', races).orderBy('lap').execute();
   const lapsByCar = Map.groupBy(laps, ({ race, position }) => `${race} ${position}`);
+  const penaltiesOf = await penaltiesIn(db, races);
   const entries = new Map(races.map((race) => [race, [] as RaceEntry[]]));
   for (const { race, ...entry } of rows) {
     const own = lapsByCar.get(`${race} ${entry.position}`) ?? [];
@@ -120,7 +126,8 @@ async function entriesOf(db: Database, races: number[]): Promise<Map<number, Rac
     const validMs = lapsMs.filter((_, index) => own[index].valid);
     const invalidLaps = [...own.keys()].filter((index) => !own[index].valid);
     const bestLapMs = validMs.length > 0 ? Math.min(...validMs) : null;
-    entries.get(race)?.push({ ...entry, bot: entry.bot === 1, bestLapMs, lapsMs, invalidLaps });
+    const penalties = penaltiesOf(race, entry.position);
+    entries.get(race)?.push({ ...entry, bot: entry.bot === 1, bestLapMs, lapsMs, invalidLaps, penalties });
   }
   return entries;
 }

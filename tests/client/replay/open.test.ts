@@ -31,6 +31,16 @@ test('a harder blow gets a harder word', () => {
   expect(words).toEqual(['Graze', 'Bump', 'Hit', 'Crash']);
 });
 
+test('a cut is listed among the contacts, at the moment the car left the road', () => {
+  const contacts = [360, 480].map((tick) => ({ tick, slot: 0, other: 1, x: 0, y: 0, impulseNs: 100 }));
+  const cut = { type: 'cut', tick: 600, slot: 1, timeMs: 2000, gainedMs: 400, penaltyMs: 2000 };
+  const events = [{ type: 'off', tick: 420, slot: 1 }, cut];
+  const listed = (changes) => incidentsOf({ ...replay, contacts, ...changes });
+  expect(listed({ events })).toMatchObject([{ type: 'contact' }, cut, { type: 'contact' }]);
+  const setup = { ...replay.setup, timed: { kind: 'qualifying', seconds: 60 } };
+  expect(listed({ setup, events: events.slice(0, 1) }).map(({ type }) => type)).toEqual(['contact', 'off', 'contact']);
+});
+
 test('a replay from other physics plays the same', async () => {
   const [ours, other] = await Promise.all([open(bytes), open(encodeReplay({ ...replay, physicsVersion: 999 }))]);
   expect(other.player.frame(8000)).toEqual(ours.player.frame(8000));

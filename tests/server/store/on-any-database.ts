@@ -85,6 +85,30 @@ export function testStore({ open, closeAll, settings }) {
     expect((await store.queries.leaderboards.lapOf(layout, 'classic', 'Red')).ghost.lapMs).toBe(8);
   });
 
+  test('penalties reorder a result, outlive a restart, and leave it as it was once withdrawn', async () => {
+    let store = await open();
+    const [id, other] = await saveAll(store, [
+      finishedRace({ Red: [1, 2], Blue: [3, 4], Green: [5, 6] }),
+      withReplay(1),
+    ]);
+    const asRaced = await store.queries.races.find(id);
+    const late = { id: 'a', addMs: 5, reason: "Zoë'); DROP--", atMs: 0.5, givenAt: '2026-01-01T00:00:00.000Z' };
+    const out = { id: 'b', disqualify: true, reason: 'Wrong way', atMs: null, givenAt: late.givenAt };
+    await store.queries.penalties.add(id, 1, late);
+    await store.queries.penalties.add(id, 2, out);
+    await closeAll();
+    store = await open();
+    const { races, penalties } = store.queries;
+    expect((await races.find(id)).entries).toMatchObject([
+      { name: 'Red', position: 1, timeMs: 8, penalties: [late] },
+      { name: 'Green', position: 2, penalties: [] },
+      { name: 'Blue', position: 3, status: 'finished', penalties: [out], asRaced: { position: 2, timeMs: 7 } },
+    ]);
+    expect([await penalties.remove(other, 'a'), await penalties.remove(id, 'a')]).toEqual([false, true]);
+    await penalties.remove(id, 'b');
+    expect(await races.find(id)).toEqual(asRaced);
+  });
+
   test('a malformed race leaves no half behind, and holds up no other', async () => {
     const store = await open();
     const malformed = finishedRace({ Red: [1, 2], Blue: [3, 4] });
