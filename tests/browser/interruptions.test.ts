@@ -12,6 +12,7 @@ import {
   sees,
   socketCutter,
   speedOf,
+  startAlone,
   withoutWebGl,
 } from './support/player.ts';
 
@@ -20,6 +21,7 @@ const game = gameFixture();
 const HIDDEN_MS = 30_000;
 const OUTAGE_MS = 10_000;
 
+const useMap = (page) => press(page, 'Go on with the map');
 const watches = (page, name) => page.locator('.watched', { hasText: name }).waitFor();
 const stillIn = ({ slot }) => ({ slot, score: { status: 'racing' } });
 
@@ -64,38 +66,45 @@ async function closeAndReopen(page) {
   return reopened;
 }
 
-test('in 3D, a hidden tab, a reload, a cut socket and a closed tab each return to the same car; others can watch', async () => {
+test('in 3D, a reload, a cut socket and a closed tab each return to the same car', async () => {
+  const { url } = await game.serve();
+  const page = await game.player();
+  const cutSocket = await socketCutter(page);
+  await startAlone(page, url);
+  await reloadAndReturn(page);
+  await dropAndReturn(page, cutSocket);
+  await drawsIn3d(page);
+  await drawsIn3d(await closeAndReopen(page));
+}, 240_000);
+
+test('in 3D, a hidden tab returns to the same car, and others can watch', async () => {
   const { url } = await game.serve();
   const [red, blue, latecomer] = await Promise.all(['Red', 'Blue', 'Green'].map((name) => game.player({ name })));
-  const cutSocket = await socketCutter(blue);
-  await withoutWebGl(latecomer);
+  // Three pages that drew in software would starve each other.
+  for (const page of [blue, latecomer]) await withoutWebGl(page);
   const link = await makeRoom(red, url, { laps: 10 });
   await blue.goto(link);
   await sees(red, 'Blue');
   for (const page of [red, blue]) await press(page, 'Ready');
+  await useMap(blue);
+  // Or the car would be retired as idle.
+  await blue.keyboard.down('ArrowLeft');
 
-  const blueTurn = async () => {
-    await sees(blue, /Red.* has a poor connection/);
-    await reloadAndReturn(blue);
-    await dropAndReturn(blue, cutSocket);
-    await drawsIn3d(blue);
-    return closeAndReopen(blue);
-  };
   const latecomerTurn = async () => {
     await latecomer.goto(link);
-    await press(latecomer, 'Go on with the map');
+    await useMap(latecomer);
     await sees(latecomer, 'You are in the next race');
     await latecomer.getByRole('button', { name: /Red/ }).click();
     await watches(latecomer, 'Red');
     await latecomer.keyboard.press('ArrowRight');
     await watches(latecomer, 'Blue');
   };
-  const [, blueAgain] = await Promise.all([hideAndReturn(red), blueTurn(), latecomerTurn()]);
-  for (const page of [red, blueAgain]) await drawsIn3d(page);
+  await Promise.all([hideAndReturn(red), sees(blue, /Red.* has a poor connection/), latecomerTurn()]);
+  await drawsIn3d(red);
 
-  await blueAgain.keyboard.press('Escape');
-  await press(blueAgain, 'Give up and watch');
-  await watches(blueAgain, 'Red');
+  await blue.keyboard.press('Escape');
+  await press(blue, 'Give up and watch');
+  await watches(blue, 'Red');
 }, 240_000);
 
 test('a player in a 3D race loses the network for 10 s, drives on to the flag, and reloads the results', async () => {
