@@ -8,7 +8,7 @@ import { createLog, type Log } from './log.ts';
 import { PACKAGE_ROOT, VERSION } from './package-root.ts';
 import { RoomRegistry } from './rooms/room-registry.ts';
 import { Store } from './store/store.ts';
-import { loadTracks } from './tracks.ts';
+import { TrackCatalog } from './tracks.ts';
 import { openWebPort } from './transport/web-port.ts';
 
 interface OpenServer {
@@ -33,7 +33,8 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
 
   const settings = { ...asked, port: await claimPort(asked) };
   const store = parts.adopt(await Store.open(settings, log), (store) => store.close());
-  const tracks = loadTracks(store.tracksFolder, settings.tracks, log);
+  const catalog = new TrackCatalog(store, settings.tracks, log);
+  const { tracks, rotation } = catalog;
 
   const { redisUrl } = settings;
   const cluster =
@@ -45,7 +46,7 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
   // The web port opens after the registry, but must also close after it, so that the players are told why.
   const sockets = parts.use(new AsyncDisposableStack());
   const metrics = new Metrics();
-  const registryOptions = { settings, log, tracks, cluster, saveRace: store.saveRace, observer: metrics };
+  const registryOptions = { settings, log, tracks, rotation, cluster, saveRace: store.saveRace, observer: metrics };
   const registry = await RoomRegistry.open(registryOptions).catch((error) => {
     throw explainBindError(error, settings, 'udpPort');
   });
@@ -54,7 +55,7 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
   store.bans.follow((addresses) => registry.setBans(addresses));
   cluster?.watch();
 
-  const site = createSite({ settings, log, registry, store, metrics, cluster, tracks, clientFolder });
+  const site = createSite({ settings, log, registry, store, metrics, cluster, catalog, clientFolder });
   const web = sockets.adopt(await openWebPort(settings, log, site), (web) => web.close());
   const announcement = settings.lan ? (await import('./lan.ts')).announce(settings, log) : null;
   parts.defer(() => announcement?.withdraw());

@@ -11,14 +11,17 @@ import type { RoomReport } from '../rooms/race-room.ts';
 import type { RoomRegistry } from '../rooms/room-registry.ts';
 import { reasonNotToBan } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
+import type { TrackCatalog } from '../tracks.ts';
 import { penaltyRoutes } from './penalty-routes.ts';
 import { checked, refuse } from './replies.ts';
+import { trackActions, trackRoutes } from './track-routes.ts';
 
 interface AdminParts {
   settings: Settings;
   log: Log;
   registry: RoomRegistry;
   store: Store;
+  catalog: TrackCatalog;
   cluster: Cluster | undefined;
 }
 
@@ -29,7 +32,7 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
   const admin = new ClusterAdmin(localActions(parts), cluster);
   const routes = Router().use(tokenCheck(parts), penaltyRoutes(parts));
 
-  /** Servers on one PostgreSQL read each other's bans from it. Otherwise each may have a list of its own to write. */
+  /** Servers on one PostgreSQL read each other's bans and tracks from it. Otherwise each may have its own to write. */
   async function tellOthers(view: ClusterView, tell: (ask: Ask) => Promise<boolean | null>): Promise<boolean> {
     if (settings.databaseUrl !== null) return false;
     const answers = await Promise.all(view.others.map(({ ask }) => tell(ask)));
@@ -93,6 +96,8 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
     response.status(204).end();
   });
 
+  routes.use(trackRoutes(parts, async (tell) => tellOthers(await admin.view(), tell)));
+
   return routes;
 }
 
@@ -104,6 +109,7 @@ function localActions({ registry, store, cluster }: AdminParts): AdminActions {
     endRace: (code) => registry.endRace(code),
     addBan: (address, name) => store.bans.add(address, name).then(() => true),
     liftBan: (address) => store.bans.remove(address),
+    ...trackActions(store),
   };
 }
 

@@ -29,7 +29,11 @@ const REPLAY_GONE = "This race's replay is no longer stored.";
 export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Router {
   const { races, leaderboards, replays } = store.queries;
   const find = async (id: string) => (await races.find(id)) ?? refuse(404, `There is no race with the id ${id}.`);
-  const layouts = new Map(tracks.map((track) => [track.name, layoutOf(track)]));
+  const layoutCalled = (name: string) =>
+    tracks
+      .filter((track) => track.name === name)
+      .map(layoutOf)
+      .at(0);
   const downloads = new Downloads();
   const routes = Router();
 
@@ -49,7 +53,7 @@ export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Rou
 
   routes.get('/leaderboards', async (_request, response) => {
     const boards = (await leaderboards.all()).flatMap((board): Board[] => {
-      const raced = tracks.filter(({ name }) => layouts.get(name) === board.layout);
+      const raced = tracks.filter((track) => layoutOf(track) === board.layout);
       if (raced.length === 0) return [{ ...board, removed: true }];
       return raced.map(({ name, title }) => ({ ...board, track: name, trackTitle: title, removed: false }));
     });
@@ -60,7 +64,7 @@ export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Rou
     const { track } = request.params;
     const { rules, limit, layout } = checked(leaderboardQuery, request.query);
     const newestLayout =
-      layouts.get(track) ??
+      layoutCalled(track) ??
       (await leaderboards.all()).find((board) => board.track === track)?.layout ??
       refuse(404, `There is no track called ${track}.`);
     const bestLaps = await leaderboards.bestLaps(layout || newestLayout, rules, limit);
@@ -70,7 +74,7 @@ export function resultsRoutes(store: Store, tracks: readonly TrackSource[]): Rou
   routes.get('/leaderboards/:track/lap', async (request, response) => {
     const { track } = request.params;
     const { rules, name } = checked(lapQuery, request.query);
-    const layout = layouts.get(track) ?? refuse(404, `There is no track called ${track}.`);
+    const layout = layoutCalled(track) ?? refuse(404, `There is no track called ${track}.`);
     response.json({ lap: await leaderboards.lapOf(layout, rules, name) });
   });
 

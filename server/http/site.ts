@@ -1,7 +1,6 @@
 // Everything that the server answers over HTTP. docs/api.md lists the routes.
 import express, { type Express, Router } from 'express';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
-import { buildTrack } from '../../shared/racing/track/build.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { ServerInfo } from '../../shared/room/http-api.ts';
 import type { SeatReply } from '../../shared/room/messages.ts';
@@ -12,7 +11,7 @@ import { VERSION } from '../package-root.ts';
 import { type RoomRegistry, statusOfReply } from '../rooms/room-registry.ts';
 import { warnOfSharedAddress } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
-import { trackCalled } from '../tracks.ts';
+import { type TrackCatalog, trackCalled } from '../tracks.ts';
 import { trustsProxy } from '../transport/trusted-proxies.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { clientRoutes } from './client-files.ts';
@@ -29,6 +28,7 @@ import type { Metrics } from './metrics.ts';
 import { passwordCheck } from './password-check.ts';
 import { refuse, sendNotice } from './replies.ts';
 import { resultsRoutes } from './results-routes.ts';
+import { isTrackUpload } from './track-upload.ts';
 
 export interface SiteParts {
   settings: Settings;
@@ -37,7 +37,7 @@ export interface SiteParts {
   store: Store;
   metrics: Metrics;
   cluster: Cluster | undefined;
-  tracks: readonly TrackSource[];
+  catalog: TrackCatalog;
   clientFolder: string;
 }
 
@@ -45,13 +45,17 @@ export interface SiteParts {
 const RESULTS_PATHS = ['/api/results{.csv}', '/api/leaderboards', '/api/replays', '/results{.html}', '/replay{.html}'];
 
 export function createSite(parts: SiteParts): Express {
-  const { settings, log, registry, store, metrics, cluster, tracks } = parts;
+  const { settings, log, registry, store, metrics, cluster } = parts;
+  const { tracks } = parts.catalog;
   const trackNamed = (name: string) => trackCalled(tracks, name) ?? refuse(404, `There is no track called ${name}.`);
 
   const site = express().disable('x-powered-by').disable('etag');
   site.set('trust proxy', trustsProxy(settings));
   site.use(oneRequestAtATime(), securityHeaders, noNullCharacter);
-  site.use(withoutPrefix(settings.pathPrefix), jsonBody(settings.maxBodyBytes));
+  const readBody = jsonBody(settings.maxBodyBytes);
+  site.use(withoutPrefix(settings.pathPrefix), (request, response, next) =>
+    isTrackUpload(request.method, request.path) ? next() : readBody(request, response, next),
+  );
   const askForPassword = passwordCheck(settings);
   if (settings.privateResults) site.use(RESULTS_PATHS, askForPassword);
   if (settings.privateMetrics) site.use('/metrics', askForPassword);
@@ -85,25 +89,25 @@ export function createSite(parts: SiteParts): Express {
 }
 
 function gameRoutes(
-  { settings, log, registry, cluster, tracks }: SiteParts,
+  { settings, log, registry, cluster, catalog }: SiteParts,
   trackNamed: (name: string) => TrackSource,
 ): Router {
   const { name, motd, laps, rules, bots } = settings;
-  const info: ServerInfo = {
+  const info = (): ServerInfo => ({
     name,
     motd,
     needsPassword: settings.password !== null,
     protocolVersion: PROTOCOL_VERSION,
-    tracks: tracks.map((track) => ({ name: track.name, title: track.title, lengthM: buildTrack(track).lengthM })),
-    defaults: { track: registry.rotation[0], laps, rules, bots },
+    tracks: catalog.listings,
+    defaults: { track: catalog.rotation[0], laps, rules, bots },
     trackLimits: settings.trackLimits,
-  };
+  });
   /** Whatever waits on a Redis that is down would wait until it is back. */
   const unlessRedisIsDown = <Value>(ask: () => Promise<Value>, instead: Value) =>
     cluster?.whileUp(ask, instead) ?? ask();
 
   return Router()
-    .get('/server', (_request, response) => response.json(info))
+    .get('/server', (_request, response) => response.json(info()))
     .get('/tracks/:name', (request, response) => response.json(trackNamed(request.params.name)))
     .get('/rooms', async (_request, response) => {
       response.json({ rooms: await unlessRedisIsDown(() => registry.publicRooms(), []) });

@@ -11,6 +11,8 @@ export interface AdminActions {
   endRace(code: string): boolean;
   addBan(address: string, name: string): Promise<boolean>;
   liftBan(address: string): Promise<boolean>;
+  publishTrack(name: string, json: unknown): Promise<boolean>;
+  removeTrack(name: string): Promise<boolean>;
 }
 
 type Method = keyof AdminActions;

@@ -275,9 +275,9 @@ export class RaceRoom extends GuardedRoom {
 
   /** Asking has the next race's track prepared, so it is usually ready long before the start. */
   #mayStart(): boolean {
-    const { tracks, planner, draining } = this.context;
-    const { track, bots } = this.#lifecycle.choice;
-    const source = tracks.find(({ name }) => name === track);
+    const { planner, draining } = this.context;
+    const { bots } = this.#lifecycle.choice;
+    const source = this.#lifecycle.chosenTrack();
     return !draining && (!source || planner.prepare(source, bots > 0 || this.#lifecycle.schedule.format.trackLimits));
   }
 

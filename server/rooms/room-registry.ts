@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { RoomListing, SeatReply } from '../../shared/room/messages.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { startMatchmaker, stopMatchmaker } from '../colyseus/matchmaker.ts';
-import { trackCalled } from '../tracks.ts';
 import { UdpListener } from '../transport/udp-listener.ts';
 import { Admission } from './admission.ts';
 import type { GuardedRoom } from './guarded-room.ts';
@@ -68,11 +67,9 @@ export class RoomRegistry {
   #closed = false;
 
   private constructor(options: RegistryOptions, udpListener: UdpListener) {
-    const { settings, tracks, observer, log } = options;
-    const rotation = settings.tracks.flatMap((typed) => trackCalled(tracks, typed) ?? []);
+    const { settings, observer, log } = options;
     this.#context = {
       ...options,
-      rotation: (rotation.length > 0 ? rotation : tracks).map(({ name }) => name),
       udpListener,
       scheduler: new Scheduler((latenessMs) => observer?.tickRan?.(latenessMs)),
       occupancy: new Occupancy(settings, {
@@ -90,11 +87,6 @@ export class RoomRegistry {
 
   get udpPort(): number {
     return this.#context.udpListener.port;
-  }
-
-  /** The names of quick play's tracks, in order. */
-  get rotation(): readonly string[] {
-    return this.#context.rotation;
   }
 
   get draining(): boolean {

@@ -38,7 +38,10 @@ interface RegistryObserver {
 export interface RegistryOptions {
   settings: Settings;
   log: Log;
+  /** This array and `rotation` change as tracks are published and removed. */
   tracks: readonly TrackSource[];
+  /** The names of quick play's tracks, in order. */
+  rotation: readonly string[];
   saveRace: SaveRace;
   observer?: RegistryObserver;
   cluster?: Cluster;
@@ -46,8 +49,6 @@ export interface RegistryOptions {
 
 /** What all the rooms of one server share. */
 export interface ServerContext extends RegistryOptions {
-  /** The names of quick play's tracks, in order. */
-  rotation: readonly string[];
   udpListener: UdpListener;
   scheduler: Scheduler;
   occupancy: Occupancy;

@@ -88,4 +88,15 @@ export const MIGRATIONS: readonly Migration[] = [
      ) ${strictKeyed}`,
     'CREATE INDEX penalties_by_entry ON penalties (race, position)',
   ],
+
+  ({ real, strict }) => [
+    `CREATE TABLE published_tracks (
+       name TEXT PRIMARY KEY,
+       revision TEXT NOT NULL,
+       published_at TEXT NOT NULL,
+       title TEXT NOT NULL,
+       length_m ${real} NOT NULL,
+       points TEXT NOT NULL -- last, so that SQLite reads the other columns without it
+     ) ${strict}`,
+  ],
 ];

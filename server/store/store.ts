@@ -10,11 +10,12 @@ import type { Backend } from './backend.ts';
 import { BanList } from './ban-list.ts';
 import { pathsIn, prepareDataFolder } from './data-folder.ts';
 import type { SaveRace } from './finished-race.ts';
+import { PublishedTrackList } from './published-track-list.ts';
 import type { RaceQuery } from './subjects/races.ts';
 import type { StoreSettings } from './thread/messages.ts';
 import { StoreThread } from './thread/store-thread.ts';
 
-/** Another server's ban must hold here within a second. */
+/** Another server's ban or published track must hold here within a second. */
 const POLL_EVERY_MS = 400;
 /** The store's thread reports a slow database sooner. This is for a disk that has stopped the thread itself. */
 const SILENT_AFTER_MS = 5000;
@@ -46,6 +47,7 @@ export class Store {
   /** Each subject's queries. They reject with a `StoreError`, which a route answers with status 503. */
   readonly queries: Omit<Backend, 'control'>;
   readonly bans: BanList;
+  readonly publishedTracks: PublishedTrackList;
   readonly tracksFolder: string;
   readonly #thread: StoreThread;
   readonly #log: Log;
@@ -65,6 +67,7 @@ export class Store {
     });
     this.queries = this.#thread.backend();
     this.bans = new BanList(this.queries.bans);
+    this.publishedTracks = new PublishedTrackList(this.queries.publishedTracks);
     this.tracksFolder = pathsIn(settings.dataDir).tracks;
   }
 
@@ -129,8 +132,8 @@ export class Store {
   async #refresh(): Promise<void> {
     const { problems, waitingRaces } = await this.#thread.backend().control.status();
     this.#status.waitingRaces = waitingRaces;
-    await this.bans.refresh().catch((error) => {
-      // A server does not start without the bans.
+    await Promise.all([this.bans.refresh(), this.publishedTracks.refresh()]).catch((error) => {
+      // A server does not start without the bans and the tracks.
       if (this.#refreshedAtMs === 0) throw error;
       problems.push(error.message);
     });

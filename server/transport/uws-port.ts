@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
 import type { Settings } from '../config/settings.ts';
+import { isTrackUpload, MAX_TRACK_BYTES } from '../http/track-upload.ts';
 import { type SocketLimit, UPGRADE_COUNTED_MS } from './socket-limit.ts';
 import { addressOf, bridgeRequest, type UwsRequest, type UwsResponse } from './uws-bridge.ts';
 
@@ -53,7 +54,10 @@ export async function listenOnUws({ portOf, Transport }: Uws, http: Server, sett
     socket.close();
     refusing = false;
   }
-  app.any('/*', (response, request) => bridgeRequest(http, request, response, maxBodyBytes));
+  app.any('/*', (response, request) => {
+    const isTrack = isTrackUpload(request.getCaseSensitiveMethod(), request.getUrl());
+    bridgeRequest(http, request, response, isTrack ? MAX_TRACK_BYTES : maxBodyBytes);
+  });
   const listener = await new Promise((done) => {
     if (host === null) app.listen(port, EXCLUSIVE_PORT, done);
     else app.listen(host, port, EXCLUSIVE_PORT, done);

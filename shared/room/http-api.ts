@@ -7,12 +7,20 @@ import type { Mode, Rules, SessionKind } from '../racing/rules/setup.ts';
 import type { Transport } from './messages.ts';
 import type { Phase, RaceChoice } from './view.ts';
 
+export interface TrackListing {
+  name: string;
+  title: string;
+  lengthM: number;
+  /** Only a published track has one. It changes when the track is replaced. */
+  revision?: string;
+}
+
 export interface ServerInfo {
   name: string;
   motd: string;
   needsPassword: boolean;
   protocolVersion: number;
-  tracks: { name: string; title: string; lengthM: number }[];
+  tracks: readonly TrackListing[];
   /** What a new room starts with. */
   defaults: RaceChoice;
   /** Whether new rooms have track limits, and laps need them to reach a leaderboard. */

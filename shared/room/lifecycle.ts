@@ -32,6 +32,7 @@ export interface LifecycleOptions extends ScheduleOptions {
   /** Quick play has no owner, starts by itself, and moves to the next track after each race. */
   quick: boolean;
   choice: RaceChoice;
+  /** The caller may change this array and `rotation` at any time. */
   tracks: readonly TrackSource[];
   /** Names from `tracks`. */
   rotation: readonly string[];
@@ -61,6 +62,7 @@ export class RoomLifecycle {
   #pacedUntilMs = -Infinity;
   /** A track may stand in the rotation twice, so its name does not say where the room is. -1 is before the first. */
   #rotationIndex: number;
+  #chosenTrack: TrackSource | undefined;
 
   constructor(options: LifecycleOptions) {
     this.#options = options;
@@ -69,6 +71,7 @@ export class RoomLifecycle {
     this.schedule = new Schedule(options);
     this.choice = this.#allowed(options.choice);
     this.#rotationIndex = options.rotation.indexOf(this.choice.track);
+    this.#chosenTrack = this.#track(this.choice.track);
   }
 
   /** Whoever has been here longest. */
@@ -82,6 +85,17 @@ export class RoomLifecycle {
 
   get sessions(): readonly SessionPlan[] {
     return this.schedule.sessions(this.choice.laps);
+  }
+
+  /**
+   * The track of the next session. A room keeps one that is removed until it chooses another, and takes a replacement
+   * only between events, so that a race is run on the layout on which its drivers qualified.
+   */
+  chosenTrack(): TrackSource | undefined {
+    if (!this.raceIsOn && !this.schedule.isUnderWay) {
+      this.#chosenTrack = this.#track(this.choice.track) ?? this.#chosenTrack;
+    }
+    return this.#chosenTrack;
   }
 
   /** Whether the race that is on has got past its countdown. */
@@ -151,7 +165,9 @@ export class RoomLifecycle {
     const { rotation } = this.#options;
     const from = name === this.choice.track ? Math.max(this.#rotationIndex, 0) : this.#rotationIndex + 1;
     const track = name ?? rotation[from % rotation.length];
-    if (!this.#track(track)) return false;
+    const source = this.#track(track);
+    if (!source) return false;
+    if (track !== this.choice.track) this.#chosenTrack = source;
     // The rotation goes on from the chosen track's next place in it, or else from where it was.
     const place = [...rotation, ...rotation].indexOf(track, from);
     if (place >= 0) this.#rotationIndex = place % rotation.length;
@@ -210,7 +226,7 @@ export class RoomLifecycle {
   #formRace(candidates: Member[], nowMs: number): RaceSetup {
     const { schedule } = this;
     const { track: name, rules, bots } = this.choice;
-    const track = this.#track(name);
+    const track = this.chosenTrack();
     if (!track) throw new Error(`The room's track, ${name}, is not among the server's`);
     // When the grid is too small for all, those who qualified go first, and then those who have sat out longest.
     const qualified = (member: Member) => schedule.isUnderWay && placeIn(schedule.lastResult, member) !== null;

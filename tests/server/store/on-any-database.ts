@@ -17,6 +17,22 @@ async function board(store, track = sprint, rules = 'classic') {
 }
 
 export function testStore({ open, closeAll, settings }) {
+  test('a published track reaches another server exactly, and so do its replacement and its removal', async () => {
+    const [one, other] = [await open(), await open()];
+    let seen = [];
+    other.publishedTracks.follow((tracks) => {
+      seen = tracks.map(({ source }) => source);
+    });
+    const points = sprint.points.map(([x, y], index) => [x + 0.1 + 0.2, y, 7, 7, index / 100, 3]);
+    const source = { name: 'zoë', title: "Zoë'); DROP--", points };
+    expect(await one.publishedTracks.put('zoë', source)).toEqual({ replaced: false });
+    await eventually(() => expect(seen).toEqual([source]));
+    expect(await one.publishedTracks.put('zoë', sprint)).toEqual({ replaced: true });
+    await eventually(() => expect(seen).toEqual([{ ...sprint, name: 'zoë' }]));
+    expect([await one.publishedTracks.remove('zoë'), await one.publishedTracks.remove('zoë')]).toEqual([true, false]);
+    await eventually(() => expect(seen).toEqual([]));
+  });
+
   test('a race and its replay come back whole after a kill -9 in the very next statement', async () => {
     const drivers = { "Zoë'); DROP--": [18_000.123, 0.1 + 0.2], 'Bot 1': [19_000], Blue: [] };
     const source = (path) => JSON.stringify(new URL(path, import.meta.url));

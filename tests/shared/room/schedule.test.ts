@@ -39,6 +39,30 @@ function roomOf(ids, { bots = 0, ...options } = {}) {
   return room;
 }
 
+test('a room keeps its track from qualifying to the race, then takes its replacement, and outlives its removal', () => {
+  const [first, other] = BUILT_IN_TRACKS;
+  const replacement = { ...other, name: first.name };
+  const tracks = [first, other];
+  const room = roomOf(['Red'], { tracks });
+  room.lifecycle.setFormat('Red', { qualifyingS: 60 });
+  room.start();
+  tracks[0] = replacement;
+  expect(room.lifecycle.chosenTrack()).toBe(first);
+  room.finish(['Red']);
+  room.waitForGrid();
+  expect([room.setup.timed, room.setup.track]).toEqual([undefined, first]);
+  room.finish(['Red']);
+  room.start();
+  expect(room.setup.track).toBe(replacement);
+  room.finish(['Red']);
+  room.waitForGrid();
+  room.finish(['Red']);
+  tracks.shift();
+  room.setup = null;
+  room.start();
+  expect(room.setup.track).toBe(replacement);
+});
+
 test('practice and qualifying lead to the race by themselves, and the pole-sitter starts first', () => {
   const room = roomOf(['Red', 'Blue'], { bots: 3 });
   room.lifecycle.setFormat('Red', { practiceS: 60, qualifyingS: 120 });
