@@ -2,13 +2,13 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
 import { DEFAULT_MATCH_HOURS } from '../../shared/lab/comparison/make-report.ts';
 import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS, NETWORK_NAMES } from '../../shared/lab/scenario.ts';
+import { MAX_INPUT_DELAY_MS } from '../../shared/lab/virtual-match.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
 import { MAX_CARS } from '../../shared/racing/sim/state.ts';
 import { decimalNumber, serverUrl, wholeNumber } from '../terminal/usage.ts';
 
 const MAX_SEEDS = 100;
 const MAX_SWEEP_POINTS = 20;
-const MAX_INPUT_DELAY_MS = 250;
 const MAX_SCENARIOS = 8;
 const MAX_MATCH_HOURS = 1e7;
 

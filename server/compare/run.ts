@@ -2,9 +2,9 @@ import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { makeReport } from '../../shared/lab/comparison/make-report.ts';
 import { planComparison } from '../../shared/lab/comparison/plan.ts';
-import type { GameTerms, Row } from '../../shared/lab/comparison/report.ts';
+import type { Row } from '../../shared/lab/comparison/report.ts';
 import { InputError } from '../../shared/lab/inputs/input-error.ts';
-import { RACING_TOLERANCE_M } from '../../shared/racing/sim/car.ts';
+import { RACING_TERMS } from '../../shared/racing/lab/terms.ts';
 import { explainRefusal } from '../bots/explain.ts';
 import { findTrack } from '../terminal/find-track.ts';
 import { progressBar } from '../terminal/progress-bar.ts';
@@ -16,7 +16,6 @@ import { type Flags, type Plan, planOf } from './plan.ts';
 import { simulate } from './simulate.ts';
 import { textReport } from './text-report.ts';
 
-const RACING: GameTerms = { name: 'racing', toleranceM: RACING_TOLERANCE_M, body: 'car' };
 const LIVE_NOTE = 'The bots share one process, so on a busy machine its delays count against every arm.';
 const DIRECT_NOTE =
   'The bots share one machine, so a direct path between them crosses no network. Real players would do worse on it.';
@@ -35,7 +34,7 @@ export async function compare(flags: Flags): Promise<void> {
       track: game ? null : flags.track,
       laps: game ? null : flags.laps,
       seeds: plan.seeds,
-      game: game ? { name: game.name, toleranceM: game.toleranceM, body: game.body } : RACING,
+      game: game ? { name: game.name, toleranceM: game.toleranceM, body: game.body } : RACING_TERMS,
       matchHoursPerMonth: flags.matchHours,
       notes: [...plan.omissions, ...(flags.live ? liveNotes : plan.groups[0].notes)],
     },

@@ -14,11 +14,14 @@ import { GuessLimit, secretsMatch } from './guess-limit.ts';
 import { seatRequest } from './messages.ts';
 import { RaceRoom, type RoomPlan } from './race-room.ts';
 import type { ServerContext } from './server-context.ts';
+import { SURVEY_PREFIX, SurveyRoom } from './survey-room.ts';
 
 /** No vowels, so no words; and nothing that is mistaken for another character when read aloud or off a screen. */
 const CODE_LETTERS = 'BCDFGHJKMNPQRSTVWXZ23456789';
 const CODE_LENGTH = 5;
 const CODE_SHAPE = new RegExp(`^[${CODE_LETTERS}]{${CODE_LENGTH}}$`);
+/** A code leads only to a room of the kind that was asked for, and never to a doctor's. */
+const ID_PREFIXES = { race: '', doctor: 'doctor-', survey: SURVEY_PREFIX };
 /** The check needs no password, so strangers must not be able to fill the server with it. */
 const MAX_DOCTORS = 16;
 /** While Redis is down its commands hang. */
@@ -40,6 +43,7 @@ export class Admission {
     this.#codeGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
     defineRoomType('race', RaceRoom);
     defineRoomType('doctor', DoctorRoom);
+    defineRoomType('survey', SurveyRoom);
   }
 
   /** Of every server that shares this one's Redis. */
@@ -54,10 +58,14 @@ export class Admission {
     const request = seatRequest.safeParse(body).data;
     if (!request) return { refused: 'bad-request' };
     if (this.#context.occupancy.isBanned(address)) return { refused: 'banned' };
-    if (request.to === 'doctor') return inTime(this.#inNewRoom({ address }));
+    if (request.to === 'doctor') return inTime(this.#inNewRoom({ address }, 'doctor'));
 
     const refused = this.#passwordRefusal(request.password, address);
     if (refused) return { refused };
+    if (request.to === 'survey') {
+      const { code } = request;
+      return inTime(code ? this.#byCode({ address }, code, SURVEY_PREFIX) : this.#inNewRoom({ address }, 'survey'));
+    }
     const { name, colour, spectating, headless } = request;
     const guest = { address, name, colour, spectating, headless };
     if (request.to === 'code') return inTime(this.#byCode(guest, request.code));
@@ -78,10 +86,10 @@ export class Admission {
     return 'wrong-password';
   }
 
-  async #byCode(guest: Guest, typed: string): Promise<SeatReply> {
+  async #byCode(guest: Guest, typed: string, prefix = ''): Promise<SeatReply> {
     if (this.#codeGuesses.isBlocked(guest.address)) return { refused: 'too-many-guesses' };
     const code = typed.replace(/[\s-]/g, '').toUpperCase();
-    if (CODE_SHAPE.test(code) && (await this.#exists(code))) return this.#admit(code, guest);
+    if (CODE_SHAPE.test(code) && (await this.#exists(prefix + code))) return this.#admit(prefix + code, guest);
     this.#codeGuesses.miss(guest.address);
     return { refused: 'unknown-code' };
   }
@@ -130,20 +138,19 @@ export class Admission {
     return this.#inNewRoom(guest, { mode: 'server', quick: true, private: false, choice });
   }
 
-  /** With no plan, the room is a doctor's. Rooms are made on the server that was asked. */
-  async #inNewRoom(guest: Guest, plan?: RoomPlan): Promise<SeatReply> {
+  /** A plan makes a race room. Rooms are made on the server that was asked. */
+  async #inNewRoom(guest: Guest, wanted: RoomPlan | 'doctor' | 'survey'): Promise<SeatReply> {
     const { occupancy, draining } = this.#context;
     if (draining) return { refused: 'draining' };
-    let code = randomCode();
-    while (await this.#exists(code)) code = randomCode();
-    // No one can join a doctor's room by its code.
-    if (!plan) code = `doctor-${code}`;
+    const [type, plan] = typeof wanted === 'string' ? [wanted] : (['race', wanted] as const);
+    let code = ID_PREFIXES[type] + randomCode();
+    while (await this.#exists(code)) code = ID_PREFIXES[type] + randomCode();
     const doctors = [...this.#setup.register.values()].filter((room) => room instanceof DoctorRoom).length;
-    if (!plan && doctors >= MAX_DOCTORS) return { refused: 'server-full' };
-    const refused = occupancy.openRoom(code, guest.address, plan !== undefined);
+    if (type === 'doctor' && doctors >= MAX_DOCTORS) return { refused: 'server-full' };
+    const refused = occupancy.openRoom(code, guest.address, type !== 'doctor');
     if (refused) return { refused };
     try {
-      await createRoom(plan ? 'race' : 'doctor', code, { ...this.#setup, plan });
+      await createRoom(type, code, { ...this.#setup, plan });
     } catch (error) {
       occupancy.closeRoom(code);
       throw error;

@@ -8,7 +8,7 @@ import { GRID_PLACES } from '../../shared/room/view.ts';
 const upTo = (max: number) => z.int().min(0).max(max);
 const sdp = z.string().max(8000);
 /** A long name is cut, not refused; this only bounds the work of cleaning it. */
-const name = z.string().transform((text) => text.slice(0, 200));
+export const name = z.string().transform((text) => text.slice(0, 200));
 
 const profile = z.object({ name, colour: upTo(COLOURS.length - 1), spectating: z.boolean() }).partial();
 const choice = z
@@ -51,10 +51,18 @@ export const seatRequest: z.ZodType<SeatRequest> = z.discriminatedUnion('to', [
   }),
   player.extend({ to: z.literal('trial'), track: z.string().optional() }),
   player.extend({ to: z.literal('code'), code: z.string() }),
+  player.pick({ version: true, password: true }).extend({ to: z.literal('survey'), code: z.string().optional() }),
   z.object({ to: z.literal('doctor'), version: z.int() }),
 ]);
 
 export const udpOffer: z.ZodType<UdpOffer> = z.object({ sdp, host: z.string().regex(/^[\w.:[\]-]{1,253}$/) });
+
+export const signal = z.object({
+  peer: upTo(2 * MAX_PEERS - 1),
+  attempt: z.int(),
+  kind: z.literal(['offer', 'answer', 'candidate']),
+  text: sdp,
+});
 
 export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
   profile,
@@ -65,10 +73,5 @@ export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
   enter: z.literal(true),
   skip: z.literal(true),
   transport: z.literal(['udp', 'ws']),
-  signal: z.object({
-    peer: upTo(2 * MAX_PEERS - 1),
-    attempt: z.int(),
-    kind: z.literal(['offer', 'answer', 'candidate']),
-    text: sdp,
-  }),
+  signal,
 };

@@ -1,6 +1,6 @@
 // Getting a seat in a room, and getting it back.
 import { PROTOCOL_VERSION } from '../protocol/header.ts';
-import type { JoinRequest, Reservation, SeatReply } from '../room/messages.ts';
+import type { JoinRequest, Reservation, SeatReply, SurveyRequest } from '../room/messages.ts';
 import { isRefusalReason, Refusal } from '../room/refusal.ts';
 import { type Platform, type RoomSocket, within } from './platform.ts';
 
@@ -15,7 +15,10 @@ const OPEN_LIMIT_MS = 8000;
 /** Colyseus's error codes for a room or a seat that is not there. */
 const SEAT_IS_GONE = [522, 524];
 
-export async function reserveSeat(platform: Platform, request: JoinRequest | { to: 'doctor' }): Promise<Reservation> {
+export async function reserveSeat(
+  platform: Platform,
+  request: JoinRequest | SurveyRequest | { to: 'doctor' },
+): Promise<Reservation> {
   const asking = platform.requestSeat({ ...request, version: PROTOCOL_VERSION });
   const answer = await within(platform, REQUEST_LIMIT_MS, asking).catch((cause) => {
     throw new Refusal('unreachable', { cause });

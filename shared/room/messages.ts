@@ -28,7 +28,14 @@ export type Headless = (typeof HEADLESS)[number];
 
 export type JoinRequest = Destination & Partial<Profile> & { password?: string; headless?: Headless };
 
-export type SeatRequest = (JoinRequest | { to: 'doctor' }) & { version: number };
+/** Without a code, it makes a new survey. */
+export interface SurveyRequest {
+  to: 'survey';
+  code?: string;
+  password?: string;
+}
+
+export type SeatRequest = (JoinRequest | SurveyRequest | { to: 'doctor' }) & { version: number };
 
 /** Colyseus's seat reservation. With a token it takes back a seat that is being kept. */
 export interface Reservation {
