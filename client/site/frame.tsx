@@ -7,6 +7,7 @@ const PAGES = [
   ['./', 'Race'],
   ['results', 'Results'],
   ['lab', 'Lab'],
+  ['survey', 'Survey'],
   ['doctor', 'Doctor'],
 ];
 

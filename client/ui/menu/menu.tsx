@@ -61,6 +61,7 @@ export function Menu() {
       <nav aria-label="More">
         <a href="results">Results</a>
         <a href="lab">Netcode lab</a>
+        <a href="survey">Group survey</a>
         <a href="doctor">Connection check</a>
         <SettingsButton />
       </nav>

@@ -6,7 +6,7 @@ import './room.css';
 /** Scanners need a light margin around the code. */
 const QUIET_MODULES = 2;
 
-function QrCode({ text }: { text: string }) {
+export function QrCode({ text }: { text: string }) {
   const { size, path } = useMemo(() => {
     const { size, data } = encode(text, { border: QUIET_MODULES });
     return { size, path: data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ''))).join('') };
