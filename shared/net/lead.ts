@@ -19,8 +19,8 @@ export class Lead {
   readonly #slew = new Slew();
   /** Half a second of reports, to follow a change of route quickly. */
   readonly #neededMs = new Recent(15);
-  /** Eight seconds of them, to remember how bad the link can be. */
-  readonly #excessMs = new Recent(240);
+  /** Half a minute of them. A lead that fell between bursts would lose control in the next, and leave opponents more to guess. */
+  readonly #excessMs = new Recent(900);
 
   constructor(offsetMs: number) {
     this.#slew.jump(offsetMs);

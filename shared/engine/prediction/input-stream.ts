@@ -14,7 +14,7 @@ const FIRST_MARGIN_MS = 20;
  * Prediction hides a longer lead, so it may cover a whole burst of loss. Without prediction the player would feel
  * every millisecond of it, and it covers only jitter.
  */
-const MAX_COVER_MS = { predicted: 90, unpredicted: 15 };
+const MAX_COVER_MS = { predicted: 75, unpredicted: 15 };
 
 /** A player's inputs on the client: when each tick falls due, and what the server has yet to acknowledge. */
 export class InputStream {
