@@ -5,6 +5,7 @@ import { cleanup } from 'node-datachannel';
 import { textTable } from '../../server/terminal/text-table.ts';
 import { loadUws } from '../../server/transport/uws-port.ts';
 import { written } from '../../shared/lab/comparison/wording.ts';
+import { HIGHLANDS, SPRINT } from '../support/driving.ts';
 import { measureFrameCosts } from './frame-costs.ts';
 import { recordInputs } from './light-players.ts';
 import { LEAST_SNAPSHOTS_PER_S, underLoad } from './load.ts';
@@ -14,7 +15,7 @@ import { mean, measureSnapshotBytes } from './snapshot-bytes.ts';
 import { measureStep } from './step.ts';
 import { measureStorage, storageTable } from './storage.ts';
 
-const TARGETS = { snapshotBytes: 0.35, stepUs: 0.2, cpuMsPerPlayerS: 1.4, opponentErrorM: 0.5 };
+const TARGETS = { snapshotBytes: 0.35, stepUs: 0.2, hillyStepUs: 0.2, cpuMsPerPlayerS: 1.4, opponentErrorM: 0.5 };
 const COMPARED_PLAYERS = 80;
 
 const { json } = parseArgs({ options: { json: { type: 'boolean' } } }).values;
@@ -25,7 +26,8 @@ function stage(name, run) {
 }
 
 const snapshotBytes = stage('snapshot size', measureSnapshotBytes);
-const stepUs = stage('one step', measureStep);
+const stepUs = stage('one step', () => measureStep(SPRINT));
+const hillyStepUs = stage('one step on hills', () => measureStep(HIGHLANDS));
 const { opponentErrorM, ...sameRaces } = stage('opponent error', measureOpponentError);
 const frameCosts = stage('costs of a frame', measureFrameCosts);
 
@@ -57,7 +59,7 @@ const otherRooms = await stage('ticks beside a costly room', () => measureOtherR
 const storage = await stage('storage', measureStorage);
 cleanup();
 
-const compared = { snapshotBytes, stepUs, cpuMsPerPlayerS, opponentErrorM };
+const compared = { snapshotBytes, stepUs, hillyStepUs, cpuMsPerPlayerS, opponentErrorM };
 const heldOf = (points) => points && Math.max(0, ...points.filter(({ held }) => held).map(({ players }) => players));
 const playersHeld = Object.fromEntries(Object.entries(load).map(([transport, points]) => [transport, heldOf(points)]));
 const machine = `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`;

@@ -24,22 +24,23 @@ import {
 import { advanceTick } from '../../shared/racing/sim/step.ts';
 import { STEP_S, STEPS_PER_TICK, TICKS_PER_S } from '../../shared/racing/sim/time.ts';
 import { spotAt } from '../../shared/racing/track/place.ts';
-import { mixedField, SPRINT } from '../support/driving.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
+import { mixedField } from '../support/driving.ts';
 
 const CARS = 8;
 const TICKS = 40 * TICKS_PER_S;
 const ROUNDS = 7;
 
-type Engine = (state: SimState) => (inputs: Input[]) => void;
+type Engine = (state: SimState, track: Track) => (inputs: Input[]) => void;
 
-const ours: Engine = (state) => (inputs) => advanceTick(state, SPRINT, inputs);
+const ours: Engine = (state, track) => (inputs) => advanceTick(state, track, inputs);
 
 /** As planck's manual advises: chain loops for the walls, forces applied before each step, the default iterations. */
-const lastingWorld: Engine = (state) => {
+const lastingWorld: Engine = (state, track) => {
   const world = new World({ gravity: { x: 0, y: 0 } });
   const ground = world.createBody();
-  for (const offsetsM of [SPRINT.leftWallM, SPRINT.rightWallM.map((metres) => -metres)]) {
-    const posts = Array.from(offsetsM, (offsetM, node) => spotAt(SPRINT, node * SPRINT.segmentM, offsetM));
+  for (const offsetsM of [track.leftWallM, track.rightWallM.map((metres) => -metres)]) {
+    const posts = Array.from(offsetsM, (offsetM, node) => spotAt(track, node * track.segmentM, offsetM));
     // planck mixes two frictions by their geometric mean.
     ground.createFixture(new Chain(posts, true), { friction: WALL_FRICTION ** 2 / CAR_FRICTION });
   }
@@ -55,9 +56,9 @@ const lastingWorld: Engine = (state) => {
   const push = (slot: number) => {
     const at = slot * STRIDE;
     const body = bodies[slot];
-    const car = readBody(state, SPRINT, slot);
+    const car = readBody(state, track, slot);
     state[at + SEGMENT] = car.place.segment;
-    applyForces(state, SPRINT, car);
+    applyForces(state, track, car);
     force.x = ((state[at + VX] - body.getLinearVelocity().x) * CAR.massKg) / STEP_S;
     force.y = ((state[at + VY] - body.getLinearVelocity().y) * CAR.massKg) / STEP_S;
     body.applyForceToCenter(force, true);
@@ -76,7 +77,7 @@ const lastingWorld: Engine = (state) => {
   return (inputs) => {
     for (let slot = 0; slot < CARS; slot++) {
       state[slot * STRIDE + INPUT] = inputs[slot];
-      settleBoosts(state, SPRINT, slot * STRIDE);
+      settleBoosts(state, track, slot * STRIDE);
     }
     for (let step = 0; step < STEPS_PER_TICK; step++) {
       for (let slot = 0; slot < CARS; slot++) push(slot);
@@ -87,10 +88,10 @@ const lastingWorld: Engine = (state) => {
 };
 
 /** The same bots race in each engine, since inputs recorded in one would soon crash in the other. */
-function recordRace(engine: Engine): Input[][] {
-  const state = createGrid(SPRINT, CARS, 0);
-  const tick = engine(state);
-  const bots = mixedField(SPRINT, CARS);
+function recordRace(engine: Engine, track: Track): Input[][] {
+  const state = createGrid(track, CARS, 0);
+  const tick = engine(state, track);
+  const bots = mixedField(track, CARS);
   const poses = bots.map(createPose);
   return Array.from({ length: TICKS }, () => {
     for (const [slot, pose] of poses.entries()) readPose(state, slot, pose);
@@ -100,8 +101,8 @@ function recordRace(engine: Engine): Input[][] {
   });
 }
 
-function replayUs(engine: Engine, race: Input[][]): number {
-  const tick = engine(createGrid(SPRINT, CARS, 0));
+function replayUs(engine: Engine, track: Track, race: Input[][]): number {
+  const tick = engine(createGrid(track, CARS, 0), track);
   const before = process.threadCpuUsage();
   for (const inputs of race) tick(inputs);
   const { user, system } = process.threadCpuUsage(before);
@@ -109,10 +110,12 @@ function replayUs(engine: Engine, race: Input[][]): number {
 }
 
 /** Microseconds of CPU for one step, with its share of the tick's own work: the median of alternating rounds. */
-export function measureStep(): { ours: number; baseline: number } {
+export function measureStep(track: Track): { ours: number; baseline: number } {
   const engines = [ours, lastingWorld];
-  const races = engines.map(recordRace);
-  const rounds = Array.from({ length: ROUNDS }, () => engines.map((engine, index) => replayUs(engine, races[index])));
+  const races = engines.map((engine) => recordRace(engine, track));
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    engines.map((engine, index) => replayUs(engine, track, races[index])),
+  );
   const median = (index: number) => rounds.map((round) => round[index]).sort((a, b) => a - b)[ROUNDS >> 1];
   return { ours: median(0), baseline: median(1) };
 }

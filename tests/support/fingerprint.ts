@@ -11,7 +11,7 @@ import { fromWire, toWire } from '../../shared/racing/sim/wire-grid.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import { spotAt } from '../../shared/racing/track/place.ts';
 import type { Track } from '../../shared/racing/track/track.ts';
-import { FIGURE_EIGHT, mixedField, SPRINT } from './driving.ts';
+import { FIGURE_EIGHT, HIGHLANDS, mixedField, SPRINT } from './driving.ts';
 
 const TICKS = 1800;
 const ROLLBACK_TICKS = 6;
@@ -41,9 +41,15 @@ function brawler(track: Track, seed: number) {
   };
 }
 
+/** The figure-eight on a hillside, with a bank that changes sides and a crossing that the builder must bridge. */
+export const HILLY_EIGHT = {
+  ...FIGURE_EIGHT,
+  points: FIGURE_EIGHT.points.map(([x, y, rightM, leftM]) => [x, y, rightM, leftM, x / 10 + y / 20, y / 10]),
+};
+
 /** Sixteen cars brawl. On every tick the race is also restored from the wire of six ticks before, and replayed. */
-export function brawl() {
-  const track = buildTrack(FIGURE_EIGHT);
+export function brawl(source = FIGURE_EIGHT) {
+  const track = buildTrack(source);
   const race = new Practice(
     track,
     Array.from({ length: MAX_CARS }, (_, slot) => brawler(track, slot)),
@@ -69,8 +75,11 @@ export function brawl() {
 
 /** All that must agree between engines: the physics, the bots, and the functions that only the lab uses. */
 export function fingerprint() {
-  const race = new Practice(SPRINT, mixedField(SPRINT, 8));
-  while (race.tick < TICKS) race.advance();
+  const [bots, hillyBots] = [SPRINT, HIGHLANDS].map((track) => {
+    const race = new Practice(track, mixedField(track, 8));
+    while (race.tick < TICKS) race.advance();
+    return hex(hash(race.state));
+  });
   const samples = Float64Array.from({ length: 1000 }, (_, index) => exp(index / 37 - 12) + log(index + 0.5));
-  return { brawl: brawl(), bots: hex(hash(race.state)), maths: hex(hash(samples)) };
+  return { brawl: brawl(), hillyBrawl: brawl(HILLY_EIGHT), bots, hillyBots, maths: hex(hash(samples)) };
 }

@@ -7,6 +7,7 @@ import type { Pose } from '../sim/pose.ts';
 import { BOOSTING } from '../sim/state.ts';
 import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import { createPlace, locate, valueAt } from '../track/place.ts';
+import { sagAt } from '../track/surface.ts';
 import type { Track } from '../track/track.ts';
 import { Foresight } from './foresight.ts';
 import { AnalogHands, type Hands, KeyboardHands } from './hands.ts';
@@ -74,7 +75,7 @@ export class BotDriver {
     this.#random = new Random(seed);
     this.#skill = clamp(skill, 0, 1);
     this.#hands = keyboard ? new KeyboardHands() : new AnalogHands();
-    this.#foresight = new Foresight(reactionTicks);
+    this.#foresight = new Foresight(track, reactionTicks);
     this.#traffic = new Traffic(track, this.#line, this.#random.between(0.5, 1.1));
     this.#recovery = new Recovery(track);
     this.#nerves = new Int32Array(reactionTicks + 1).fill(NEUTRAL_INPUT);
@@ -135,7 +136,7 @@ export class BotDriver {
     const toLeftM = dy * courseX - dx * courseY;
     const isBehind = dx * courseX + dy * courseY < 0;
     if (isBehind) return toLeftM < 0 ? -Infinity : Infinity;
-    return (2 * toLeftM) / (dx * dx + dy * dy) / lockCurvature(speedMps);
+    return (2 * toLeftM) / (dx * dx + dy * dy) / lockCurvature(speedMps, sagAt(track, this.#place.segment));
   }
 
   #chooseOffsetM(distanceM: number): number {

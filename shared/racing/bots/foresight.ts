@@ -6,6 +6,8 @@ import { CAR, DRAG, lockCurvature, turnRack, WHEELBASE_M } from '../sim/car.ts';
 import { brakeOf, type Input, steerOf, throttleOf } from '../sim/input.ts';
 import type { Pose } from '../sim/pose.ts';
 import { TICKS_PER_S } from '../sim/time.ts';
+import { sagAt } from '../track/surface.ts';
+import type { Track } from '../track/track.ts';
 import { brakingMps2 } from './racing-line.ts';
 
 const TICK_S = 1 / TICKS_PER_S;
@@ -31,6 +33,7 @@ export class Foresight {
   /** How far past the pose on the screen all this lies. */
   aheadS = 0;
 
+  readonly #track: Track;
   #tick = 0;
   #delayTicks: number;
   readonly #racks = new Float64Array(MEMORY_TICKS);
@@ -38,7 +41,8 @@ export class Foresight {
   /** For each possible delay, how badly it has explained the wheels. */
   readonly #misfit = new Float64Array(MEMORY_TICKS);
 
-  constructor(expectedDelayTicks: number) {
+  constructor(track: Track, expectedDelayTicks: number) {
+    this.#track = track;
     this.#delayTicks = Math.min(expectedDelayTicks, MEMORY_TICKS - 1);
   }
 
@@ -52,7 +56,9 @@ export class Foresight {
   /** Carries the pose forward through the decisions that it does not show yet. */
   look(pose: Pose): void {
     let speedMps = length(pose.vx, pose.vy);
-    if (this.#tick % JUDGE_EVERY_TICKS === 0) this.#judgeDelay(pose.steerRad / WHEELBASE_M / lockCurvature(speedMps));
+    const sag = sagAt(this.#track, pose.segment);
+    if (this.#tick % JUDGE_EVERY_TICKS === 0)
+      this.#judgeDelay(pose.steerRad / WHEELBASE_M / lockCurvature(speedMps, sag));
     const rolling = speedMps > ROLLING_MPS;
     let courseX = rolling ? pose.vx / speedMps : cos(pose.headingRad);
     let courseY = rolling ? pose.vy / speedMps : sin(pose.headingRad);
@@ -60,7 +66,7 @@ export class Foresight {
     for (let ago = this.#delayTicks - 1; ago >= -1; ago--) {
       const at = this.#ago(Math.max(ago, 0));
       const elapsedS = ago < 0 ? TYRE_LAG_S : TICK_S;
-      const turn = this.#racks[at] * lockCurvature(speedMps) * speedMps * elapsedS;
+      const turn = this.#racks[at] * lockCurvature(speedMps, sag) * speedMps * elapsedS;
       const shrink = 1 / Math.sqrt(1 + turn * turn);
       x += (courseX - (courseY * turn) / 2) * speedMps * elapsedS;
       y += (courseY + (courseX * turn) / 2) * speedMps * elapsedS;

@@ -1,8 +1,9 @@
 // The fast way round: a path that spreads each corner over the whole road, and the speed that it can be taken at.
 import { clamp, length } from '../../math/scalar.ts';
-import { CAR, DRAG, gripMps2, lockCurvature } from '../sim/car.ts';
+import { CAR, DRAG, GRAVITY_MPS2, gripMps2, lockCurvature } from '../sim/car.ts';
 import { curvatureThrough } from '../track/centre-line.ts';
 import { nodeAt } from '../track/place.ts';
+import { sagAt } from '../track/surface.ts';
 import type { Track } from '../track/track.ts';
 
 /** One value for each of the track's nodes. */
@@ -47,8 +48,10 @@ export function cacheRacingLine(track: Track, line: RacingLine): RacingLine {
 }
 
 /** What full braking in a straight line achieves, in m/s². */
-export function brakingMps2(speedMps: number): number {
-  return Math.min(0.9 * gripMps2(speedMps), CAR.maxBrakeN / CAR.massKg) + (DRAG * speedMps * speedMps) / CAR.massKg;
+export function brakingMps2(speedMps: number, sag = 0): number {
+  return (
+    Math.min(0.9 * gripMps2(speedMps, sag), CAR.maxBrakeN / CAR.massKg) + (DRAG * speedMps * speedMps) / CAR.massKg
+  );
 }
 
 function plan(track: Track): RacingLine {
@@ -92,26 +95,34 @@ function evenOutCurvature(track: Track, line: RacingLine, stride: number): void 
   }
 }
 
-/** By bisection: the steering's reach only falls as speed rises. */
-function cornerSpeedMps(curvature: number): number {
+/** By bisection: the steering's reach only falls as speed rises. `outwardMps2` is the pull of a road that leans outward. */
+function cornerSpeedMps(curvature: number, sag: number, outwardMps2: number): number {
   let speedMps = TOP_SPEED_MPS / 2;
   for (let stepMps = speedMps / 2; stepMps > 0.01; stepMps /= 2) {
-    speedMps += LOCK_SHARE * lockCurvature(speedMps) > curvature ? stepMps : -stepMps;
+    const needed = curvature + outwardMps2 / (speedMps * speedMps);
+    speedMps += LOCK_SHARE * lockCurvature(speedMps, sag) > needed ? stepMps : -stepMps;
   }
   return Math.max(speedMps, 8);
 }
 
 function planSpeeds(track: Track, line: RacingLine): void {
   const { x, y, speedMps } = line;
-  const curvature = speedMps.map((_, node) => Math.abs(curvatureAt(track, line, node, 2)));
-  speedMps.set(curvature.map(cornerSpeedMps));
+  const { relief } = track;
+  const leftward = speedMps.map((_, node) => curvatureAt(track, line, node, 2));
+  const curvature = leftward.map(Math.abs);
+  leftward.forEach((turn, node) => {
+    const outwardMps2 = Math.max(GRAVITY_MPS2 * (relief?.crossSlope[node] ?? 0) * Math.sign(turn), 0);
+    speedMps[node] = cornerSpeedMps(curvature[node], sagAt(track, node), outwardMps2);
+  });
   // Backwards and twice round, so that braking for the first corner reaches back across the start line.
   for (let index = 2 * track.segments; index > 0; index--) {
     const node = nodeAt(track, index - 1);
     const next = nodeAt(track, index);
     const exitMps = speedMps[next];
-    const cornering = Math.min((curvature[next] * exitMps * exitMps) / gripMps2(exitMps), 0.95);
-    const slowingMps2 = BRAKE_SHARE * brakingMps2(exitMps) * (1 - cornering * cornering);
+    const sag = sagAt(track, next);
+    const cornering = Math.min((curvature[next] * exitMps * exitMps) / gripMps2(exitMps, sag), 0.95);
+    const brakesMps2 = BRAKE_SHARE * brakingMps2(exitMps, sag) * (1 - cornering * cornering);
+    const slowingMps2 = Math.max(brakesMps2 + GRAVITY_MPS2 * (relief?.gradient[next] ?? 0), 0);
     const spanM = length(x[next] - x[node], y[next] - y[node]);
     speedMps[node] = Math.min(speedMps[node], Math.sqrt(exitMps * exitMps + 2 * slowingMps2 * spanM));
   }

@@ -1,12 +1,13 @@
 // Between a car and the 32 bytes of telemetry.
 import { clamp, length } from '../../math/scalar.ts';
-import { atan2, cos, sin } from '../../math/trig.ts';
+import { atan, atan2, cos, sin } from '../../math/trig.ts';
 import { decodeTelemetry, type Quaternion, type Telemetry } from '../../protocol/telemetry.ts';
 import { packInput } from '../sim/input.ts';
 import type { Pose } from '../sim/pose.ts';
 import * as Car from '../sim/state.ts';
 import { TICK_MS } from '../sim/time.ts';
 import { createPlace, locate } from '../track/place.ts';
+import { createSurface, surfaceAt } from '../track/surface.ts';
 import type { Track } from '../track/track.ts';
 
 /** A stiff car leans about a degree for every 2 g, and no further than its bump stops. */
@@ -17,6 +18,7 @@ const MAX_SPEED_MPS = 200;
 const ASTRAY_M = 10;
 
 const place = createPlace();
+const surface = createSurface();
 
 const lean = (accelerationMps2: number) => clamp(accelerationMps2 * LEAN_RAD_PER_MPS2, -MAX_LEAN_RAD, MAX_LEAN_RAD);
 
@@ -32,18 +34,25 @@ function orientationOf(headingRad: number, pitchRad: number, rollRad: number): Q
   ];
 }
 
-/** `gainMps2` is how fast the car is gaining speed, which pitches its body. */
+/** The car stands on the road's surface. `gainMps2` is how fast it is gaining speed, which pitches its body. */
 export function telemetryOf(
+  track: Track,
   pose: Pose,
   gainMps2: number,
   stamp: Pick<Telemetry, 'sequence' | 'timeMs' | 'slot'>,
 ): Telemetry {
+  const { heightM, slopeX, slopeY } = surfaceAt(track, pose.x, pose.y, pose.segment, surface);
+  const [aheadX, aheadY] = [cos(pose.headingRad), sin(pose.headingRad)];
+  const riseAhead = slopeX * aheadX + slopeY * aheadY;
+  const riseLeft = slopeY * aheadX - slopeX * aheadY;
+  const pitchRad = lean(-gainMps2) - atan(riseAhead);
+  const rollRad = lean(length(pose.vx, pose.vy) * pose.yawRateRadS) + atan(riseLeft / length(1, riseAhead));
   return {
     sequence: stamp.sequence,
     timeMs: stamp.timeMs,
-    position: [pose.x, pose.y, 0],
-    velocity: [pose.vx, pose.vy, 0],
-    orientation: orientationOf(pose.headingRad, lean(-gainMps2), lean(length(pose.vx, pose.vy) * pose.yawRateRadS)),
+    position: [pose.x, pose.y, heightM],
+    velocity: [pose.vx, pose.vy, slopeX * pose.vx + slopeY * pose.vy],
+    orientation: orientationOf(pose.headingRad, pitchRad, rollRad),
     yawRateRadS: pose.yawRateRadS,
     steerRad: pose.steerRad,
     throttle: pose.throttle,

@@ -95,7 +95,11 @@ export class OwnCar implements Owner<RaceEvent> {
     const { vx, vy } = readPose(previous, this.#slot, this.#pose);
     const pose = readPose(this.state, this.#slot, this.#pose);
     const gainMps2 = (length(pose.vx, pose.vy) - length(vx, vy)) * TICKS_PER_S;
-    const telemetry = telemetryOf(pose, gainMps2, { sequence: 0, timeMs: tick * TICK_MS, slot: this.#slot });
+    const telemetry = telemetryOf(this.#track, pose, gainMps2, {
+      sequence: 0,
+      timeMs: tick * TICK_MS,
+      slot: this.#slot,
+    });
     return (sequence) => encodeTelemetry({ ...telemetry, sequence });
   }
 

@@ -28,7 +28,10 @@ export const CAR = {
 } as const;
 
 export const WHEELBASE_M = CAR.frontAxleM + CAR.rearAxleM;
-export const WEIGHT_N = CAR.massKg * 9.81;
+export const GRAVITY_MPS2 = 9.81;
+export const WEIGHT_N = CAR.massKg * GRAVITY_MPS2;
+/** Cars never leave the road: over any crest the tyres keep this much load. */
+export const MIN_LOAD_N = WEIGHT_N / 4;
 
 const HALF_AIR_DENSITY = 1.225 / 2;
 /** Times the speed squared, these are newtons. */
@@ -38,17 +41,20 @@ export const DOWNFORCE = HALF_AIR_DENSITY * CAR.liftAreaM2;
 /** Downforce would allow 10 g, at which a tap on a key would throw the car across the road. */
 const MAX_CORNERING_MPS2 = 52;
 
-/** The most that the tyres hold on tarmac, in m/s², going by the weaker axle. */
-export function gripMps2(speedMps: number): number {
-  return (CAR.frontFriction * (WEIGHT_N + DOWNFORCE * speedMps * speedMps)) / CAR.massKg;
+/** The most that the tyres hold on tarmac, in m/s², going by the weaker axle. `sag` is the road's, as in `Relief`. */
+export function gripMps2(speedMps: number, sag = 0): number {
+  const loadN = WEIGHT_N + (DOWNFORCE + CAR.massKg * sag) * speedMps * speedMps;
+  return (CAR.frontFriction * Math.max(loadN, MIN_LOAD_N)) / CAR.massKg;
 }
 
 /**
  * Speed-sensitive steering: the curvature, in 1/m, of the path that full lock asks for. It is what the tyres can hold
- * and no more, so a key held down is a fast corner and not a slide.
+ * and no more, so a key held down is a fast corner and not a slide. Banking raises the cap by as much as it presses the
+ * car down, so that it counts in the fastest corners too.
  */
-export function lockCurvature(speedMps: number): number {
-  const corneringMps2 = Math.min(gripMps2(speedMps), MAX_CORNERING_MPS2);
+export function lockCurvature(speedMps: number, sag = 0): number {
+  const capMps2 = sag > 0 ? MAX_CORNERING_MPS2 + sag * speedMps * speedMps : MAX_CORNERING_MPS2;
+  const corneringMps2 = Math.min(gripMps2(speedMps, sag), capMps2);
   return Math.min(corneringMps2 / (speedMps * speedMps), CAR.fullLockRad / WHEELBASE_M);
 }
 

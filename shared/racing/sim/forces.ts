@@ -1,9 +1,20 @@
 // One car on two axles: steering, engine, brakes, air, tyres and stability help. In the car's frame, "ahead" is where
 // its nose points and "aside" is to its left.
 import { clamp, length } from '../../math/scalar.ts';
-import type { Track } from '../track/track.ts';
+import { createSurface, readSurface } from '../track/surface.ts';
+import type { Relief, Track } from '../track/track.ts';
 import type { Body } from './bodies.ts';
-import { CAR, DOWNFORCE, DRAG, lockCurvature, turnRack, WEIGHT_N, WHEELBASE_M } from './car.ts';
+import {
+  CAR,
+  DOWNFORCE,
+  DRAG,
+  GRAVITY_MPS2,
+  lockCurvature,
+  MIN_LOAD_N,
+  turnRack,
+  WEIGHT_N,
+  WHEELBASE_M,
+} from './car.ts';
 import { brakeOf, steerOf, throttleOf } from './input.ts';
 import {
   BOOSTING,
@@ -54,6 +65,7 @@ const PER_KG = STEP_S / CAR.massKg;
 const PER_KG_M2 = STEP_S / CAR.yawInertiaKgM2;
 
 const tyre = new Tyre();
+const road = createSurface();
 
 const limit = (value: number, most: number): number => clamp(value, -most, most);
 
@@ -69,6 +81,10 @@ const car = {
   rolling: 0,
   /** From 0 on the tarmac to 1 with all wheels off it. */
   offRoad: 0,
+  /** The road's, as in `Relief`. */
+  sag: 0,
+  /** What presses the car onto the road, but for downforce. */
+  weightN: 0,
   driveN: 0,
   brakeN: 0,
   rearSideslip: 0,
@@ -81,11 +97,13 @@ const car = {
 /** Changes the car's steering angle and velocities by one step of all the forces on it but contacts. */
 export function applyForces(state: SimState, track: Track, body: Body): void {
   feelRoad(state, track, body);
+  if (track.relief) feelRelief(state, track, track.relief, body);
   turnWheels(state, body.at);
   if (state[body.at + HOLD] > 0) return;
   workPedals(state, body.at);
   gripRoad(state, body.at);
   accelerate(state, body);
+  if (track.relief) rollDownhill(state, body.at);
   stabilise(state, body.at);
 }
 
@@ -96,10 +114,29 @@ function feelRoad(state: SimState, track: Track, { at, q, place }: Body): void {
   car.rolling = limit(car.aheadMps * (1 / STANDSTILL_MPS), 1);
   const pastEdgeM = Math.max(place.offsetM - track.leftM[place.segment], -place.offsetM - track.rightM[place.segment]);
   car.offRoad = pastEdgeM > KERB_M ? Math.min((pastEdgeM - KERB_M) / CAR.widthM, 1) : 0;
+  car.sag = 0;
+  car.weightN = WEIGHT_N;
+}
+
+/** A slope bears only part of the car's weight. Dips and banked turns add to it with speed, and crests take from it. */
+function feelRelief(state: SimState, track: Track, relief: Relief, { at, place }: Body): void {
+  const { segment } = place;
+  readSurface(track, relief, place, road);
+  const alongMps = state[at + VX] * track.tangentX[segment] + state[at + VY] * track.tangentY[segment];
+  const secant = Math.sqrt(1 + road.slopeX * road.slopeX + road.slopeY * road.slopeY);
+  car.sag = relief.sag[segment];
+  car.weightN = WEIGHT_N / secant + CAR.massKg * car.sag * alongMps * alongMps;
+}
+
+/** Trades height for speed, joule for joule. A car at a standstill is held, so that it can wait on a hill. */
+function rollDownhill(state: SimState, at: number): void {
+  if (car.speedMps < STANDSTILL_MPS) return;
+  state[at + VX] -= road.slopeX * (GRAVITY_MPS2 * STEP_S);
+  state[at + VY] -= road.slopeY * (GRAVITY_MPS2 * STEP_S);
 }
 
 function turnWheels(state: SimState, at: number): void {
-  const lockRad = lockCurvature(car.speedMps) * WHEELBASE_M;
+  const lockRad = lockCurvature(car.speedMps, car.sag) * WHEELBASE_M;
   // A shunt from behind can shrink the lock faster than the rack centres.
   const rack = limit(state[at + STEER] / lockRad, 1);
   state[at + STEER] = lockRad * turnRack(rack, steerOf(state[at + INPUT] | 0), STEP_S);
@@ -124,7 +161,8 @@ function workPedals(state: SimState, at: number): void {
 function gripRoad(state: SimState, at: number): void {
   const { aheadMps, asideMps, driveN, brakeN } = car;
   const surface = 1 - car.offRoad * (1 - RUN_OFF_GRIP);
-  const loadN = WEIGHT_N + DOWNFORCE * aheadMps * aheadMps * (state[at + FLAGS] & DRS_OPEN ? DRS_DOWNFORCE : 1);
+  const downforceN = DOWNFORCE * aheadMps * aheadMps * (state[at + FLAGS] & DRS_OPEN ? DRS_DOWNFORCE : 1);
+  const loadN = Math.max(car.weightN + downforceN, MIN_LOAD_N);
   const transferN = limit(driveN - brakeN, loadN * CAR.frontFriction) * (CAR.centreHeightM / WHEELBASE_M);
   const frontPeakN = (loadN * FRONT_SHARE - transferN) * CAR.frontFriction * surface;
   const rearPeakN = (loadN * (1 - FRONT_SHARE) + transferN) * CAR.rearFriction * surface;

@@ -1,4 +1,5 @@
 import { length } from '../../math/scalar.ts';
+import { buildRelief } from './build-relief.ts';
 import { centreLine, curvatureThrough, loopLengthM } from './centre-line.ts';
 import { clearance, findCrossings } from './clearance.ts';
 import type { Track, TrackSource } from './track.ts';
@@ -54,7 +55,7 @@ function build(source: TrackSource): Track {
   const room = clearance(line, crossings, extentM);
   const left = fitSide(wantedLeftM, room.leftM, segmentM);
   const right = fitSide(wantedRightM, room.rightM, segmentM);
-  return {
+  const plan: Track = {
     ...line,
     source,
     lengthM,
@@ -64,7 +65,10 @@ function build(source: TrackSource): Track {
     leftWallM: left.wallM,
     rightWallM: right.wallM,
     crossings,
+    relief: null,
   };
+  // Assigned, so that flat and hilly tracks have one shape for the engine's inline caches.
+  return source.points[0].length > 4 ? Object.assign(plan, { relief: buildRelief(plan, nodes) }) : plan;
 }
 
 /** Where ground is short, the run-off gives way first and then the tarmac. */

@@ -40,7 +40,7 @@ export function distinctPoints(points: readonly CentrePoint[], apartM = SAME_POI
 
 export function centreLine(points: readonly CentrePoint[]): CentrePoint[] {
   const distinct = distinctPoints(points).map((index) => points[index]);
-  let nodes = evenlySpaced(splineThrough(withStraightsPinned(distinct)));
+  let nodes = evenlySpaced(splineThrough(subdivided(distinct, LONGEST_CURVED_SPAN_M)));
   for (let pass = 0; pass < SMOOTHING_PASSES; pass++) nodes = smoothed(nodes, () => true);
   for (let round = 0; round < MAX_OPENING_ROUNDS; round++) {
     const tight = nodes.map((_, index) => isTooTight(nodes, index));
@@ -65,11 +65,12 @@ export function between(from: CentrePoint, to: CentrePoint, share: number): Cent
   return from.length === 4 ? [mix(0), mix(1), mix(2), mix(3)] : [mix(0), mix(1), mix(2), mix(3), mix(4), mix(5)];
 }
 
-function withStraightsPinned(loop: readonly CentrePoint[]): CentrePoint[] {
+/** The loop's own points, with more between those that are over `longestM` apart. */
+export function subdivided(loop: readonly CentrePoint[], longestM: number): CentrePoint[] {
   return loop.flatMap((point, index) => {
     const next = around(loop, index + 1);
-    const parts = Math.ceil(spanM(point, next) / LONGEST_CURVED_SPAN_M);
-    return Array.from({ length: parts }, (_, part) => between(point, next, part / parts));
+    const parts = Math.ceil(spanM(point, next) / longestM);
+    return Array.from({ length: parts }, (_, part) => (part === 0 ? point : between(point, next, part / parts)));
   });
 }
 

@@ -1,9 +1,10 @@
 // What makes a list of points a circuit that can be raced. Every track from outside passes through here.
 import { length } from '../../math/scalar.ts';
 import { buildTrack } from './build.ts';
+import { BRIDGE_GAP_M } from './build-relief.ts';
 import { around, between, distinctPoints, loopLengthM, spanM } from './centre-line.ts';
 import { heightOf } from './relief.ts';
-import type { CentrePoint, TrackSource } from './track.ts';
+import type { CentrePoint, Track, TrackSource } from './track.ts';
 
 /** A circuit is refused. The message says where and why, for the person who made the file. */
 export class TrackError extends Error {}
@@ -26,6 +27,8 @@ export const MAX_GRADIENT = 0.3;
 /** The steepest ovals are banked at 33°. */
 export const MAX_BANK_DEG = 35;
 const MAX_HEIGHT_M = 9000;
+/** A bridge may fall this far short of its gap, and the camera still passes under it. */
+const BRIDGE_SLACK_M = 0.4;
 /** A turn of over 150° (the cosine) at a single point is a slip of the hand, and not a hairpin. */
 const DOUBLING_BACK = -0.866;
 /** No circuit packs more road than this into a square of this size. It bounds the work of building one. */
@@ -55,6 +58,7 @@ export function checkTrackSource(value: unknown, where: Where = (index) => `poin
   checkGradients(source.points, where);
   checkCrowding(source.points, where);
   checkRoom(source, where);
+  checkBridges(buildTrack(source), where);
   return source;
 }
 
@@ -150,9 +154,23 @@ function checkRoom(source: TrackSource, where: Where): void {
   const sideM = track.leftM.map((leftM, node) => Math.min(leftM, track.rightM[node]));
   const narrowestM = Math.min(...sideM);
   if (narrowestM > MIN_SIDE_M - 0.01) return;
-  const node = Math.max(sideM.indexOf(narrowestM), 0);
-  const distancesM = source.points.map(([x, y]) => length(x - track.x[node], y - track.y[node]));
-  throw overlap(where(Math.max(distancesM.indexOf(Math.min(...distancesM)), 0)));
+  throw overlap(where(pointNear(track, Math.max(sideM.indexOf(narrowestM), 0))));
+}
+
+/** The builder moves crossing roads apart. This refuses crossings so close together that it could not. */
+function checkBridges(track: Track, where: Where): void {
+  const low = track.relief?.bridges.find(({ gapM }) => gapM < BRIDGE_GAP_M - BRIDGE_SLACK_M);
+  if (!low) return;
+  throw new TrackError(
+    `${where(pointNear(track, low.over))}: there is no room for a bridge where the road crosses itself. ` +
+      `Give the two roads heights ${BRIDGE_GAP_M} m apart, or move the crossings further from each other`,
+  );
+}
+
+/** The index of the source's point that is nearest to a node. */
+function pointNear(track: Track, node: number): number {
+  const distancesM = track.source.points.map(([x, y]) => length(x - track.x[node], y - track.y[node]));
+  return Math.max(distancesM.indexOf(Math.min(...distancesM)), 0);
 }
 
 function overlap(place: string): TrackError {

@@ -59,4 +59,50 @@ const switchback: TrackSource = {
   ]),
 };
 
+/** Up through the woods to a blind summit, and down again to brake on the slope. */
+export const highlands: TrackSource = {
+  name: 'highlands',
+  title: 'Highland Pass',
+  points: layOut(16, [
+    [260, 0, 70, 0, 6],
+    [330, 190, 90, 14, 4],
+    [500, 300, 55, 29, 8],
+    [400, 480, 70, 44, 0],
+    [190, 400, 110, 36, 6],
+    [10, 520, 80, 50, 0],
+    [-250, 470, 42, 34, 10],
+    [-130, 270, 75, 19, 5],
+    [-330, 150, 70, 8, 4],
+    [-270, 0, 65, 3, 5],
+  ]),
+};
+
+/** Two steep ends, one tighter than the other, and a kink in the back straight: a race of slipstreams. */
+export const bowl: TrackSource = {
+  name: 'bowl',
+  title: 'Thunder Bowl',
+  points: layOut(20, [
+    [400, 0, 115, 5, 24],
+    [400, 250, 115, 5, 24],
+    [0, 250, 500, 2, 7],
+    [-370, 160, 72, 4, 20],
+    [-370, 0, 72, 4, 20],
+  ]),
+};
+
+/** A figure-eight: under the bridge at full speed, round a climbing loop, and back over the top. */
+export const flyover: TrackSource = {
+  name: 'flyover',
+  title: 'Flyover Eight',
+  points: layOut(16, [
+    [440, 0, 60, 0, 8],
+    [440, 230, 85, 5, 10],
+    [190, 250, 80, 10, 6],
+    [190, -220, 48, 10, 4],
+    [-20, -260, 110, 6, 0],
+    [-230, -190, 70, 3, 8],
+    [-210, 0, 70, 1, 8],
+  ]),
+};
+
 export const BUILT_IN_TRACKS: readonly TrackSource[] = [sprint, speedway, switchback];

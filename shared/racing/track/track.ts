@@ -44,6 +44,38 @@ export interface Track {
   readonly leftWallM: Float64Array;
   readonly rightWallM: Float64Array;
   readonly crossings: readonly Crossing[];
+  /** Null on a flat track. `surfaceAt` gives the height and slope anywhere, on either kind. */
+  readonly relief: Relief | null;
+}
+
+/** A track's hills and banking, with one value for each node. Lengths along the road are as seen from above. */
+export interface Relief {
+  /** Of the centre line, above the source's lowest point. */
+  readonly heightM: Float64Array;
+  /** The rise for each metre along the centre line. */
+  readonly gradient: Float64Array;
+  /** The rise for each metre to the left: negative in a banked left turn. */
+  readonly crossSlope: Float64Array;
+  /** The change of `crossSlope` for each metre along the road. */
+  readonly twist: Float64Array;
+  /**
+   * How sharply the surface curves up into a car that follows the road, in 1/m. Times the speed squared, it presses
+   * the car down. It is positive in a dip or a banked turn, and negative on a crest or in a turn that leans outward.
+   */
+  readonly sag: Float64Array;
+  /** One for each crossing. */
+  readonly bridges: readonly Bridge[];
+}
+
+export interface Bridge {
+  /** The nodes of the crossing on the upper road and on the lower, and the crossing's reach. */
+  over: number;
+  under: number;
+  reach: number;
+  /** The least height from one road to the other. */
+  gapM: number;
+  /** How far the builder raised or lowered a road to get that gap. */
+  movedM: number;
 }
 
 /** Where the road passes over itself, as two nodes. They keep clear of each other only beyond `reach` nodes. */

@@ -6,6 +6,7 @@ import { packInput } from '../../../shared/racing/sim/input.ts';
 import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
 import * as Car from '../../../shared/racing/sim/state.ts';
 import { TICK_MS } from '../../../shared/racing/sim/time.ts';
+import { HIGHLANDS } from '../../support/driving.ts';
 import { apartM, LIGHTS_MS, raceOptions, statusesOf, virtualRace } from '../../support/virtual.ts';
 
 /** Keeps every true state, by tick. */
@@ -25,8 +26,11 @@ function snapshotsInOneSecond(race) {
   return snapshots;
 }
 
-test('on a lossless 100 ms link, a car alone on the track is never corrected', () => {
-  const race = virtualRace({ players: 1, laps: 2 });
+test.each([
+  ['flat', { laps: 2 }],
+  ['hilly', { track: HIGHLANDS.source }],
+])('on a lossless 100 ms link, a car alone on a %s track is never corrected', (_, how) => {
+  const race = virtualRace({ players: 1, ...how });
   const corrections = [];
   race.clientOf(0).taps.corrected = (distanceM) => corrections.push(distanceM);
   race.finish();

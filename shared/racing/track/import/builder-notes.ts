@@ -1,5 +1,6 @@
 // Where the built road differs from the points that it was built from.
 import { length } from '../../../math/scalar.ts';
+import { BRIDGE_GAP_M } from '../build-relief.ts';
 import { loopLengthM } from '../centre-line.ts';
 import type { Where } from '../check.ts';
 import type { Track } from '../track.ts';
@@ -42,6 +43,13 @@ export function builderNotes(track: Track, where: Where): string[] {
   }
   if (track.crossings.length > 0) {
     notes.push(`The line crosses itself in ${counted(track.crossings.length, 'place')}, taken to be on two levels.`);
+  }
+  const bridgedM = Math.max(0, ...(track.relief?.bridges ?? []).map(({ movedM }) => movedM));
+  if (bridgedM > 0) {
+    notes.push(
+      `A bridge needs ${BRIDGE_GAP_M} m from road to road, so the upper road was raised and the lower one sunk, ` +
+        `by up to ${metres(bridgedM)}.`,
+    );
   }
   return notes;
 }

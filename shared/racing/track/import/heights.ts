@@ -2,6 +2,7 @@
 import { lerp } from '../../../math/scalar.ts';
 import { around, spanM } from '../centre-line.ts';
 import { toCentimetre } from '../layout.ts';
+import { movingMean } from '../relief.ts';
 import type { CentrePoint } from '../track.ts';
 import { maxBy, median, range, type Sample, sum } from './outline.ts';
 import { counted, metres } from './wording.ts';
@@ -112,13 +113,4 @@ function smoothed(loop: readonly number[], cells: number): number[] {
   const once = blur(loop);
   const lost = blur(loop.map((value, index) => value - once[index]));
   return once.map((value, index) => value + lost[index]);
-}
-
-function movingMean(loop: readonly number[], reach: number): number[] {
-  let total = 0;
-  for (let index = -reach - 1; index < reach; index++) total += around(loop, index);
-  return loop.map((_, index) => {
-    total += around(loop, index + reach) - around(loop, index - reach - 1);
-    return total / (2 * reach + 1);
-  });
 }

@@ -1,5 +1,5 @@
 import { PHYSICS_VERSION } from '../../../../shared/racing/sim/step.ts';
-import { brawl } from '../../../support/fingerprint.ts';
+import { brawl, HILLY_EIGHT } from '../../../support/fingerprint.ts';
 
 const race = brawl();
 
@@ -13,4 +13,9 @@ test('a race with heavy contact, rolled back and replayed on every tick, is bit-
 test('the physics changes only with its version', () => {
   const hashByVersion = { 1: '23b1b8ea' };
   expect(race.hash).toBe(hashByVersion[PHYSICS_VERSION]);
+});
+
+test('so does the physics of hills, and a hilly race replays bit for bit too', () => {
+  const hashByVersion = { 1: 'ed3cbc8e' };
+  expect(brawl(HILLY_EIGHT)).toMatchObject({ hash: hashByVersion[PHYSICS_VERSION], replays: 1800, mismatches: 0 });
 });
