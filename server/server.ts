@@ -46,7 +46,8 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
   // The web port opens after the registry, but must also close after it, so that the players are told why.
   const sockets = parts.use(new AsyncDisposableStack());
   const metrics = new Metrics();
-  const registryOptions = { settings, log, tracks, rotation, cluster, saveRace: store.saveRace, observer: metrics };
+  const { saveRace, drivers } = store;
+  const registryOptions = { settings, log, tracks, rotation, cluster, saveRace, drivers, observer: metrics };
   const registry = await RoomRegistry.open(registryOptions).catch((error) => {
     throw explainBindError(error, settings, 'udpPort');
   });

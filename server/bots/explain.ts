@@ -16,6 +16,10 @@ export async function explainRefusal(error: unknown, { url, room, track, count }
     case 'password-needed':
     case 'wrong-password':
       throw new UsageError("Give the server's password with --password or CHICANE_PASSWORD.");
+    case 'unknown-key':
+      throw new UsageError("A --key is no driver's on this server. It may have been reissued.");
+    case 'driver-banned':
+      throw new Error('The host has banned the driver of a --key.');
     case 'full':
       throw new Error(`The room has no space for ${count} bots. Ask for fewer.`);
     case 'old-version':

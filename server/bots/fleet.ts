@@ -27,10 +27,16 @@ export interface FleetOptions extends Partial<Omit<RaceChoice, 'bots'>>, Partial
   /** A room to join. Without one the bots make their own, and only then do the race's options count. */
   room?: string;
   password?: string;
+  /** By bot, the key of the driver that it races as. */
+  keys?: readonly string[];
+  /** How many of the room's sessions the bots stay for. The default is one. */
+  sessions?: number;
   /** What the bots tell the server that they are. Without it, they are stored as people. */
   headless?: Headless;
   /** Gives each bot sockets of another kind, such as impaired ones. */
   platformFor?(index: number, usual: Platform): Platform;
+  /** Called as each session ends. */
+  onSession?(report: FleetReport): void;
   /** Called as each bot is seated, before any is ready. */
   onSeated?(session: Session, index: number): void;
 }
@@ -54,7 +60,7 @@ export interface BotReport extends Pick<Metrics, 'correctionM' | 'inputToRemoteS
   traffic: Traffic & { durationMs: number };
 }
 
-interface FleetReport {
+export interface FleetReport {
   room: string;
   outcome: Outcome;
   /** In the order of seating. */
@@ -63,7 +69,10 @@ interface FleetReport {
   meter: MatchMeter<RaceClient>;
 }
 
-/** Seats the bots in one room and runs one race. Rejects with a `Refusal` if one can't join, or all are sent away. */
+/**
+ * Seats the bots in one room, runs its sessions, and reports the last.
+ * Rejects with a `Refusal` if one can't join, or all are sent away.
+ */
 export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
   const { url, count, transport = 'udp', password, room, mode, track, laps, rules, seed = 1, frameHz = 120 } = options;
   // By the race's number, since the bots may first watch one that they sit out.
@@ -90,28 +99,48 @@ export async function raceFleet(options: FleetOptions): Promise<FleetReport> {
         code === undefined ? { to: 'new', mode, track, laps, rules, bots: 0 } : { to: 'code', code };
       const usual = { ...nodePlatform(url), ...(transport === 'ws' && { createRtc: null }) };
       const platform = counting(options.platformFor?.(index, usual) ?? usual, traffic);
-      const request = { ...where, name: `Driver ${index + 1}`, password, headless: options.headless };
+      const key = options.keys?.[index];
+      const who = key === undefined ? { name: `Driver ${index + 1}`, headless: options.headless } : { key };
+      const request = { ...where, ...who, password };
       sessions.push(await seatBot(platform, request, { ...screen, seed: seed + index }));
       options.onSeated?.(sessions[index], index);
     }
-    // A race that was on when they came is sat out.
-    await Promise.all(sessions.map((session) => session.until(() => isBetweenRaces(session))));
-    for (const session of sessions) session.setReady(true);
-    await Promise.all(sessions.map((session) => session.until(() => !isBetweenRaces(session))));
-    const lastHeat = Math.max(...sessions.map(({ lobby }) => lobby.outcome?.heat ?? 0));
-    const finishes = await Promise.all(sessions.map((session, index) => race(session, lastHeat, traffics[index])));
-    const outcome = sessions.map(({ lobby }) => lobby.outcome).find((seen) => seen && seen.heat > lastHeat);
-    const meter = outcome && meters.get(outcome.heat);
-    if (!outcome || !meter)
-      throw sessions.find(({ ended }) => ended instanceof Error)?.ended ?? new Error('Every bot left the race.');
-    const players = finishes.map((finish) => {
-      const { correctionM, inputToRemoteScreenMs } = metricsOf(meter.playerTally(finish.slot ?? -1));
-      return { ...finish, correctionM, inputToRemoteScreenMs };
-    });
-    return { room: sessions[0].lobby.code, outcome, players, meter };
+    for (let left = options.sessions ?? 1; ; left--) {
+      const report = await runSession(sessions, traffics, meters);
+      options.onSession?.(report);
+      if (left <= 1) return report;
+    }
   } finally {
     for (const session of sessions) session.leave();
   }
+}
+
+async function runSession(
+  sessions: Session[],
+  traffics: Traffic[],
+  meters: ReadonlyMap<number, MatchMeter<RaceClient>>,
+): Promise<FleetReport> {
+  const all = (isMet: (session: Session) => boolean) =>
+    Promise.all(sessions.map((session) => session.until(() => isMet(session))));
+  // A race that was on when they came is sat out, but a timed session takes them in.
+  if (sessions.every((session) => isBetweenRaces(session) || session.lobby.me.slot === null)) {
+    await all(isBetweenRaces);
+    for (const session of sessions) session.setReady(true);
+    await all((session) => !isBetweenRaces(session));
+  }
+  const lastHeat = Math.max(...sessions.map(({ lobby }) => lobby.outcome?.heat ?? 0));
+  const finishes = await Promise.all(sessions.map((session, index) => race(session, lastHeat, traffics[index])));
+  const outcome = sessions.map(({ lobby }) => lobby.outcome).find((seen) => seen && seen.heat > lastHeat);
+  const meter = outcome && meters.get(outcome.heat);
+  if (!outcome || !meter)
+    throw sessions.find(({ ended }) => ended instanceof Error)?.ended ?? new Error('Every bot left the race.');
+  const players = finishes.map((finish) => {
+    const { correctionM, inputToRemoteScreenMs } = metricsOf(meter.playerTally(finish.slot ?? -1));
+    return { ...finish, correctionM, inputToRemoteScreenMs };
+  });
+  // The outcome comes just before the phase that goes with it.
+  await all(({ lobby }) => lobby.phase !== 'racing');
+  return { room: sessions[0].lobby.code, outcome, players, meter };
 }
 
 function isBetweenRaces({ lobby }: Session): boolean {

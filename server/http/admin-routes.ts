@@ -138,8 +138,9 @@ function published({ players, ...room }: RoomReport, server: string | null): Adm
   return {
     ...room,
     server,
-    players: players.map(({ id, name, colour, spectating, address, transport, rttMs }) => ({
+    players: players.map(({ id, driverId = null, name, colour, spectating, address, transport, rttMs }) => ({
       id,
+      driverId,
       name,
       colour,
       spectating,

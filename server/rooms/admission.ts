@@ -11,6 +11,7 @@ import { NODE_TIMERS } from '../transport/node-timers.ts';
 import { DoctorRoom } from './doctor-room.ts';
 import type { GuardedRoom, Guest, RoomSetup } from './guarded-room.ts';
 import { GuessLimit, secretsMatch } from './guess-limit.ts';
+import { identify } from './identify.ts';
 import { seatRequest } from './messages.ts';
 import { RaceRoom, type RoomPlan } from './race-room.ts';
 import type { ServerContext } from './server-context.ts';
@@ -66,8 +67,10 @@ export class Admission {
       const { code } = request;
       return inTime(code ? this.#byCode({ address }, code, SURVEY_PREFIX) : this.#inNewRoom({ address }, 'survey'));
     }
-    const { name, colour, spectating, headless } = request;
-    const guest = { address, name, colour, spectating, headless };
+    const identity = await identify(this.#context.drivers, request);
+    if ('refused' in identity) return identity;
+    const { colour, spectating, headless } = request;
+    const guest = { ...identity, address, colour, spectating, headless };
     if (request.to === 'code') return inTime(this.#byCode(guest, request.code));
     if (request.to === 'new') return inTime(this.#asOwner(guest, request));
     if (request.to === 'trial') return inTime(this.#inTrial(guest, request.track));

@@ -22,6 +22,9 @@ const AUTOMATIC_MESSAGES = ['offer', 'transport', 'signal'];
 export interface Guest extends Partial<Profile> {
   address: string;
   headless?: Headless;
+  keyHash?: string;
+  /** Set if the key is a driver's. */
+  driverId?: string;
 }
 
 export interface RoomSetup {

@@ -1,7 +1,8 @@
 // Whatever a client sends by name is checked here, once. Unknown fields are dropped.
 import { z } from 'zod';
 import { COLOURS, MAX_LAPS, MAX_PEERS, MAX_SESSION_S, MODES, RULES } from '../../shared/racing/rules/setup.ts';
-import { HEADLESS, type SeatRequest, type ToRoom, type UdpOffer } from '../../shared/room/messages.ts';
+import { KEY_SHAPE } from '../../shared/room/drivers.ts';
+import { HEADLESS, MAX_OTHER_KEYS, type SeatRequest, type ToRoom, type UdpOffer } from '../../shared/room/messages.ts';
 import { GRID_ORDERS } from '../../shared/room/schedule.ts';
 import { GRID_PLACES } from '../../shared/room/view.ts';
 
@@ -37,6 +38,9 @@ const format = z
 const player = profile.extend({
   version: z.int(),
   password: z.string().optional(),
+  key: z.string().optional(),
+  madeUpName: z.boolean().optional(),
+  otherKeys: z.array(z.string()).max(MAX_OTHER_KEYS).optional(),
   headless: z.literal(HEADLESS).optional(),
 });
 
@@ -65,7 +69,7 @@ export const signal = z.object({
 });
 
 export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
-  profile,
+  profile: profile.extend({ key: z.string().regex(KEY_SHAPE).optional() }),
   ready: z.boolean(),
   configure: choice.transform(defined),
   format,

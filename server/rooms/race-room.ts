@@ -16,6 +16,7 @@ import type { Match, MatchRoom } from './match.ts';
 import { TO_ROOM } from './messages.ts';
 import { PeerMatch } from './peer-match.ts';
 import { storeRace } from './race-storage.ts';
+import { RoomDrivers } from './room-drivers.ts';
 import { RoomSchema, showLifecycle, showStandings } from './room-state.ts';
 
 const MATCHES = { server: AuthoritativeMatch, p2p: PeerMatch };
@@ -47,6 +48,7 @@ export class RaceRoom extends GuardedRoom {
   /** Resolves once the players have been told the outcome of the last race that ended. */
   announced: Promise<void> = Promise.resolve();
   #lifecycle!: RoomLifecycle;
+  #drivers!: RoomDrivers;
   #match: Match | null = null;
   #outcome: Outcome | null = null;
   #ending = new EndingRecorder();
@@ -62,12 +64,13 @@ export class RaceRoom extends GuardedRoom {
     const format = { trackLimits: context.settings.trackLimits, ...plan.format };
     const lifecycle = new RoomLifecycle({ ...plan, format, tracks: context.tracks, rotation: context.rotation });
     this.#lifecycle = lifecycle;
+    this.#drivers = new RoomDrivers(context, lifecycle);
     Object.assign(this.state, { code: this.roomId, mode: plan.mode, quick: plan.quick, private: plan.private });
     this.maxClients = ROOM_SEATS[plan.mode];
     this.metadata = this.#listing();
     void this.setPrivate(plan.private, false);
 
-    this.#command('profile', (id, profile) => lifecycle.setProfile(id, profile));
+    this.#command('profile', (id, profile) => this.#drivers.setProfile(id, profile));
     this.#command('ready', (id, ready) => lifecycle.setReady(id, ready));
     this.#command('configure', (id, choice) => lifecycle.configure(id, choice));
     this.#command('format', (id, format) => lifecycle.setFormat(id, format));
@@ -82,6 +85,7 @@ export class RaceRoom extends GuardedRoom {
 
   override onJoin(client: Client, guest: Guest): void {
     this.#lifecycle.join(client.sessionId, guest);
+    this.#drivers.join(client.sessionId, guest.keyHash);
     this.#addresses.set(client.sessionId, guest.address);
     this.#headless.join(client.sessionId, guest.headless);
     this.context.log.info({ room: this.roomId, player: client.sessionId, address: guest.address }, 'a player joined');
@@ -194,6 +198,7 @@ export class RaceRoom extends GuardedRoom {
 
   protected sweep(nowMs: number): void {
     this.#presence.advance(nowMs);
+    for (const [id, reason] of this.#drivers.unwelcome()) this.expel(id, reason);
     this.#match?.sweep(nowMs);
     if (this.#match && this.#lifecycle.raceIsOn) showStandings(this.state, this.#match.standings());
     for (const [id, shown] of this.state.members) {
@@ -258,6 +263,7 @@ export class RaceRoom extends GuardedRoom {
   #settle(): void {
     if (this.closing) return;
     const nowMs = performance.now();
+    this.#drivers.update();
     const setup = this.#lifecycle.advance(nowMs, this.#mayStart());
     if (setup) showStandings(this.state, [...setup.entrants.filter(({ spare }) => !spare).keys()]);
     showLifecycle(this.state, this.#lifecycle, nowMs);
@@ -289,11 +295,12 @@ export class RaceRoom extends GuardedRoom {
       context: this.context,
       connections: this.connections,
       finish: (results, replay, ghosts) => this.#finish({ mode, setup, results, replay, ghosts }),
-      storeLap: (lap) => this.#headless.isMeasurement || void this.context.saveRace(this.#asStored(lap)),
+      storeLap: (lap) => this.#headless.isMeasurement || void this.#drivers.saveRace(this.#asStored(lap)),
       fail: (error) => this.fail(error),
     };
     this.#ending = new EndingRecorder();
     this.#headless.beginRace();
+    this.#drivers.beginRace();
     this.#match?.dispose();
     this.#match = new MATCHES[mode](room, setup);
     this.#match.begin([...members.values()].filter((member) => member.connected));
@@ -325,7 +332,7 @@ export class RaceRoom extends GuardedRoom {
     const isKept = started && !abandoned && !outcome.measurement && outcome.kind !== 'trial';
     const race = isKept ? this.#asStored(finished) : null;
     const report = (storage: RaceStorage) => this.#announce({ ...outcome, ...storage });
-    this.announced = storeRace(this.context.saveRace, race, report).catch((error) => this.fail(error));
+    this.announced = storeRace(this.#drivers.saveRace, race, report).catch((error) => this.fail(error));
   }
 
   #asStored(race: FinishedRace): FinishedRace {

@@ -19,7 +19,10 @@ const DRAIN_POLL_MS = 100;
 const HTTP_STATUS = {
   'password-needed': 401,
   'wrong-password': 401,
+  'unknown-key': 401,
   banned: 403,
+  'driver-banned': 403,
+  'name-taken': 409,
   'unknown-code': 404,
   full: 409,
   'too-many-guesses': 429,

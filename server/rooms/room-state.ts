@@ -6,6 +6,7 @@ import { NONE } from '../../shared/room/messages.ts';
 const MemberSchema = schema(
   {
     name: t.string(),
+    driverId: t.string(),
     colour: t.uint8(),
     spectating: t.boolean(),
     ready: t.boolean(),

@@ -3,6 +3,7 @@ import type { RefusalReason } from '../../shared/room/refusal.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
+import type { DriverDirectory } from '../store/driver-directory.ts';
 import type { SaveRace } from '../store/finished-race.ts';
 import type { DropCause } from '../transport/client-connection.ts';
 import type { UdpListener } from '../transport/udp-listener.ts';
@@ -43,6 +44,7 @@ export interface RegistryOptions {
   /** The names of quick play's tracks, in order. */
   rotation: readonly string[];
   saveRace: SaveRace;
+  drivers: DriverDirectory;
   observer?: RegistryObserver;
   cluster?: Cluster;
 }

@@ -3,11 +3,20 @@ import type { Ghost } from '../../shared/racing/replay/ghost.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { Mode, RaceSetup } from '../../shared/racing/rules/setup.ts';
 
+/** A player who came with a key. */
+export interface KeyHolder {
+  keyHash: string;
+  /** Absent while the key is nobody's. */
+  driverId?: string;
+}
+
 /** A race as its room hands it to the store. */
 export interface FinishedRace {
   mode: Mode;
   setup: RaceSetup;
   results: Result[];
+  /** By slot. */
+  keyHolders?: Record<number, KeyHolder>;
   /** By slot, each player's best lap. Those that reach a leaderboard are kept. */
   ghosts?: Record<number, Ghost>;
   /** The room's owner switched off the track limits under which the server's leaderboards are set. */

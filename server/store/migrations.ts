@@ -99,4 +99,37 @@ export const MIGRATIONS: readonly Migration[] = [
        points TEXT NOT NULL -- last, so that SQLite reads the other columns without it
      ) ${strict}`,
   ],
+
+  ({ real, strictKeyed }) => [
+    `CREATE TABLE drivers (
+       id TEXT PRIMARY KEY,
+       name TEXT NOT NULL,
+       folded_name TEXT NOT NULL UNIQUE,
+       created_at TEXT NOT NULL,
+       banned_at TEXT,
+       revision INTEGER NOT NULL UNIQUE
+     ) ${strictKeyed}`,
+    `CREATE TABLE driver_keys (hash TEXT PRIMARY KEY, driver_id TEXT NOT NULL REFERENCES drivers) ${strictKeyed}`,
+    'CREATE INDEX driver_keys_by_driver ON driver_keys (driver_id)',
+    'ALTER TABLE entries ADD driver_id TEXT REFERENCES drivers',
+    'CREATE INDEX entries_by_driver ON entries (driver_id, race)',
+    'ALTER TABLE laps ADD ranked INTEGER NOT NULL DEFAULT 1', // 0 keeps a lap off the leaderboards
+    // The primary key gains a column, which SQLite can do only by copying the table.
+    `CREATE TABLE owned_laps (
+       layout TEXT NOT NULL,
+       physics INTEGER NOT NULL,
+       rules TEXT NOT NULL,
+       name TEXT NOT NULL,
+       driver_id TEXT NOT NULL, -- empty for a lap that belongs to nobody
+       time_ms ${real} NOT NULL,
+       race INTEGER NOT NULL REFERENCES races ON DELETE CASCADE,
+       ghost TEXT,
+       PRIMARY KEY (layout, physics, rules, name, driver_id)
+     ) ${strictKeyed}`,
+    "INSERT INTO owned_laps SELECT layout, physics, rules, name, '', time_ms, race, ghost FROM best_laps",
+    'DROP TABLE best_laps',
+    'ALTER TABLE owned_laps RENAME TO best_laps',
+    'CREATE INDEX best_laps_by_time ON best_laps (layout, physics, rules, time_ms, race)',
+    'CREATE INDEX best_laps_by_driver ON best_laps (driver_id)',
+  ],
 ];

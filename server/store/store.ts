@@ -9,6 +9,7 @@ import type { Log } from '../log.ts';
 import type { Backend } from './backend.ts';
 import { BanList } from './ban-list.ts';
 import { pathsIn, prepareDataFolder } from './data-folder.ts';
+import { DriverDirectory } from './driver-directory.ts';
 import type { SaveRace } from './finished-race.ts';
 import { PublishedTrackList } from './published-track-list.ts';
 import type { RaceQuery } from './subjects/races.ts';
@@ -48,6 +49,7 @@ export class Store {
   readonly queries: Omit<Backend, 'control'>;
   readonly bans: BanList;
   readonly publishedTracks: PublishedTrackList;
+  readonly drivers: DriverDirectory;
   readonly tracksFolder: string;
   readonly #thread: StoreThread;
   readonly #log: Log;
@@ -68,6 +70,7 @@ export class Store {
     this.queries = this.#thread.backend();
     this.bans = new BanList(this.queries.bans);
     this.publishedTracks = new PublishedTrackList(this.queries.publishedTracks);
+    this.drivers = new DriverDirectory(this.queries.drivers);
     this.tracksFolder = pathsIn(settings.dataDir).tracks;
   }
 
@@ -132,8 +135,8 @@ export class Store {
   async #refresh(): Promise<void> {
     const { problems, waitingRaces } = await this.#thread.backend().control.status();
     this.#status.waitingRaces = waitingRaces;
-    await Promise.all([this.bans.refresh(), this.publishedTracks.refresh()]).catch((error) => {
-      // A server does not start without the bans and the tracks.
+    await Promise.all([this.bans.refresh(), this.drivers.refresh(), this.publishedTracks.refresh()]).catch((error) => {
+      // A server does not start without the bans, the drivers and the tracks.
       if (this.#refreshedAtMs === 0) throw error;
       problems.push(error.message);
     });

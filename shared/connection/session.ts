@@ -7,12 +7,13 @@ import {
   PACKET,
   type Reservation,
   type RoomState,
+  type ToRoom,
   type Transport,
 } from '../room/messages.ts';
 import { RECONNECT_GRACE_MS } from '../room/presence.ts';
 import { Refusal, reasonOfClose } from '../room/refusal.ts';
 import type { RaceFormat } from '../room/schedule.ts';
-import type { Outcome, Profile, RaceChoice } from '../room/view.ts';
+import type { Outcome, RaceChoice } from '../room/view.ts';
 import type { AddedTrouble } from './impairment.ts';
 import { type Lobby, lobbyOf } from './lobby.ts';
 import type { PeerPath } from './mesh.ts';
@@ -120,7 +121,7 @@ export class Session {
     return Math.max((nextAtMs ?? Number.POSITIVE_INFINITY) - nowMs, 0);
   }
 
-  setProfile(profile: Partial<Profile>): void {
+  setProfile(profile: ToRoom['profile']): void {
     this.#link?.tell('profile', profile);
   }
 

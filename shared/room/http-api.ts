@@ -29,6 +29,7 @@ export interface ServerInfo {
 
 export interface AdminPlayer {
   id: string;
+  driverId: string | null;
   name: string;
   colour: number;
   spectating: boolean;
@@ -78,6 +79,8 @@ export interface BanListing {
 
 /** Its `position` and `timeMs` count the stewards' penalties. */
 export interface RaceEntry extends Required<Omit<Result, 'slot' | 'spare'>>, Penalised {
+  /** Null for a bot, a guest, and a race from before drivers. */
+  driverId: string | null;
   /** From 1. Null in a timed session, and in a race that was stored before grids were. */
   gridPosition: number | null;
 }
@@ -111,6 +114,8 @@ export interface ResultsPage {
 
 export interface BestLap {
   name: string;
+  /** Null for a lap that belongs to nobody. */
+  driverId: string | null;
   timeMs: number;
   raceId: string;
   finishedAt: string;

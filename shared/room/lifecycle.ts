@@ -3,8 +3,9 @@ import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
 import { TICK_MS } from '../racing/sim/time.ts';
 import { TOPOLOGIES } from '../racing/topologies.ts';
 import type { TrackSource } from '../racing/track/track.ts';
-import { freeColour, freeName } from './grid.ts';
+import { freeColour } from './grid.ts';
 import { lineUp, placeIn } from './line-up.ts';
+import { freeName } from './names.ts';
 import { type RaceFormat, Schedule, type ScheduleOptions, type SessionPlan } from './schedule.ts';
 import { GRID_PLACES, type Member, type Phase, type Profile, type RaceChoice } from './view.ts';
 

@@ -6,7 +6,8 @@ import { MAX_CARS } from '../racing/sim/state.ts';
 import { TICKS_PER_S } from '../racing/sim/time.ts';
 import { buildTrack } from '../racing/track/build.ts';
 import type { TrackSource } from '../racing/track/track.ts';
-import { formGrid, freeColour, freeName } from './grid.ts';
+import { formGrid, freeColour } from './grid.ts';
+import { freeName } from './names.ts';
 import type { Classified, GridOrder, Schedule, SessionPlan } from './schedule.ts';
 import type { Member } from './view.ts';
 

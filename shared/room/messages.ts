@@ -26,7 +26,19 @@ export type Destination =
 export const HEADLESS = ['bot', 'measurement'] as const;
 export type Headless = (typeof HEADLESS)[number];
 
-export type JoinRequest = Destination & Partial<Profile> & { password?: string; headless?: Headless };
+/** A player's claim to a name. Without one they are a guest, whose results belong to nobody. */
+export interface Credentials {
+  /** A driver's key seats that driver, whatever the name. A new key takes the name with its first result. */
+  key?: string;
+  /** The player did not choose the name, so one that is a driver's gets a number in place of a refusal. */
+  madeUpName?: boolean;
+  /** The other keys that a browser holds. */
+  otherKeys?: string[];
+}
+
+export const MAX_OTHER_KEYS = 10;
+
+export type JoinRequest = Destination & Partial<Profile> & Credentials & { password?: string; headless?: Headless };
 
 /** Without a code, it makes a new survey. */
 export interface SurveyRequest {
@@ -114,7 +126,7 @@ export interface UdpAnswer {
 }
 
 export interface ToRoom {
-  profile: Partial<Profile>;
+  profile: Partial<Profile> & Pick<Credentials, 'key'>;
   ready: boolean;
   configure: Partial<RaceChoice>;
   format: Partial<RaceFormat>;

@@ -35,6 +35,8 @@ export interface Profile {
 
 export interface Member extends Profile {
   id: string;
+  /** Absent for a guest, and until a newcomer's first result is stored. */
+  driverId?: string;
   ready: boolean;
   /** False while a seat is kept for someone who has dropped. */
   connected: boolean;

@@ -1,5 +1,5 @@
-import { freeName } from '../room/grid.ts';
 import type { IceServer } from '../room/messages.ts';
+import { freeName } from '../room/names.ts';
 import type { Measurements, SurveyedPair, SurveyMember, SurveyResult, SurveyView, ToSurvey } from './messages.ts';
 
 export const MEASURING_MS = 30_000;

@@ -1,4 +1,4 @@
-// Each name's best lap. Laps compare only on the same layout, physics and rules.
+// Each driver's best lap, and each guest name's. Laps compare only on the same layout, physics and rules.
 import type { Rules } from '../../../shared/racing/rules/setup.ts';
 import { PHYSICS_VERSION } from '../../../shared/racing/sim/step.ts';
 import type { BestLap, Board, GhostLap } from '../../../shared/room/http-api.ts';
@@ -11,6 +11,7 @@ declare module '../database/database.ts' {
       physics: number;
       rules: Rules;
       name: string;
+      driverId: string;
       timeMs: number;
       race: number;
       /** A `Ghost`, as JSON. */
@@ -19,14 +20,17 @@ declare module '../database/database.ts' {
   }
 }
 
-/** Keeps the lap if it is that name's fastest. A tie goes to the earlier one. */
+/** The `driverId` of a lap that belongs to nobody. A primary key can't hold null. */
+export const NOBODY = '';
+
+/** Keeps the lap if it is its owner's fastest. A tie goes to the earlier one. */
 export async function offerBestLap(db: Database, lap: Tables['bestLaps']): Promise<void> {
   await db
     .insertInto('bestLaps')
     .values(lap)
     .onConflict((conflict) =>
       conflict
-        .columns(['layout', 'physics', 'rules', 'name'])
+        .columns(['layout', 'physics', 'rules', 'name', 'driverId'])
         .doUpdateSet({ timeMs: lap.timeMs, race: lap.race, ghost: lap.ghost })
         .where('bestLaps.timeMs', '>', lap.timeMs),
     )
@@ -56,6 +60,7 @@ export function leaderboardQueries(db: Database) {
         .selectFrom('bestLaps as best')
         .innerJoin('races', 'races.number', 'best.race')
         .select(['name', 'timeMs', 'id as raceId', 'finishedAt'])
+        .select(({ fn, val }) => fn<string | null>('nullif', ['driverId', val(NOBODY)]).as('driverId'))
         .select((row) => row('ghost', 'is not', null).as('hasGhost'))
         .where('best.layout', '=', layout)
         .where('best.physics', '=', PHYSICS_VERSION)
@@ -72,6 +77,7 @@ export function leaderboardQueries(db: Database) {
         .selectFrom('bestLaps')
         .select(['name', 'timeMs', 'ghost'])
         .where((row) => row.and({ layout, physics: PHYSICS_VERSION, rules, name }))
+        .orderBy('timeMs')
         .executeTakeFirst();
       return lap ? { ...lap, ghost: lap.ghost === null ? null : JSON.parse(lap.ghost) } : null;
     },

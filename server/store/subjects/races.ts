@@ -7,7 +7,8 @@ import { type Database, inBatches } from '../database/database.ts';
 import type { StampedRace } from '../finished-race.ts';
 import { layoutOf } from '../layout.ts';
 import type { ReplayStore } from '../replays/replay-store.ts';
-import { offerBestLap } from './leaderboards.ts';
+import { driverOfResult, isNameOwned } from './drivers.ts';
+import { NOBODY, offerBestLap } from './leaderboards.ts';
 import { penaltiesIn } from './penalties.ts';
 
 type RaceHeader = Omit<RaceRecord, 'selfReported' | 'entries'>;
@@ -19,7 +20,7 @@ declare module '../database/database.ts' {
       race: number;
       bot: number;
     };
-    laps: { race: number; position: number; lap: number; timeMs: number; valid: number };
+    laps: { race: number; position: number; lap: number; timeMs: number; valid: number; ranked: number };
   }
 }
 
@@ -48,25 +49,52 @@ export function addRace(database: Database, stamped: StampedRace): Promise<void>
     if (!added) return;
     const race = added.number;
     for (const result of results) {
-      const { slot, position, name, colour, bot, status, timeMs, points, lapsMs, bestLapMs } = result;
+      const { slot, position, colour, bot, status, timeMs, points, lapsMs, bestLapMs } = result;
       const { invalidLaps = [], cutPenaltyMs = 0 } = result;
+      const holder = stamped.keyHolders?.[slot];
+      const driver = holder && (await driverOfResult(db, result.name, holder));
+      const { id: driverId = null, name = result.name } = driver ?? {};
       const gridPosition = setup.timed ? null : slot + 1;
       await db
         .insertInto('entries')
-        .values({ race, position, name, colour, bot: Number(bot), status, timeMs, points, gridPosition, cutPenaltyMs })
+        .values({
+          race,
+          position,
+          name,
+          driverId,
+          colour,
+          bot: Number(bot),
+          status,
+          timeMs,
+          points,
+          gridPosition,
+          cutPenaltyMs,
+        })
         .execute();
       const lapRows = lapsMs.map((timeMs, index) => ({
         race,
         position,
         lap: index + 1,
         timeMs,
+        ranked: Number(!unranked),
         valid: Number(!invalidLaps.includes(index)),
       }));
       for (const rows of inBatches(lapRows)) await db.insertInto('laps').values(rows).execute();
       // A leaderboard holds only players' laps that the server timed itself.
       if (mode === 'server' && !unranked && !bot && bestLapMs !== null) {
+        // A driver may have taken a guest's name during the race.
+        if (!driver && (await isNameOwned(db, name))) continue;
         const ghost = ghosts?.[slot] ? JSON.stringify(ghosts[slot]) : null;
-        await offerBestLap(db, { layout, physics, rules, name, timeMs: bestLapMs, race, ghost });
+        await offerBestLap(db, {
+          layout,
+          physics,
+          rules,
+          name,
+          driverId: driverId ?? NOBODY,
+          timeMs: bestLapMs,
+          race,
+          ghost,
+        });
       }
     }
   });
@@ -113,6 +141,7 @@ async function entriesOf(db: Database, races: number[]): Promise<Map<number, Rac
   const rows = await db
     .selectFrom('entries')
     .select(['race', 'position', 'name', 'colour', 'bot', 'status', 'timeMs', 'points', 'gridPosition', 'cutPenaltyMs'])
+    .select('driverId')
     .where('race', 'in', races)
     .orderBy('position')
     .execute();

@@ -53,10 +53,20 @@ test.concurrent('--room races someone else, here through the relay, and prints a
   expect(status).toBe(0);
 });
 
+test.concurrent('--key races as that driver, for as many sessions as asked', async () => {
+  const { id, key } = await server.store.queries.drivers.enrol('Ana');
+  const { stdout } = await bots(`--key ${key} --sessions 2 --laps 1 --track sprint --rules arcade --json`);
+  const races = await Promise.all(JSON.parse(stdout).sessions.map(({ raceId }) => get(`results/${raceId}`)));
+  const entries = [{ name: 'Ana', driverId: id, status: 'finished' }];
+  expect(races).toMatchObject([{ entries }, { entries }]);
+  expect(races[0].id).not.toBe(races[1].id);
+}, 180_000);
+
 test.concurrent('a mistake is named, and exits with 2; a server that is not there, with 1', async () => {
   for (const [flags, status, words] of [
     ['--track nowhere', 2, 'the server has sprint'],
     ['--password guess', 2, '--password'],
+    ['--key 0123', 2, "no driver's"],
     ['--room BBBBB', 2, 'no such room'],
     ['--mode p2p --count 9', 2, 'at most 8'],
     [`--url ${server.url}/elsewhere`, 1, 'No Chicane server answers'],

@@ -1,6 +1,7 @@
 // What the store does on either database. store.test.ts runs it on SQLite, and tests/system on PostgreSQL.
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { hashOfKey } from '../../../server/store/driver-keys.ts';
 import { layoutOf } from '../../../server/store/layout.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { eventually } from '../../support/processes.ts';
@@ -163,6 +164,42 @@ export function testStore({ open, closeAll, settings }) {
       { rules: 'classic', layout: layoutOf(shortened) },
       { rules: 'arcade' },
       { rules: 'classic', layout: layoutOf(sprint) },
+    ]);
+  });
+
+  test("a first result gives a key its name, and the name's older lap stays nobody's", async () => {
+    const [store, other] = await Promise.all([open(), open()]);
+    const by = (keyHash, laps) => ({ ...finishedRace(laps), keyHolders: { 0: { keyHash } } });
+    const [, claimed, stolen] = await saveAll(store, [
+      finishedRace({ Red: [18] }),
+      by('first', { Red: [20] }),
+      by('second', { 'ＲＥ\u200dd': [1] }),
+      finishedRace({ Red: [2] }),
+      by('first', { Crimson: [19] }),
+    ]);
+    const { driverId } = (await store.queries.races.find(claimed)).entries[0];
+    expect((await store.queries.races.find(stolen)).entries[0].driverId).toBeNull();
+    expect(await store.queries.leaderboards.bestLaps(layoutOf(sprint), 'classic', 9)).toMatchObject([
+      { name: 'Red', timeMs: 18, driverId: null },
+      { name: 'Red', timeMs: 19, driverId },
+    ]);
+    await eventually(() => expect(other.drivers.withKeyHash('first')).toMatchObject({ id: driverId, name: 'Red' }));
+
+    const { drivers } = store.queries;
+    const blue = await drivers.enrol('Blue');
+    expect(await drivers.enrol(' red ')).toMatchObject({ id: driverId, name: 'Red' });
+    expect(await drivers.rename(driverId, 'BLUE')).toBe('taken');
+    await drivers.rename(driverId, 'Rouge');
+    await drivers.rename(blue.id, 'Red');
+    expect(await board(store)).toEqual(['Red 18', 'Rouge 19']);
+    await other.drivers.refresh();
+    expect([other.drivers.named('red').id, other.drivers.withKeyHash('first').name]).toEqual([blue.id, 'Rouge']);
+    const { key } = await drivers.reissue(driverId);
+    await other.drivers.refresh();
+    expect(['first', key, hashOfKey(key)].map((hash) => other.drivers.withKeyHash(hash)?.id)).toEqual([
+      undefined,
+      undefined,
+      driverId,
     ]);
   });
 

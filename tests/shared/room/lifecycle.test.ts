@@ -1,6 +1,6 @@
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
-import { freeName } from '../../../shared/room/grid.ts';
 import { RESULTS_SHOWN_MS, RoomLifecycle, START_PACE, WAIT_MS } from '../../../shared/room/lifecycle.ts';
+import { freeName } from '../../../shared/room/names.ts';
 
 const rotation = BUILT_IN_TRACKS.map(({ name }) => name);
 

@@ -1,0 +1,95 @@
+import type { RoomLifecycle } from '../../shared/room/lifecycle.ts';
+import type { ToRoom } from '../../shared/room/messages.ts';
+import { freeName } from '../../shared/room/names.ts';
+import type { RefusalReason } from '../../shared/room/refusal.ts';
+import type { Member } from '../../shared/room/view.ts';
+import type { DriverDirectory } from '../store/driver-directory.ts';
+import { hashOfKey } from '../store/driver-keys.ts';
+import type { KeyHolder, SaveRace } from '../store/finished-race.ts';
+import type { ServerContext } from './server-context.ts';
+
+/**
+ * Keeps a room's members in step with the server's drivers. Whoever holds a driver's key has that driver's name and
+ * `driverId`, and nobody else has the name. If two members are the same driver, the one who came later is a guest.
+ */
+export class RoomDrivers {
+  /** Saves the race that is on, or just over, with whose car each was. */
+  readonly saveRace: SaveRace;
+  readonly #directory: DriverDirectory;
+  readonly #lifecycle: RoomLifecycle;
+  readonly #holders = new WeakMap<Member, KeyHolder>();
+  /** Of each slot in the race, kept after its player leaves. */
+  #bySlot: Record<number, KeyHolder> = {};
+
+  constructor({ drivers, saveRace }: ServerContext, lifecycle: RoomLifecycle) {
+    this.#directory = drivers;
+    this.#lifecycle = lifecycle;
+    this.saveRace = (race, onWaiting) => saveRace({ ...race, keyHolders: this.#bySlot }, onWaiting);
+  }
+
+  /** Call it once the member has joined the lifecycle. */
+  join(id: string, keyHash: string | undefined): void {
+    const member = this.#lifecycle.members.get(id);
+    if (member && keyHash) this.#holders.set(member, { keyHash });
+    this.update();
+  }
+
+  /** A name comes with the key that goes with it. A driver on the track stays who they are. */
+  setProfile(id: string, { key, ...profile }: ToRoom['profile']): void {
+    const member = this.#lifecycle.members.get(id);
+    if (!member) return;
+    const isRacing = this.#lifecycle.raceIsOn && member.slot !== null;
+    if (key !== undefined && !isRacing) this.#holders.set(member, { keyHash: hashOfKey(key) });
+    this.#lifecycle.setProfile(id, isRacing && this.#holders.has(member) ? { ...profile, name: undefined } : profile);
+  }
+
+  beginRace(): void {
+    this.#bySlot = {};
+    this.update();
+  }
+
+  /** Call it after every change. */
+  update(): void {
+    const members = [...this.#lifecycle.members.values()];
+    const isOwned = (name: string) => this.#directory.named(name) !== undefined;
+    const names = new Map<Member, string>();
+    for (const member of members) {
+      const holder = this.#holders.get(member);
+      const driver = holder && this.#directory.withKeyHash(holder.keyHash);
+      if (holder && driver) holder.driverId = driver.id;
+      const counts = holder !== undefined && this.#twinsOf(member)[0] === member;
+      member.driverId = counts ? holder.driverId : undefined;
+      if (counts && driver) names.set(member, driver.name);
+      if (counts && member.slot !== null) this.#bySlot[member.slot] = holder;
+    }
+    // Guests give way first, so that each driver finds their name free.
+    for (const member of members.filter((member) => !member.driverId && isOwned(member.name))) {
+      const taken = members.map(({ name }) => name);
+      member.name = freeName(member.name, taken, isOwned);
+    }
+    for (const [member, name] of names) member.name = name;
+  }
+
+  /** The members who must leave, and why. */
+  *unwelcome(): Generator<[id: string, reason: RefusalReason]> {
+    for (const member of [...this.#lifecycle.members.values()]) {
+      const holder = this.#holders.get(member);
+      if (!holder) continue;
+      const driver = this.#directory.withKeyHash(holder.keyHash);
+      if (driver?.bannedAt) yield [member.id, 'driver-banned'];
+      else if (holder.driverId && !driver) yield [member.id, 'unknown-key'];
+      // A seat is not kept for a driver who has come back on another device.
+      else if (!member.connected && this.#twinsOf(member).some((twin) => twin.connected)) yield [member.id, 'replaced'];
+    }
+  }
+
+  /** The members who are the same driver as this one, or soon will be, in order of arrival. It is one of them. */
+  #twinsOf(member: Member): Member[] {
+    const identityOf = (other: Member) => {
+      const holder = this.#holders.get(other);
+      return holder && (this.#directory.withKeyHash(holder.keyHash)?.id ?? holder.keyHash);
+    };
+    const identity = identityOf(member);
+    return [...this.#lifecycle.members.values()].filter((other) => identityOf(other) === identity);
+  }
+}

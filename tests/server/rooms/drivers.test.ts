@@ -1,0 +1,79 @@
+import { newKey } from '../../../server/store/driver-keys.ts';
+import { join, refusalOf, startRooms, waitFor } from './support.ts';
+
+let server;
+let drivers;
+const sessions = [];
+beforeAll(async () => {
+  server = await startRooms();
+  drivers = server.store.queries.drivers;
+});
+afterEach(() => {
+  for (const session of sessions.splice(0)) session.leave();
+});
+afterAll(() => server.stop());
+
+async function seat(request, beside?) {
+  const where = beside ? { to: 'code', code: beside.lobby.code } : { to: 'new' };
+  sessions.push(await join(server.url, { ...where, ...request }));
+  return sessions.at(-1);
+}
+
+test('a key seats its driver, and nobody else gets the name', async () => {
+  const { id, key } = await drivers.enrol('Red');
+  const red = await seat({ key, name: 'Ignored' });
+  expect(red.lobby.me).toMatchObject({ name: 'Red', driverId: id });
+
+  const guest = await seat({ name: 'Red\u200d' });
+  expect([guest.lobby.me.name, guest.lobby.me.driverId]).toEqual(['Red\u200d 2', undefined]);
+  guest.setProfile({ name: 'RED' });
+  await guest.until(() => guest.lobby.me.name === 'RED 2');
+
+  expect(await refusalOf(seat({ key: newKey(), name: 'red' }))).toBe('name-taken');
+  expect(await refusalOf(seat({ key: newKey() }))).toBe('unknown-key');
+  expect((await seat({ key: newKey(), name: 'Red', madeUpName: true })).lobby.me.name).toBe('Red 2');
+});
+
+test("a new key takes its name with its first result, and a guest's result is nobody's", async () => {
+  const newcomer = await seat({ key: newKey(), name: 'Typo' });
+  const guest = await seat({ name: 'Guest' }, newcomer);
+  const key = newKey();
+  newcomer.setProfile({ name: 'Blue', key });
+  newcomer.start();
+  await newcomer.until(() => newcomer.lobby.phase === 'racing');
+  expect(server.store.drivers.named('Blue')).toBeUndefined();
+  server.registry.endRace(newcomer.lobby.code);
+  await guest.until(() => guest.lobby.members[0].driverId && guest.lobby.outcome?.raceId);
+  const { driverId } = guest.lobby.members[0];
+  const { entries } = await server.store.queries.races.find(guest.lobby.outcome.raceId);
+  expect(Object.fromEntries(entries.map((at) => [at.name, at.driverId]))).toEqual({ Blue: driverId, Guest: null });
+  expect((await seat({ key })).lobby.me).toMatchObject({ name: 'Blue', driverId });
+});
+
+test('a driver who is in a room twice is a guest the second time, until the first leaves', async () => {
+  const { id, key } = await drivers.enrol('Twin');
+  const first = await seat({ key });
+  const second = await seat({ key }, first);
+  expect([second.lobby.me.name, second.lobby.me.driverId]).toEqual(['Twin 2', undefined]);
+  first.leave();
+  await second.until(() => second.lobby.me.driverId);
+  expect(second.lobby.me).toMatchObject({ name: 'Twin', driverId: id });
+});
+
+test('a rename, a reissue and a ban reach a driver who is seated', async () => {
+  const { id, key } = await drivers.enrol('Rude');
+  const before = await seat({ key });
+  await drivers.rename(id, 'Polite');
+  await waitFor(() => before.lobby.me.name === 'Polite');
+
+  const reissued = await drivers.reissue(id);
+  await waitFor(() => before.ended);
+  expect([before.ended.reason, await refusalOf(seat({ key }))]).toEqual(['unknown-key', 'unknown-key']);
+
+  const after = await seat({ key: reissued.key });
+  await drivers.setBanned(id, true);
+  await waitFor(() => after.ended);
+  const underNewName = seat({ key: newKey(), name: 'Other', otherKeys: [reissued.key] });
+  const refusals = await Promise.all([underNewName, seat({ key: reissued.key })].map(refusalOf));
+  expect([after.ended.reason, ...refusals]).toEqual(Array(3).fill('driver-banned'));
+});
