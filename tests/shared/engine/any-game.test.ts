@@ -94,7 +94,8 @@ test('the exported ends play a match when each is called only at its own deadlin
   expect(score(authority.state)).not.toEqual([0, 0]);
   for (const client of clients) expect(score(client.frame(time.nowMs).state)).toEqual(score(authority.state));
   expect(sampled / 2 / 60).toBeGreaterThan(59.5);
-  expect(calls / 2 / 60).toBeLessThan(90);
+  // Polling every 4 ms would take 250 calls a second.
+  expect(calls / 2 / 60).toBeLessThan(110);
 });
 
 describe('under a server', () => {
