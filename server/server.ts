@@ -1,6 +1,6 @@
 // Puts the parts of a server together, and takes them apart in the reverse order.
 import { join } from 'node:path';
-import { claimPort, clusterAddress, explainBindError } from './addresses.ts';
+import { claimPort, clusterAddress, explainBindError, publicUrl } from './addresses.ts';
 import type { Settings } from './config/settings.ts';
 import { Metrics } from './http/metrics.ts';
 import { createSite } from './http/site.ts';
@@ -10,6 +10,8 @@ import { RoomRegistry } from './rooms/room-registry.ts';
 import { Store } from './store/store.ts';
 import { TrackCatalog } from './tracks.ts';
 import { openWebPort } from './transport/web-port.ts';
+import { savingAndPosting } from './webhook/race-posts.ts';
+import { Webhook } from './webhook/webhook.ts';
 
 interface OpenServer {
   /** With the ports that were opened in place of 0. */
@@ -46,7 +48,8 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
   // The web port opens after the registry, but must also close after it, so that the players are told why.
   const sockets = parts.use(new AsyncDisposableStack());
   const metrics = new Metrics();
-  const { saveRace, drivers } = store;
+  const webhook = parts.adopt(new Webhook(settings.webhookUrl, publicUrl(settings), log), (hook) => hook.close());
+  const [saveRace, drivers] = [savingAndPosting(store, webhook, log), store.drivers];
   const registryOptions = { settings, log, tracks, rotation, cluster, saveRace, drivers, observer: metrics };
   const registry = await RoomRegistry.open(registryOptions).catch((error) => {
     throw explainBindError(error, settings, 'udpPort');
@@ -56,7 +59,7 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
   store.bans.follow((addresses) => registry.setBans(addresses));
   cluster?.watch();
 
-  const site = createSite({ settings, log, registry, store, metrics, cluster, catalog, clientFolder });
+  const site = createSite({ settings, log, registry, store, webhook, metrics, cluster, catalog, clientFolder });
   const web = sockets.adopt(await openWebPort(settings, log, site), (web) => web.close());
   const announcement = settings.lan ? (await import('./lan.ts')).announce(settings, log) : null;
   parts.defer(() => announcement?.withdraw());

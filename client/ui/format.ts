@@ -1,20 +1,12 @@
 // Times, speeds and places as a timing screen writes them.
+import { formatTime } from '../../shared/racing/format-time.ts';
+
+export { formatTime };
 
 export const SPEED_UNITS = ['mph', 'km/h'] as const;
 export type SpeedUnit = (typeof SPEED_UNITS)[number];
 
 const PER_MPS: Record<SpeedUnit, number> = { mph: 3600 / 1609.344, 'km/h': 3.6 };
-
-/** `1:02.345`, or a dash where there is no time. */
-export function formatTime(timeMs: number | null, decimals: 1 | 2 | 3 = 3): string {
-  if (timeMs === null) return '–';
-  const perSecond = 10 ** decimals;
-  // Rounded before it is split, or 59.9996 s would read 0:60.000.
-  const units = Math.round((Math.max(timeMs, 0) * perSecond) / 1000);
-  const minutes = Math.floor(units / (60 * perSecond));
-  const seconds = ((units % (60 * perSecond)) / perSecond).toFixed(decimals);
-  return `${minutes}:${seconds.padStart(3 + decimals, '0')}`;
-}
 
 /** `+0.412` or `−1.250`, with minutes only when there are some. */
 export function formatGap(gapMs: number, decimals: 1 | 2 | 3 = 3): string {

@@ -40,6 +40,7 @@ const title = matching(/^\P{Cc}{1,60}$/u, 'one line of 1 to 60 characters', 'tex
 const trackName = matching(/^[^\s,][^,]*$/, 'track names', 'name');
 const redisUrl = matching(/^rediss?:\/\/\S+$/, 'a URL such as redis://HOST:6379', 'url');
 const databaseUrl = matching(/^postgres(ql)?:\/\/\S+$/, 'a URL such as postgres://USER:PASSWORD@HOST/NAME', 'url');
+const webhookUrl = matching(/^https?:\/\/[^\s/@]+(\/\S*)?$/, 'a URL such as https://HOST/PATH', 'url');
 const token = matching(/^[!-~]{12,200}$/, '12 to 200 ASCII characters with no spaces', 'token');
 
 const game = {
@@ -52,6 +53,7 @@ const game = {
   botSkill: setting(fraction, 0.5, 'How fast the bots are; the field spreads around it'),
   rules: setting(oneOf(RULES), 'classic', "The rules, unless a room's owner chooses"),
   trackLimits: setting(toggle, true, "Void laps off the road and penalise cuts, unless a room's owner chooses"),
+  chat: setting(toggle, true, 'Let the players in a room write to each other'),
   snapshotHz: setting(oneOf([20, 30, 60]), 30, 'Snapshots a second to each player'),
   lagLimitMs: setting(whole(50, 5000, 'ms'), 400, 'A car that lags by more than this cannot push or block cars'),
 };
@@ -82,6 +84,7 @@ const operation = {
   privateResults: setting(toggle, false, 'Ask for the password before showing results and replays'),
   privateMetrics: setting(toggle, false, 'Ask for the password before showing /metrics'),
   adminToken: secret(orNone(token), null, 'Switches on the admin page and API'),
+  webhookUrl: secret(orNone(webhookUrl), null, 'Post results, records and standings to this Discord or Slack webhook'),
   drainS: setting(
     whole(0, 86_400, 'seconds'),
     0,

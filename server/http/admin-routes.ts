@@ -12,6 +12,7 @@ import type { RoomRegistry } from '../rooms/room-registry.ts';
 import { reasonNotToBan } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
 import type { TrackCatalog } from '../tracks.ts';
+import { moderationRoutes } from './driver-routes.ts';
 import { penaltyRoutes } from './penalty-routes.ts';
 import { checked, refuse } from './replies.ts';
 import { trackActions, trackRoutes } from './track-routes.ts';
@@ -30,7 +31,7 @@ const nextTrackBody = z.strictObject({ track: z.string().optional() }).default({
 export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => TrackSource): Router {
   const { settings, store, cluster, log } = parts;
   const admin = new ClusterAdmin(localActions(parts), cluster);
-  const routes = Router().use(tokenCheck(parts), penaltyRoutes(parts));
+  const routes = Router().use(tokenCheck(parts), penaltyRoutes(parts), moderationRoutes(parts));
 
   /** Servers on one PostgreSQL read each other's bans and tracks from it. Otherwise each may have its own to write. */
   async function tellOthers(view: ClusterView, tell: (ask: Ask) => Promise<boolean | null>): Promise<boolean> {

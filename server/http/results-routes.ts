@@ -15,7 +15,7 @@ const kind = z
   .literal([...SESSION_KINDS, 'all'])
   .default('race')
   .transform((asked) => (asked === 'all' ? undefined : asked));
-const filterQuery = z.object({ track: z.string().optional(), kind });
+const filterQuery = z.object({ track: z.string().optional(), driver: z.string().optional(), kind });
 const pageQuery = filterQuery.extend({ limit: pageSize, before: z.string().optional() });
 const leaderboardQuery = z.object({
   limit: pageSize,

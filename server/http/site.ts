@@ -13,9 +13,11 @@ import { warnOfSharedAddress } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
 import { type TrackCatalog, trackCalled } from '../tracks.ts';
 import { trustsProxy } from '../transport/trusted-proxies.ts';
+import type { Webhook } from '../webhook/webhook.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { clientRoutes } from './client-files.ts';
 import { doctorFacts } from './doctor-facts.ts';
+import { driverRoutes } from './driver-routes.ts';
 import {
   answerFailure,
   jsonBody,
@@ -24,6 +26,7 @@ import {
   securityHeaders,
   withoutPrefix,
 } from './guards.ts';
+import { linkPreviews } from './link-previews.ts';
 import type { Metrics } from './metrics.ts';
 import { passwordCheck } from './password-check.ts';
 import { refuse, sendNotice } from './replies.ts';
@@ -35,6 +38,7 @@ export interface SiteParts {
   log: Log;
   registry: RoomRegistry;
   store: Store;
+  webhook: Webhook;
   metrics: Metrics;
   cluster: Cluster | undefined;
   catalog: TrackCatalog;
@@ -42,7 +46,15 @@ export interface SiteParts {
 }
 
 /** What `privateResults` covers, with all below each. The pages are included so that a browser asks as it opens them. */
-const RESULTS_PATHS = ['/api/results{.csv}', '/api/leaderboards', '/api/replays', '/results{.html}', '/replay{.html}'];
+const RESULTS_PATHS = [
+  '/api/results{.csv}',
+  '/api/leaderboards',
+  '/api/replays',
+  '/api/drivers',
+  '/driver{.html}',
+  '/results{.html}',
+  '/replay{.html}',
+];
 
 export function createSite(parts: SiteParts): Express {
   const { settings, log, registry, store, metrics, cluster } = parts;
@@ -73,7 +85,7 @@ export function createSite(parts: SiteParts): Express {
     response.type(metrics.contentType).send(await metrics.text({ registry, store, cluster }));
   });
 
-  site.use('/api', gameRoutes(parts, trackNamed), resultsRoutes(store, tracks));
+  site.use('/api', gameRoutes(parts, trackNamed), resultsRoutes(store, tracks), driverRoutes(store));
   site.use('/api/admin', adminRoutes(parts, trackNamed));
   site.use('/api', (request) => refuse(404, `There is no route ${request.method} /api${request.path}.`));
 
@@ -81,7 +93,7 @@ export function createSite(parts: SiteParts): Express {
     const advice = 'To switch it on, start the server with <code>CHICANE_ADMIN_TOKEN</code> set to a long secret.';
     site.get('/admin{.html}', (_request, response) => sendNotice(response, 404, 'The admin page is off', advice));
   }
-  site.use(clientRoutes(parts.clientFolder));
+  site.use(linkPreviews(parts), clientRoutes(parts.clientFolder));
   site.use((_request, response) => {
     sendNotice(response, 404, 'There is no such page', `<a href="${settings.pathPrefix}/">Go to the game</a>.`);
   });

@@ -1,7 +1,7 @@
 // Who a request for a seat comes from.
 import { within } from '../../shared/connection/platform.ts';
 import { KEY_SHAPE } from '../../shared/room/drivers.ts';
-import type { JoinRequest } from '../../shared/room/messages.ts';
+import type { Credentials } from '../../shared/room/messages.ts';
 import { cleanName } from '../../shared/room/names.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import type { DriverDirectory } from '../store/driver-directory.ts';
@@ -14,7 +14,7 @@ const REFRESH_LIMIT_MS = 500;
 
 export async function identify(
   drivers: DriverDirectory,
-  { key, name, madeUpName, otherKeys = [] }: JoinRequest,
+  { key, name, madeUpName, otherKeys = [] }: Credentials & { name?: string },
 ): Promise<Pick<Guest, 'name' | 'keyHash' | 'driverId'> | { refused: RefusalReason }> {
   if (key === undefined) return { name };
   if (!KEY_SHAPE.test(key)) return { refused: 'unknown-key' };
@@ -25,9 +25,13 @@ export async function identify(
   if (driver?.bannedAt) return { refused: 'driver-banned' };
   if (driver) return { name: driver.name, keyHash, driverId: driver.id };
   if (name === undefined) return { refused: isCurrent ? 'unknown-key' : 'unavailable' };
+  const otherDrivers = otherKeys.map((other) => drivers.withKeyHash(hashOfKey(other)));
   // A banned driver does not get back in by typing a new name.
-  if (otherKeys.some((other) => drivers.withKeyHash(hashOfKey(other))?.bannedAt)) return { refused: 'driver-banned' };
-  return drivers.named(cleanName(name)) && !madeUpName ? { refused: 'name-taken' } : { name, keyHash };
+  if (otherDrivers.some((other) => other?.bannedAt)) return { refused: 'driver-banned' };
+  const owner = drivers.named(cleanName(name));
+  // A browser that has not heard of a rename holds the right key under the old name.
+  if (owner && otherDrivers.includes(owner)) return identify(drivers, { key: otherKeys[otherDrivers.indexOf(owner)] });
+  return owner && !madeUpName ? { refused: 'name-taken' } : { name, keyHash };
 }
 
 /** The store reports its own faults. */

@@ -1,6 +1,7 @@
 // Whatever a client sends by name is checked here, once. Unknown fields are dropped.
 import { z } from 'zod';
 import { COLOURS, MAX_LAPS, MAX_PEERS, MAX_SESSION_S, MODES, RULES } from '../../shared/racing/rules/setup.ts';
+import { MAX_CHAT_LENGTH } from '../../shared/room/chat.ts';
 import { KEY_SHAPE } from '../../shared/room/drivers.ts';
 import { HEADLESS, MAX_OTHER_KEYS, type SeatRequest, type ToRoom, type UdpOffer } from '../../shared/room/messages.ts';
 import { GRID_ORDERS } from '../../shared/room/schedule.ts';
@@ -71,6 +72,7 @@ export const signal = z.object({
 export const TO_ROOM: { [Type in keyof ToRoom]: z.ZodType<ToRoom[Type]> } = {
   profile: profile.extend({ key: z.string().regex(KEY_SHAPE).optional() }),
   ready: z.boolean(),
+  chat: z.string().transform((text) => text.slice(0, 2 * MAX_CHAT_LENGTH)),
   configure: choice.transform(defined),
   format,
   start: z.literal(true),

@@ -16,6 +16,7 @@ import type { Match, MatchRoom } from './match.ts';
 import { TO_ROOM } from './messages.ts';
 import { PeerMatch } from './peer-match.ts';
 import { storeRace } from './race-storage.ts';
+import { RoomChat } from './room-chat.ts';
 import { RoomDrivers } from './room-drivers.ts';
 import { RoomSchema, showLifecycle, showStandings } from './room-state.ts';
 
@@ -53,6 +54,7 @@ export class RaceRoom extends GuardedRoom {
   #outcome: Outcome | null = null;
   #ending = new EndingRecorder();
   readonly #headless = new HeadlessDrivers();
+  readonly #chat = new RoomChat(this.connections);
   readonly #addresses = new Map<string, string>();
   readonly #presence = new Presence((id, state) => this.#presenceChanged(id, state));
   /** Colyseus keeps a dropped player's seat until this is rejected. */
@@ -66,12 +68,14 @@ export class RaceRoom extends GuardedRoom {
     this.#lifecycle = lifecycle;
     this.#drivers = new RoomDrivers(context, lifecycle);
     Object.assign(this.state, { code: this.roomId, mode: plan.mode, quick: plan.quick, private: plan.private });
+    this.state.hasChat = context.settings.chat;
     this.maxClients = ROOM_SEATS[plan.mode];
     this.metadata = this.#listing();
     void this.setPrivate(plan.private, false);
 
     this.#command('profile', (id, profile) => this.#drivers.setProfile(id, profile));
     this.#command('ready', (id, ready) => lifecycle.setReady(id, ready));
+    this.#command('chat', (id, text) => this.state.hasChat && this.#chat.say(lifecycle.members.get(id), text));
     this.#command('configure', (id, choice) => lifecycle.configure(id, choice));
     this.#command('format', (id, format) => lifecycle.setFormat(id, format));
     this.#command('enter', (id) => this.#enterSession(id) && this.#sendRace(id));
@@ -96,6 +100,7 @@ export class RaceRoom extends GuardedRoom {
     const connection = this.openConnection(client);
     this.#noteDeparture(client.sessionId, null);
     this.#presence.connect(client.sessionId);
+    this.#chat.sendHistory(connection);
     if (this.#outcome) connection.tell('outcome', this.#outcome);
     this.#settle();
   }

@@ -34,6 +34,7 @@ export const RoomSchema = schema(
     mode: t.string(),
     quick: t.boolean(),
     private: t.boolean(),
+    hasChat: t.boolean(),
     phase: t.string(),
     ownerId: t.string(),
     track: t.string(),

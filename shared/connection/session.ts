@@ -1,6 +1,7 @@
 import type { Driver } from '../racing/frame.ts';
 import type { RaceClient } from '../racing/race-client.ts';
 import { TOPOLOGIES } from '../racing/topologies.ts';
+import { type ChatLine, withLines } from '../room/chat.ts';
 import {
   type FromRoom,
   type JoinRequest,
@@ -57,6 +58,10 @@ export class Session {
   lobby!: Lobby;
   /** Changes with each reconnection: store it whenever a listener is called. */
   ticket!: Ticket;
+  /** Oldest first. */
+  chat: readonly ChatLine[] = [];
+  /** This player's last line, if the room refused it for coming too fast. */
+  unsaid: string | null = null;
   /** Set once, when the session is over. */
   ended: Refusal | 'left' | null = null;
   /** May be changed at any moment. It touches only this player's race packets. */
@@ -96,7 +101,7 @@ export class Session {
     };
   }
 
-  /** Calls back when `lobby`, `race`, `ticket`, `ended` or a path of `link` changes. Returns what unsubscribes. */
+  /** Calls back when `lobby`, `race`, `chat`, `ticket`, `ended` or a path of `link` changes. Returns what unsubscribes. */
   subscribe(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -123,6 +128,11 @@ export class Session {
 
   setProfile(profile: ToRoom['profile']): void {
     this.#link?.tell('profile', profile);
+  }
+
+  say(text: string): void {
+    this.unsaid = null;
+    this.#link?.tell('chat', text);
   }
 
   /** The race starts once all are ready. Under the results, this is the vote for a rematch. */
@@ -205,11 +215,17 @@ export class Session {
     else if (type === 'signal') this.#raceConnection?.receiveSignal(message);
     else if (type === 'peer') this.#raceConnection?.peerChanged(message);
     else if (type === 'race') this.#beginRace(message);
+    else if (type === 'chat') this.#change({ chat: withLines(this.chat, message) });
+    else if (type === 'chatTooFast') this.#change({ unsaid: message });
     else if (type === 'outcome') {
       this.#outcome = message;
-      this.lobby = { ...this.lobby, outcome: message };
-      this.#notify();
+      this.#change({ lobby: { ...this.lobby, outcome: message } });
     }
+  }
+
+  #change(fields: Partial<Pick<Session, 'lobby' | 'chat' | 'unsaid'>>): void {
+    Object.assign(this, fields);
+    this.#notify();
   }
 
   #beginRace(race: FromRoom['race']): void {

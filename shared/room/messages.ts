@@ -7,6 +7,7 @@
 //   data channel     packets
 
 import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
+import type { ChatLine } from './chat.ts';
 import type { RefusalReason } from './refusal.ts';
 import type { RaceFormat, SessionPlan } from './schedule.ts';
 import type { Member, Outcome, Phase, Profile, RaceChoice } from './view.ts';
@@ -80,6 +81,8 @@ export interface RoomState extends RaceChoice {
   mode: Mode;
   quick: boolean;
   private: boolean;
+  /** False if the host has switched chat off. */
+  hasChat: boolean;
   phase: Phase;
   /** Empty in quick play. */
   ownerId: string;
@@ -128,6 +131,7 @@ export interface UdpAnswer {
 export interface ToRoom {
   profile: Partial<Profile> & Pick<Credentials, 'key'>;
   ready: boolean;
+  chat: string;
   configure: Partial<RaceChoice>;
   format: Partial<RaceFormat>;
   start: true;
@@ -152,6 +156,10 @@ export interface FromRoom {
   /** Sent as the grid forms, and to whoever joins or returns during the race. */
   race: { setup: RaceSetup; slot: number | null; mesh: MeshConfig | null };
   outcome: Outcome;
+  /** New lines, or the history for whoever joins or returns. */
+  chat: readonly ChatLine[];
+  /** Gives back a line that nobody was sent. */
+  chatTooFast: string;
   /** For the mesh: a peer has arrived or is back, and needs a new connection; or it has left for good. */
   peer: { address: number; change: 'join' | 'remove' };
   /** `peer` is the sender. */

@@ -83,8 +83,12 @@ export class ReplayStore {
         if (excess > 0) evicted.push(id);
         excess -= size;
       }
-      await this.#medium.remove(evicted);
-      await unlistReplays(this.#db, evicted);
+      await this.remove(evicted);
     }
+  }
+
+  async remove(ids: string[]): Promise<void> {
+    await this.#medium.remove(ids);
+    await unlistReplays(this.#db, ids);
   }
 }

@@ -29,6 +29,8 @@ export interface RaceQuery {
   /** Only races older than the one with this id. */
   before?: string;
   track?: string;
+  /** Only those that the driver with this id was in. */
+  driver?: string;
   /** Every kind if absent. */
   kind?: SessionKind;
 }
@@ -71,19 +73,18 @@ export function addRace(database: Database, stamped: StampedRace): Promise<void>
           cutPenaltyMs,
         })
         .execute();
+      // A leaderboard holds only players' laps that the server timed itself, and no guest's under a driver's name.
+      const isRanked = mode === 'server' && !unranked && !bot && (driverId !== null || !(await isNameOwned(db, name)));
       const lapRows = lapsMs.map((timeMs, index) => ({
         race,
         position,
         lap: index + 1,
         timeMs,
-        ranked: Number(!unranked),
+        ranked: Number(isRanked),
         valid: Number(!invalidLaps.includes(index)),
       }));
       for (const rows of inBatches(lapRows)) await db.insertInto('laps').values(rows).execute();
-      // A leaderboard holds only players' laps that the server timed itself.
-      if (mode === 'server' && !unranked && !bot && bestLapMs !== null) {
-        // A driver may have taken a guest's name during the race.
-        if (!driver && (await isNameOwned(db, name))) continue;
+      if (isRanked && bestLapMs !== null) {
         const ghost = ghosts?.[slot] ? JSON.stringify(ghosts[slot]) : null;
         await offerBestLap(db, {
           layout,
@@ -124,10 +125,13 @@ export function raceQueries(db: Database, replays: ReplayStore) {
     },
 
     /** Newest first. */
-    async list({ limit, before, track, kind }: RaceQuery): Promise<ListedRace[]> {
+    async list({ limit, before, track, driver, kind }: RaceQuery): Promise<ListedRace[]> {
       let query = headers.orderBy('number', 'desc').limit(limit);
       if (track !== undefined) query = query.where('track', '=', track);
       if (kind !== undefined) query = query.where('kind', '=', kind);
+      if (driver !== undefined) {
+        query = query.where('number', 'in', db.selectFrom('entries').select('race').where('driverId', '=', driver));
+      }
       if (before !== undefined) {
         query = query.where('number', '<', db.selectFrom('races').select('number').where('id', '=', before));
       }

@@ -1,4 +1,5 @@
 import { newKey } from '../../../server/store/driver-keys.ts';
+import { CHAT_PACE } from '../../../shared/room/chat.ts';
 import { join, refusalOf, startRooms, waitFor } from './support.ts';
 
 let server;
@@ -65,6 +66,7 @@ test('a rename, a reissue and a ban reach a driver who is seated', async () => {
   const before = await seat({ key });
   await drivers.rename(id, 'Polite');
   await waitFor(() => before.lobby.me.name === 'Polite');
+  expect((await seat({ key: newKey(), name: 'polite', otherKeys: [key] })).lobby.me.driverId).toBe(id);
 
   const reissued = await drivers.reissue(id);
   await waitFor(() => before.ended);
@@ -76,4 +78,15 @@ test('a rename, a reissue and a ban reach a driver who is seated', async () => {
   const underNewName = seat({ key: newKey(), name: 'Other', otherKeys: [reissued.key] });
   const refusals = await Promise.all([underNewName, seat({ key: reissued.key })].map(refusalOf));
   expect([after.ended.reason, ...refusals]).toEqual(Array(3).fill('driver-banned'));
+});
+
+test('chat reaches the room and whoever joins later, and a line that comes too fast is given back', async () => {
+  const talker = await seat({ name: 'Talker' });
+  const elsewhere = await seat({});
+  for (let line = 1; line <= CHAT_PACE.burst + 1; line++) talker.say(`line ${line}`);
+  await talker.until(() => talker.unsaid !== null);
+  const late = await seat({}, talker);
+  await late.until(() => late.chat.length > 0);
+  expect(late.chat.map(({ name, text }) => `${name}: ${text}`).at(-1)).toBe('Talker: line 5');
+  expect([talker.unsaid, talker.chat, elsewhere.chat]).toEqual(['line 6', late.chat, []]);
 });

@@ -203,6 +203,35 @@ export function testStore({ open, closeAll, settings }) {
     ]);
   });
 
+  test('a removed lap or result gives its place to the next best, and to no lap that never counted', async () => {
+    const store = await open();
+    const { removals, careers, races } = store.queries;
+    const byRed = (laps, changes?) => ({ ...finishedRace(laps, changes), keyHolders: { 0: { keyHash: 'red' } } });
+    const [, first, second] = await saveAll(store, [
+      finishedRace({ Blue: [13, 40] }),
+      byRed({ Red: [10, 14] }, { replay: randomBytes(9) }),
+      byRed({ Red: [12, 16] }),
+      byRed({ Red: [1, 1] }, { mode: 'p2p' }),
+      { ...byRed({ Red: [2, 2] }), unranked: true },
+    ]);
+    const { driverId } = (await races.find(first)).entries[0];
+    expect(await races.list({ limit: 9, driver: driverId })).toHaveLength(4);
+    expect([await removals.removeBestLap(second, 'Red'), await removals.removeBestLap(first, 'Red')]).toEqual([
+      false,
+      true,
+    ]);
+    expect([await board(store), (await races.find(first)).entries[0].lapsMs]).toEqual([
+      ['Red 12', 'Blue 13'],
+      [10, 14],
+    ]);
+    expect([await removals.removeRace(second), await removals.removeRace(second)]).toEqual([true, false]);
+    expect(await careers.bestLaps(driverId)).toMatchObject([{ track: 'sprint', timeMs: 14, raceId: first, rank: 2 }]);
+    await removals.removeRace(first);
+    expect([await board(store), await store.queries.replays.sizeOf(first)]).toEqual([['Blue 13'], null]);
+    expect(await careers.search('ｒe', 9)).toMatchObject({ drivers: [{ name: 'Red' }], total: 1 });
+    expect(await careers.search('%', 9)).toEqual({ drivers: [], total: 0 });
+  });
+
   test('the oldest replays go once the limit is passed or lowered, and their results stay', async () => {
     const store = await open({ replayStorageMb: 1 });
     const races = [400_000, 400_000, 400_000].map(withReplay);

@@ -1,0 +1,91 @@
+// Open Graph tags, from which a chat app draws the card under a link. Its crawler runs no script.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Router } from 'express';
+import { within } from '../../shared/connection/platform.ts';
+import { formatTime } from '../../shared/racing/format-time.ts';
+import { isDisqualified } from '../../shared/racing/rules/penalties.ts';
+import type { ListedRace } from '../../shared/room/http-api.ts';
+import { escaped } from '../compare/markup.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Log } from '../log.ts';
+import { nullIfMissing } from '../missing-file.ts';
+import type { Store } from '../store/store.ts';
+import { type TrackCatalog, trackCalled } from '../tracks.ts';
+import { NODE_TIMERS } from '../transport/node-timers.ts';
+
+interface PreviewParts {
+  settings: Settings;
+  log: Log;
+  store: Store;
+  catalog: TrackCatalog;
+  clientFolder: string;
+}
+
+interface Preview {
+  title: string;
+  description: string;
+}
+
+type Describe = (query: URLSearchParams) => Promise<Preview | null> | Preview | null;
+
+/** A page does not wait longer for its tags, so it loads while the database is down. */
+const LOOKUP_LIMIT_MS = 1000;
+const NOTHING_TO_INSTALL = 'It runs in the browser, with nothing to install.';
+const SESSION_WORDS = { race: 'Race', qualifying: 'Qualifying', practice: 'Practice', trial: 'Time trial' };
+
+/** Answers only where it has something to say, and leaves every other request to the plain page. */
+export function linkPreviews({ settings, log, store, catalog, clientFolder }: PreviewParts): Router {
+  // An invitation is described without a look at its room, or the page would tell a guesser which codes exist.
+  const invitation: Describe = (query) => {
+    const code = query.get('room')?.toUpperCase() ?? '';
+    if (/^[A-Z\d]{5}$/.test(code)) {
+      return {
+        title: `You are invited to race on ${settings.name}`,
+        description: `Room ${code}. ${NOTHING_TO_INSTALL}`,
+      };
+    }
+    const track = trackCalled(catalog.tracks, query.get('trial') ?? '');
+    return track
+      ? { title: `Time trial at ${track.title}`, description: `Set a faster lap. ${NOTHING_TO_INSTALL}` }
+      : null;
+  };
+  const result: Describe = async (query) => {
+    const id = query.get('id');
+    const race = id ? await store.queries.races.find(id) : undefined;
+    return race ? previewOfRace(race) : null;
+  };
+  const pages: Record<string, Describe> = { index: invitation, results: result, replay: result };
+
+  const routes = Router();
+  for (const [page, describe] of Object.entries(pages)) {
+    routes.get(page === 'index' ? '/' : `/${page}`, async (request, response, next) => {
+      const query = new URLSearchParams(request.url.replace(/^[^?]*/, ''));
+      const preview = await within(NODE_TIMERS, LOOKUP_LIMIT_MS, Promise.resolve(describe(query))).catch((err) =>
+        log.warn({ err, path: request.path }, 'a page went without its preview tags'),
+      );
+      // With a trailing slash the page's relative addresses would miss, and it must be redirected first.
+      if (!preview || /.\/$/.test(request.path)) return next();
+      const html = await readFile(join(clientFolder, `${page}.html`), 'utf8').catch(nullIfMissing);
+      if (html === null) return next();
+      response.type('html').send(html.replace('</head>', (end) => tagsOf(preview, settings.name) + end));
+    });
+  }
+  return routes;
+}
+
+function previewOfRace({ kind, trackTitle, selfReported, entries }: ListedRace): Preview {
+  const podium = entries
+    .filter((entry) => entry.timeMs !== null && !isDisqualified(entry))
+    .slice(0, 3)
+    .map(({ position, name, timeMs }) => `${position}. ${name} ${formatTime(timeMs)}`);
+  return {
+    title: `${SESSION_WORDS[kind]} at ${trackTitle}${selfReported ? ' (self-reported)' : ''}`,
+    description: podium.join(' · ') || 'Nobody is classified with a time.',
+  };
+}
+
+function tagsOf({ title, description }: Preview, siteName: string): string {
+  const tags = Object.entries({ type: 'website', site_name: siteName, title, description });
+  return tags.map(([name, text]) => `<meta property="og:${name}" content="${escaped(text)}">\n`).join('');
+}
