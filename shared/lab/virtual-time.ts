@@ -1,15 +1,15 @@
-interface Appointment {
+interface Timer {
   atMs: number;
   order: number;
   act(): void;
 }
 
-const isBefore = (a: Appointment, b: Appointment) => a.atMs < b.atMs || (a.atMs === b.atMs && a.order < b.order);
+const isBefore = (a: Timer, b: Timer) => a.atMs < b.atMs || (a.atMs === b.atMs && a.order < b.order);
 
 /** Time that passes only by doing what is due next. What falls due together runs in the order it was asked for. */
 export class VirtualTime {
-  /** A binary heap. */
-  readonly #diary: Appointment[] = [];
+  /** Ordered by when each is due. */
+  readonly #heap: Timer[] = [];
   #made = 0;
   #nowMs = 0;
 
@@ -18,17 +18,17 @@ export class VirtualTime {
   }
 
   at(atMs: number, act: () => void): void {
-    const diary = this.#diary;
-    const appointment = { atMs: Math.max(atMs, this.#nowMs), order: this.#made++, act };
-    let index = diary.length;
-    for (; index > 0 && isBefore(appointment, diary[(index - 1) >> 1]); index = (index - 1) >> 1) {
-      diary[index] = diary[(index - 1) >> 1];
+    const heap = this.#heap;
+    const timer = { atMs: Math.max(atMs, this.#nowMs), order: this.#made++, act };
+    let index = heap.length;
+    for (; index > 0 && isBefore(timer, heap[(index - 1) >> 1]); index = (index - 1) >> 1) {
+      heap[index] = heap[(index - 1) >> 1];
     }
-    diary[index] = appointment;
+    heap[index] = timer;
   }
 
   runUntil(untilMs: number): void {
-    while (this.#diary.length > 0 && this.#diary[0].atMs <= untilMs) {
+    while (this.#heap.length > 0 && this.#heap[0].atMs <= untilMs) {
       const { atMs, act } = this.#takeFirst();
       this.#nowMs = atMs;
       act();
@@ -36,20 +36,20 @@ export class VirtualTime {
     this.#nowMs = Math.max(this.#nowMs, untilMs);
   }
 
-  #takeFirst(): Appointment {
-    const diary = this.#diary;
-    const first = diary[0];
-    const last = diary[diary.length - 1];
-    const count = diary.length - 1;
+  #takeFirst(): Timer {
+    const heap = this.#heap;
+    const first = heap[0];
+    const last = heap[heap.length - 1];
+    const count = heap.length - 1;
     let index = 0;
     for (let child = 1; child < count; child = 2 * index + 1) {
-      if (child + 1 < count && isBefore(diary[child + 1], diary[child])) child++;
-      if (!isBefore(diary[child], last)) break;
-      diary[index] = diary[child];
+      if (child + 1 < count && isBefore(heap[child + 1], heap[child])) child++;
+      if (!isBefore(heap[child], last)) break;
+      heap[index] = heap[child];
       index = child;
     }
-    diary[index] = last;
-    diary.pop();
+    heap[index] = last;
+    heap.pop();
     return first;
   }
 }

@@ -9,7 +9,7 @@
 //   4      the checksum of all that is above
 //
 // Numbers and lengths are big-endian. A table is a bit stream (bits.ts). For each car in each row, one bit says that
-// something differs from the row before, and then each column follows as a signed varying difference.
+// something differs from the row before, and then each column follows as a signed Exp-Golomb difference.
 //
 // Nothing here depends on the wire grid, which may change with the physics: an old file stays watchable.
 import { TAU } from '../../math/scalar.ts';

@@ -20,18 +20,23 @@ const trial = (arm, seed, players = 8) => ({
   scenario: impose(uniformScenario(null, players), { rttMs: 100, jitterMs: 10, lossPct: 2 }),
 });
 const HELD_TO_TARGETS = ['server', 'p2p', 'p2p-predicted'];
-const arms = {};
+const measured = new Map();
+
+function figuresOf(arm) {
+  const seeds = HELD_TO_TARGETS.includes(arm) ? [1, 2, 3] : [1];
+  if (!measured.has(arm))
+    measured.set(arm, metricsOf(poolTallies(seeds.map((seed) => runRaceTrial(trial(arm, seed)).tally))));
+  return measured.get(arm);
+}
 
 test.each(ARM_NAMES)('%s keeps its clock within 2.5 ms, in a hard race', (arm) => {
-  const seeds = HELD_TO_TARGETS.includes(arm) ? [1, 2, 3] : [1];
-  arms[arm] = metricsOf(poolTallies(seeds.map((seed) => runRaceTrial(trial(arm, seed)).tally)));
-  expect(arms[arm].clockErrorMs.p99).toBeLessThanOrEqual(2.5);
-  expect(arms[arm].contactsPerMinute).toBeGreaterThan(0);
-  if (HELD_TO_TARGETS.includes(arm)) expect(arms[arm].meanSpeedMps).toBeGreaterThan(45);
+  expect(figuresOf(arm).clockErrorMs.p99).toBeLessThanOrEqual(2.5);
+  expect(figuresOf(arm).contactsPerMinute).toBeGreaterThan(0);
+  if (HELD_TO_TARGETS.includes(arm)) expect(figuresOf(arm).meanSpeedMps).toBeGreaterThan(45);
 });
 
 test('the server arm meets its targets', () => {
-  const { inputToOwnScreenMs, opponentErrorM, correctionM, frozenFramePct } = arms.server;
+  const { inputToOwnScreenMs, opponentErrorM, correctionM, frozenFramePct } = figuresOf('server');
   expect(inputToOwnScreenMs.p99).toBeLessThanOrEqual(25);
   expect(opponentErrorM.p95).toBeLessThanOrEqual(0.25);
   expect(opponentErrorM.p99).toBeLessThanOrEqual(0.75);
@@ -40,21 +45,42 @@ test('the server arm meets its targets', () => {
 });
 
 test.each(['p2p', 'p2p-predicted'])('%s meets its targets', (arm) => {
-  expect(arms[arm].frozenFramePct).toBeLessThanOrEqual(0.2);
-  expect(arms[arm].telemetryBytesPerS).toBeCloseTo(960, -0.5);
-  expect(arms[arm].correctionM).toBeNull();
+  expect(figuresOf(arm).frozenFramePct).toBeLessThanOrEqual(0.2);
+  expect(figuresOf(arm).telemetryBytesPerS).toBeCloseTo(960, -0.5);
+  expect(figuresOf(arm).correctionM).toBeNull();
 });
 
 test('the meter sees what each arm gives up', () => {
-  expect(arms['server-thin'].inputToOwnScreenMs.p50).toBeGreaterThan(100);
-  expect(arms['server-thin'].ownCarAgeMs.p50).toBeGreaterThan(50);
-  expect(arms['server-hermite'].opponentErrorM.p50).toBeGreaterThan(5);
-  expect(arms['server-hermite'].contactDisagreementPct).toBeGreaterThan(50);
-  expect(arms['server-ws'].inputToRemoteScreenMs.p99).toBeGreaterThan(arms.server.inputToRemoteScreenMs.p99 + 50);
-  expect(arms['p2p-relay'].inputToRemoteScreenMs.p50 - arms['p2p-predicted'].inputToRemoteScreenMs.p50).toBeCloseTo(
-    50,
-    -1,
+  expect(figuresOf('server-thin').inputToOwnScreenMs.p50).toBeGreaterThan(100);
+  expect(figuresOf('server-thin').ownCarAgeMs.p50).toBeGreaterThan(50);
+  expect(figuresOf('server-hermite').opponentErrorM.p50).toBeGreaterThan(5);
+  expect(figuresOf('server-hermite').contactDisagreementPct).toBeGreaterThan(50);
+  expect(figuresOf('server-ws').inputToRemoteScreenMs.p99).toBeGreaterThan(
+    figuresOf('server').inputToRemoteScreenMs.p99 + 50,
   );
+  expect(
+    figuresOf('p2p-relay').inputToRemoteScreenMs.p50 - figuresOf('p2p-predicted').inputToRemoteScreenMs.p50,
+  ).toBeCloseTo(50, -1);
+});
+
+test('an outage under a server is counted as lost control, a jump and a correction', () => {
+  const options = raceOptions({ players: 2 });
+  const { race, meter } = meteredRace(options);
+  const cut = (lossPct) => () =>
+    [options.scenario.players[0].up, options.scenario.players[0].down].map((link) => Object.assign(link, { lossPct }));
+  race.time.at(LIGHTS_MS + 5000, cut(100));
+  race.time.at(LIGHTS_MS + 7500, cut(0));
+  race.time.runUntil(LIGHTS_MS + 10_500);
+  const [outOfTouch, other] = [0, 1].map((player) => meter.playerTally(player));
+  expect(metricsOf(outOfTouch).lostControlPct).toBeGreaterThan(20);
+  expect(outOfTouch.ownJumpsPerMinute.sum).toBeGreaterThanOrEqual(1);
+  const [largest] = [...outOfTouch.correctionM].sort(([a], [b]) => b - a);
+  expect(percentiles(new Map([largest])).p50).toBeGreaterThan(10);
+  expect(metricsOf(other)).toMatchObject({ lostControlPct: 0, ownJumpsPerMinute: 0 });
+});
+
+test('rollback peers agree on every checksum of a race', () => {
+  expect(runRaceTrial(trial('rollback', 1, 3))).toMatchObject({ ended: true, desyncs: 0 });
 });
 
 test('an outage is counted as frozen frames', () => {
