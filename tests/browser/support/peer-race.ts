@@ -63,6 +63,7 @@ try {
 
   // The race starts while the guest is still reading.
   await press(owner, 'Start now');
+  await Promise.all(pages.map((page) => press(page, 'Go on with the map')));
   await raceWhere(guest, () => true);
   await owner.getByRole('button', { name: /^P2P,? .*relayed/ }).waitFor();
   const peerConnections = [await guest.evaluate(() => window.peerConnections)];
@@ -84,13 +85,9 @@ try {
 
   await finishing;
   const rows = await Promise.all(stayers.map(resultRows));
-  if (process.env.SHOT) await stayers[0].screenshot({ path: process.env.SHOT });
   const notes = await stayers[0].locator('.outcome-notes').textContent();
   const faults = pages.flatMap((page) => page.faults);
   console.log(JSON.stringify({ warning, peerConnections, paths, clockShiftsMs, rows, notes, faults }));
-} catch (error) {
-  for (const context of browser.contexts()) console.error(await context.pages()[0].locator('body').innerText());
-  throw error;
 } finally {
   await browser.close();
   await server.stop();
