@@ -48,7 +48,8 @@ export async function measureOtherRooms(inputs = recordInputs()) {
 
   const server = await forkServer({ dataDir, maxRoomsPerAddress: 20 });
   const bystanders = new LightPlayers({ url: server.url, transport: 'ws', inputs, bare: false });
-  const open = (choice) => Session.join({ ...nodePlatform(server.url), dial: null }, { to: 'new', ...choice }, () => 0);
+  const open = (choice) =>
+    Session.join({ ...nodePlatform(server.url), createRtc: null }, { to: 'new', ...choice }, () => 0);
   const storedRaces = async () => (await (await fetch(`${server.url}/api/results?limit=100`)).json()).results.length;
   const rows = [];
   async function during(what, act) {
