@@ -50,7 +50,8 @@ export async function openServer(asked: Settings, surroundings: Surroundings = {
   const metrics = new Metrics();
   const webhook = parts.adopt(new Webhook(settings.webhookUrl, publicUrl(settings), log), (hook) => hook.close());
   const [saveRace, drivers] = [savingAndPosting(store, webhook, log), store.drivers];
-  const registryOptions = { settings, log, tracks, rotation, cluster, saveRace, drivers, observer: metrics };
+  const findRound = store.queries.rounds.find;
+  const registryOptions = { settings, log, tracks, rotation, cluster, saveRace, drivers, findRound, observer: metrics };
   const registry = await RoomRegistry.open(registryOptions).catch((error) => {
     throw explainBindError(error, settings, 'udpPort');
   });

@@ -5,6 +5,7 @@ import { type ApiError, useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Bans } from './bans.tsx';
+import { ChampionshipList, ChampionshipScreen } from './championships/championships.tsx';
 import { type Act, Room } from './room.tsx';
 
 const REFRESH_EVERY_MS = 2000;
@@ -54,6 +55,7 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
   };
 
   if (!view) return outage ? <Problem error={outage} /> : <p class="muted">Loading…</p>;
+  if (new URLSearchParams(location.search).has('championship')) return <ChampionshipScreen call={call} />;
   const players = view.rooms.flatMap((room) => room.players);
   return (
     <>
@@ -73,6 +75,7 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
           The server at {address} does not answer, so its rooms are not shown.
         </p>
       ))}
+      <ChampionshipList call={call} />
       {view.rooms.map((room) => (
         <Room key={room.code} room={room} tracks={tracks} everyone={players} busy={busy} act={act} />
       ))}

@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { useState } from 'preact/hooks';
 import { SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
 import type { Board, ListedRace, ResultsPage, ServerInfo } from '../../shared/room/http-api.ts';
+import { ChampionshipLinks } from '../championship/links.tsx';
 import { useApi } from '../site/api.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { useQuery } from '../site/query.ts';
@@ -33,6 +34,7 @@ function Results() {
   return (
     <Frame title="Results">
       {linkedId && <LinkedRace id={linkedId} />}
+      <ChampionshipLinks />
       <div class="columns">
         <section aria-labelledby="races">
           <h2 id="races" class="unseen">

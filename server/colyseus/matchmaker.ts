@@ -1,4 +1,5 @@
 // Colyseus's matchmaker is driven directly. Its `Server` would add HTTP routes that know no limit and no address.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { format } from 'node:util';
 import {
   LocalDriver,
@@ -17,6 +18,8 @@ import { unlistServer } from './servers.ts';
 
 /** Players are told and races stored at once; only the tidying of Redis, which may be down, can take this long. */
 const STOP_LIMIT_MS = 2000;
+/** A lock is held for milliseconds. It expires so that a server which dies holding it stops nobody for long. */
+const LOCK = { expiresS: 5, retryMs: 25 };
 
 export interface MatchmakerOptions {
   log: Log;
@@ -57,6 +60,17 @@ export function defineRoomType(name: string, type: new () => Room): void {
 /** Makes the room on this server, with an id of our choice. Colyseus's public call would choose both itself. */
 export async function createRoom(type: string, roomId: string, options: object): Promise<void> {
   await matchMaker.handleCreateRoom(type, options, undefined, roomId);
+}
+
+/** Runs `work` while no other caller, on any server that shares the list of rooms, holds the lock of that name. */
+export async function whileLocked<Value>(name: string, work: () => Promise<Value>): Promise<Value> {
+  const { presence } = matchMaker;
+  const key = `chicane:lock:${name}`;
+  // Each increment renews the expiry, so those who wait only read.
+  while ((await presence.hget(key, 'takers')) || (await presence.hincrbyex(key, 'takers', 1, LOCK.expiresS)) > 1) {
+    await sleep(LOCK.retryMs);
+  }
+  return work().finally(() => presence.del(key));
 }
 
 /** Whether any server lists the room. */

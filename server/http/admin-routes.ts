@@ -8,13 +8,18 @@ import type { Log } from '../log.ts';
 import { type AdminActions, type Ask, ClusterAdmin, type ClusterView } from '../rooms/cluster-admin.ts';
 import { GuessLimit, networkOf, secretsMatch } from '../rooms/guess-limit.ts';
 import type { RoomReport } from '../rooms/race-room.ts';
+import { isCode } from '../rooms/room-codes.ts';
 import type { RoomRegistry } from '../rooms/room-registry.ts';
 import { reasonNotToBan } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
 import type { TrackCatalog } from '../tracks.ts';
+import type { Webhook } from '../webhook/webhook.ts';
+import { answered, findPlayer, findRoom } from './admin-lookups.ts';
+import { championshipAdminRoutes } from './championship-admin-routes.ts';
 import { moderationRoutes } from './driver-routes.ts';
 import { penaltyRoutes } from './penalty-routes.ts';
 import { checked, refuse } from './replies.ts';
+import { sessionRoutes } from './session-routes.ts';
 import { trackActions, trackRoutes } from './track-routes.ts';
 
 interface AdminParts {
@@ -23,6 +28,7 @@ interface AdminParts {
   registry: RoomRegistry;
   store: Store;
   catalog: TrackCatalog;
+  webhook: Webhook;
   cluster: Cluster | undefined;
 }
 
@@ -82,6 +88,7 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
   routes.post('/rooms/:code/next-track', async ({ params: { code }, body }, response) => {
     const { track: typed } = checked(nextTrackBody, body);
     const { room, ask } = findRoom(await admin.view(), code);
+    if (isCode(room.code, 'round')) refuse(409, `Room ${room.code} is a championship's round. Edit the round instead.`);
     const track = typed === undefined ? null : trackNamed(typed).name;
     if (!answered(room, await ask('nextTrack', room.code, track))) {
       refuse(404, `Room ${room.code} has just closed, or its server has no such track.`);
@@ -97,6 +104,7 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
     response.status(204).end();
   });
 
+  routes.use(championshipAdminRoutes(parts, admin), sessionRoutes(parts, admin));
   routes.use(trackRoutes(parts, async (tell) => tellOthers(await admin.view(), tell)));
 
   return routes;
@@ -108,30 +116,17 @@ function localActions({ registry, store, cluster }: AdminParts): AdminActions {
     kick: (id) => registry.kick(id),
     nextTrack: (code, track) => registry.nextTrack(code, track ?? undefined),
     endRace: (code) => registry.endRace(code),
+    startSession: (code) => registry.startSession(code),
+    refreshRound: async (code) =>
+      (await registry
+        .roundRoom(code)
+        ?.refresh()
+        .then(() => true)) ?? false,
+    keyHolderOf: (code, id) => registry.roundRoom(code)?.keyHolderOf(id) ?? false,
     addBan: (address, name) => store.bans.add(address, name).then(() => true),
     liftBan: (address) => store.bans.remove(address),
     ...trackActions(store),
   };
-}
-
-function findRoom(view: ClusterView, code: string) {
-  return view.rooms.find(({ room }) => room.code === code.toUpperCase()) ?? notFound(view, `room ${code}`);
-}
-
-function findPlayer(view: ClusterView, id: string) {
-  const players = view.rooms.flatMap((located) => located.room.players.map((player) => ({ ...located, player })));
-  return players.find(({ player }) => player.id === id) ?? notFound(view, `player with the id ${id}`);
-}
-
-/** Only once every server has answered is it known that there is none. */
-function notFound({ unanswered, redisDown }: ClusterView, what: string): never {
-  if (redisDown) refuse(503, `This server has no ${what}, and the others can't be asked while Redis is down.`);
-  if (unanswered.length > 0) refuse(503, `No ${what} was found, but the server at ${unanswered[0]} does not answer.`);
-  return refuse(404, `There is no ${what}.`);
-}
-
-function answered(room: AdminRoom, answer: boolean | null): boolean {
-  return answer ?? refuse(504, `The server at ${room.server} did not answer. It may still act, if it recovers.`);
 }
 
 /** A member has more fields, which are the room's own business. */

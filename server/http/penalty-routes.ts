@@ -9,6 +9,8 @@ import {
 } from '../../shared/racing/rules/penalties.ts';
 import type { Log } from '../log.ts';
 import type { Store } from '../store/store.ts';
+import { postStandings } from '../webhook/standings-post.ts';
+import type { Webhook } from '../webhook/webhook.ts';
 import { checked, lineOfText, refuse } from './replies.ts';
 
 const penaltyBody = z
@@ -22,10 +24,14 @@ const penaltyBody = z
   .refine(({ addMs, disqualify }) => disqualify === (addMs === undefined), 'Give either addMs or disqualify: true');
 
 /** Part of the admin API. */
-export function penaltyRoutes({ store, log }: { store: Store; log: Log }): Router {
+export function penaltyRoutes({ store, log, webhook }: { store: Store; log: Log; webhook: Webhook }): Router {
   const { races, penalties } = store.queries;
   const noRace = (id: string) => refuse(404, `There is no race with the id ${id}.`);
   const find = async (id: string) => (await races.find(id)) ?? noRace(id);
+  const post = (id: string, occasion: string) =>
+    void postStandings(store, webhook, id, occasion).catch((err) =>
+      log.warn({ err, race: id }, 'standings were not posted'),
+    );
   const routes = Router();
 
   routes.get('/results/:id', async ({ params: { id } }, response) => response.json(await find(id)));
@@ -47,12 +53,14 @@ export function penaltyRoutes({ store, log }: { store: Store; log: Log }): Route
     if (outcome === 'no-race') noRace(id);
     if (outcome === 'too-many') refuse(409, `A result can have ${MAX_PENALTIES_PER_RESULT} penalties at most.`);
     log.info({ race: id, penalty: penalty.id }, 'the admin gave a penalty');
+    post(id, 'a penalty');
     response.json(penalty);
   });
 
   routes.delete('/results/:id/penalties/:penalty', async ({ params: { id, penalty } }, response) => {
     if (!(await penalties.remove(id, penalty))) refuse(404, `Race ${id} has no penalty with the id ${penalty}.`);
     log.info({ race: id, penalty }, 'the admin withdrew a penalty');
+    post(id, 'a withdrawn penalty');
     response.status(204).end();
   });
 

@@ -15,6 +15,7 @@ import { type TrackCatalog, trackCalled } from '../tracks.ts';
 import { trustsProxy } from '../transport/trusted-proxies.ts';
 import type { Webhook } from '../webhook/webhook.ts';
 import { adminRoutes } from './admin-routes.ts';
+import { championshipRoutes } from './championship-routes.ts';
 import { clientRoutes } from './client-files.ts';
 import { doctorFacts } from './doctor-facts.ts';
 import { driverRoutes } from './driver-routes.ts';
@@ -52,6 +53,8 @@ const RESULTS_PATHS = [
   '/api/replays',
   '/api/drivers',
   '/driver{.html}',
+  '/api/championships',
+  '/championship{.html}',
   '/results{.html}',
   '/replay{.html}',
 ];
@@ -86,6 +89,7 @@ export function createSite(parts: SiteParts): Express {
   });
 
   site.use('/api', gameRoutes(parts, trackNamed), resultsRoutes(store, tracks), driverRoutes(store));
+  site.use('/api', championshipRoutes(store));
   site.use('/api/admin', adminRoutes(parts, trackNamed));
   site.use('/api', (request) => refuse(404, `There is no route ${request.method} /api${request.path}.`));
 

@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { within } from '../../shared/connection/platform.ts';
 import { PROTOCOL_VERSION } from '../../shared/protocol/header.ts';
 import { MAX_SESSION_S } from '../../shared/racing/rules/setup.ts';
@@ -14,13 +13,12 @@ import { GuessLimit, secretsMatch } from './guess-limit.ts';
 import { identify } from './identify.ts';
 import { seatRequest } from './messages.ts';
 import { RaceRoom, type RoomPlan } from './race-room.ts';
+import { isCode, randomCode } from './room-codes.ts';
+import { openRoundRoom } from './round-opener.ts';
+import { RoundRoom } from './round-room.ts';
 import type { ServerContext } from './server-context.ts';
 import { SURVEY_PREFIX, SurveyRoom } from './survey-room.ts';
 
-/** No vowels, so no words; and nothing that is mistaken for another character when read aloud or off a screen. */
-const CODE_LETTERS = 'BCDFGHJKMNPQRSTVWXZ23456789';
-const CODE_LENGTH = 5;
-const CODE_SHAPE = new RegExp(`^[${CODE_LETTERS}]{${CODE_LENGTH}}$`);
 /** A code leads only to a room of the kind that was asked for, and never to a doctor's. */
 const ID_PREFIXES = { race: '', doctor: 'doctor-', survey: SURVEY_PREFIX };
 /** The check needs no password, so strangers must not be able to fill the server with it. */
@@ -43,6 +41,7 @@ export class Admission {
     this.#passwordGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
     this.#codeGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
     defineRoomType('race', RaceRoom);
+    defineRoomType('round', RoundRoom);
     defineRoomType('doctor', DoctorRoom);
     defineRoomType('survey', SurveyRoom);
   }
@@ -92,9 +91,19 @@ export class Admission {
   async #byCode(guest: Guest, typed: string, prefix = ''): Promise<SeatReply> {
     if (this.#codeGuesses.isBlocked(guest.address)) return { refused: 'too-many-guesses' };
     const code = typed.replace(/[\s-]/g, '').toUpperCase();
-    if (CODE_SHAPE.test(code) && (await this.#exists(prefix + code))) return this.#admit(prefix + code, guest);
+    if (isCode(code, 'room') && (await this.#exists(prefix + code))) return this.#admit(prefix + code, guest);
+    if (isCode(code, 'round') && !prefix) {
+      const refused = await openRoundRoom(this.#setup, code, guest.address);
+      if (refused !== 'unknown-code') return refused ? { refused } : this.#inRound(code, guest);
+    }
     this.#codeGuesses.miss(guest.address);
     return { refused: 'unknown-code' };
+  }
+
+  /** A round's room that is just closing will open again at the next try. */
+  async #inRound(code: string, guest: Guest): Promise<SeatReply> {
+    const reply = await this.#admit(code, guest);
+    return 'refused' in reply && reply.refused === 'unknown-code' ? { refused: 'unavailable' } : reply;
   }
 
   async #asOwner(guest: Guest, request: JoinRequest & { to: 'new' }): Promise<SeatReply> {
@@ -146,8 +155,8 @@ export class Admission {
     const { occupancy, draining } = this.#context;
     if (draining) return { refused: 'draining' };
     const [type, plan] = typeof wanted === 'string' ? [wanted] : (['race', wanted] as const);
-    let code = ID_PREFIXES[type] + randomCode();
-    while (await this.#exists(code)) code = ID_PREFIXES[type] + randomCode();
+    let code = ID_PREFIXES[type] + randomCode('room');
+    while (await this.#exists(code)) code = ID_PREFIXES[type] + randomCode('room');
     const doctors = [...this.#setup.register.values()].filter((room) => room instanceof DoctorRoom).length;
     if (type === 'doctor' && doctors >= MAX_DOCTORS) return { refused: 'server-full' };
     const refused = occupancy.openRoom(code, guest.address, type !== 'doctor');
@@ -174,10 +183,6 @@ export class Admission {
       return { refused: (await isRoomListed(code)) ? 'unavailable' : 'unknown-code' };
     }
   }
-}
-
-function randomCode(): string {
-  return Array.from({ length: CODE_LENGTH }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join('');
 }
 
 function inTime<Value>(work: Promise<Value>): Promise<Value> {

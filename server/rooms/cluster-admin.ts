@@ -2,6 +2,7 @@
 import type { AdminRoom, AdminRooms } from '../../shared/room/http-api.ts';
 import type { Cluster } from '../cluster.ts';
 import type { RemoteServer } from '../colyseus/servers.ts';
+import type { KeyHolder } from '../store/finished-race.ts';
 
 /** What one server does for the admin, whichever server was asked. An action is false if it found nothing to act on. */
 export interface AdminActions {
@@ -9,6 +10,10 @@ export interface AdminActions {
   kick(playerId: string): boolean;
   nextTrack(code: string, track: string | null): boolean;
   endRace(code: string): boolean;
+  startSession(code: string): boolean;
+  /** Has a round's room read the store now. */
+  refreshRound(code: string): Promise<boolean>;
+  keyHolderOf(code: string, playerId: string): KeyHolder | false;
   addBan(address: string, name: string): Promise<boolean>;
   liftBan(address: string): Promise<boolean>;
   publishTrack(name: string, json: unknown): Promise<boolean>;

@@ -174,6 +174,13 @@ export class RaceRoom extends GuardedRoom {
     return known;
   }
 
+  /** The admin's start. False if a race is on, or nobody is there to drive. */
+  startSession(): boolean {
+    const isOrdered = this.#lifecycle.orderStart();
+    this.#settle();
+    return isOrdered;
+  }
+
   override get raceIsOn(): boolean {
     return this.#lifecycle.raceIsOn;
   }
@@ -251,8 +258,9 @@ export class RaceRoom extends GuardedRoom {
 
   /** In a timed session, puts a member's car on the track. Returns whether that gave them a slot. */
   #enterSession(id: string): boolean {
-    const { members, raceIsOn } = this.#lifecycle;
+    const { members, raceIsOn, round } = this.#lifecycle;
     const member = members.get(id);
+    if (member && round?.mayDrive(member) === false) return false;
     const slot = member && raceIsOn ? (this.#match?.enter?.(member, [...members.values()]) ?? null) : null;
     if (!member || slot === null || slot === member.slot) return false;
     Object.assign(member, { slot, spectating: false });
@@ -321,6 +329,7 @@ export class RaceRoom extends GuardedRoom {
     // A race that every player left in their first lap would only clutter the results.
     const abandoned = members.size === 0 && results.every(({ bot, lapsMs }) => bot || lapsMs.length === 0);
     const started = this.#lifecycle.hasStarted(performance.now());
+    const round = this.#lifecycle.round?.endSession(results, started, performance.now());
     this.context.counters.racesFinished++;
     const outcome = {
       heat: setup.heat,
@@ -335,7 +344,7 @@ export class RaceRoom extends GuardedRoom {
     };
     // A time trial's laps were stored as they were set.
     const isKept = started && !abandoned && !outcome.measurement && outcome.kind !== 'trial';
-    const race = isKept ? this.#asStored(finished) : null;
+    const race = isKept ? this.#asStored({ ...finished, round }) : null;
     const report = (storage: RaceStorage) => this.#announce({ ...outcome, ...storage });
     this.announced = storeRace(this.#drivers.saveRace, race, report).catch((error) => this.fail(error));
   }

@@ -7,6 +7,7 @@ import { Admission } from './admission.ts';
 import type { GuardedRoom } from './guarded-room.ts';
 import { Occupancy } from './occupancy.ts';
 import { RaceRoom, type RoomReport } from './race-room.ts';
+import { RoundRoom } from './round-room.ts';
 import { Scheduler } from './scheduler.ts';
 import { Counters, type RegistryOptions, type ServerContext } from './server-context.ts';
 import { TrackPlanner } from './track-planner.ts';
@@ -25,6 +26,7 @@ const HTTP_STATUS = {
   'name-taken': 409,
   'unknown-code': 404,
   full: 409,
+  'round-track-gone': 409,
   'too-many-guesses': 429,
   'too-many-rooms': 429,
   'too-many-seats': 429,
@@ -145,6 +147,16 @@ export class RoomRegistry {
   /** Ends a race with the results so far. False if the room has none on. */
   endRace(code: string): boolean {
     return this.#raceRoom(code)?.endRace() ?? false;
+  }
+
+  /** False if the room has a session on, or nobody to drive. */
+  startSession(code: string): boolean {
+    return this.#raceRoom(code)?.startSession() ?? false;
+  }
+
+  roundRoom(code: string): RoundRoom | undefined {
+    const room = this.#register.get(code);
+    return room instanceof RoundRoom ? room : undefined;
   }
 
   /** Seats nobody and starts no race from now on. Resolves when the last room has closed, or after `--drain-s`. */

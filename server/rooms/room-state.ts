@@ -1,5 +1,6 @@
 // The schema behind `RoomState`. Only what changes is sent, and car motion never comes this way.
 import { schema, t } from '@colyseus/schema';
+import type { RoundView } from '../../shared/room/championship/round-control.ts';
 import type { RoomLifecycle } from '../../shared/room/lifecycle.ts';
 import { NONE } from '../../shared/room/messages.ts';
 
@@ -28,6 +29,18 @@ const SessionSchema = schema(
   'Session',
 );
 
+const RoundSchema = schema(
+  {
+    championshipId: t.string(),
+    championshipName: t.string(),
+    number: t.uint8(),
+    held: t.boolean(),
+    dueAt: t.string(),
+    driverIds: t.array('string'),
+  },
+  'Round',
+);
+
 export const RoomSchema = schema(
   {
     code: t.string(),
@@ -46,6 +59,7 @@ export const RoomSchema = schema(
     sessions: t.array(SessionSchema),
     session: t.uint8(),
     fixedSessions: t.boolean(),
+    round: t.ref(RoundSchema).optional(),
     members: t.map(MemberSchema),
     standings: t.array('uint8'),
   },
@@ -58,6 +72,7 @@ export function showLifecycle(state: RoomSchema, lifecycle: RoomLifecycle, nowMs
   const startsInS = startsAtMs === null ? NONE : Math.ceil((startsAtMs - nowMs) / 1000);
   Object.assign(state, choice, { phase, ownerId: ownerId ?? '', startsInS });
   showSchedule(state, lifecycle);
+  if (lifecycle.round) showRound(state, lifecycle.round.view(members.values(), nowMs));
   for (const id of [...state.members.keys()]) if (!members.has(id)) state.members.delete(id);
   for (const { id, slot, ...member } of members.values()) {
     const shown = state.members.get(id) ?? Object.assign(new MemberSchema(), { pingMs: NONE });
@@ -73,6 +88,14 @@ function showSchedule(state: RoomSchema, { schedule, sessions }: RoomLifecycle):
   if (JSON.stringify(shown) === JSON.stringify(state.sessions)) return;
   state.sessions.clear();
   state.sessions.push(...shown);
+}
+
+function showRound(state: RoomSchema, { driverIds, ...round }: RoundView): void {
+  const shown = Object.assign(state.round ?? new RoundSchema(), round);
+  state.round = shown;
+  if (driverIds.join() === shown.driverIds.join()) return;
+  shown.driverIds.clear();
+  shown.driverIds.push(...driverIds);
 }
 
 export function showStandings(state: RoomSchema, slots: readonly number[]): void {

@@ -1,4 +1,5 @@
 import type { TrackSource } from '../../shared/racing/track/track.ts';
+import type { Round } from '../../shared/room/championship/round.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
@@ -44,6 +45,7 @@ export interface RegistryOptions {
   /** The names of quick play's tracks, in order. */
   rotation: readonly string[];
   saveRace: SaveRace;
+  findRound(code: string): Promise<Round | undefined>;
   drivers: DriverDirectory;
   observer?: RegistryObserver;
   cluster?: Cluster;

@@ -2,6 +2,7 @@ import type { ReplayDraft } from '../../shared/racing/replay/draft.ts';
 import type { Ghost } from '../../shared/racing/replay/ghost.ts';
 import type { Result } from '../../shared/racing/rules/scoreboard.ts';
 import type { Mode, RaceSetup } from '../../shared/racing/rules/setup.ts';
+import type { RoundSession } from '../../shared/room/championship/round.ts';
 
 /** A player who came with a key. */
 export interface KeyHolder {
@@ -17,6 +18,8 @@ export interface FinishedRace {
   results: Result[];
   /** By slot. */
   keyHolders?: Record<number, KeyHolder>;
+  /** The championship's session that it counts for. */
+  round?: RoundSession;
   /** By slot, each player's best lap. Those that reach a leaderboard are kept. */
   ghosts?: Record<number, Ghost>;
   /** The room's owner switched off the track limits under which the server's leaderboards are set. */

@@ -132,4 +132,37 @@ export const MIGRATIONS: readonly Migration[] = [
     'CREATE INDEX best_laps_by_time ON best_laps (layout, physics, rules, time_ms, race)',
     'CREATE INDEX best_laps_by_driver ON best_laps (driver_id)',
   ],
+
+  ({ strictKeyed }) => [
+    `CREATE TABLE championships (
+       id TEXT PRIMARY KEY,
+       name TEXT NOT NULL,
+       points TEXT NOT NULL, -- JSON
+       created_at TEXT NOT NULL
+     ) ${strictKeyed}`,
+    `CREATE TABLE rosters (
+       championship_id TEXT NOT NULL REFERENCES championships ON DELETE CASCADE,
+       driver_id TEXT NOT NULL REFERENCES drivers,
+       PRIMARY KEY (championship_id, driver_id)
+     ) ${strictKeyed}`,
+    `CREATE TABLE rounds (
+       code TEXT PRIMARY KEY,
+       championship_id TEXT NOT NULL REFERENCES championships ON DELETE CASCADE,
+       place INTEGER NOT NULL,
+       track TEXT NOT NULL,
+       starts_at TEXT,
+       sessions TEXT NOT NULL, -- JSON
+       session INTEGER NOT NULL,
+       due_at TEXT,
+       held INTEGER NOT NULL,
+       restarts INTEGER NOT NULL,
+       UNIQUE (championship_id, place)
+     ) ${strictKeyed}`,
+    `CREATE TABLE round_results (
+       code TEXT NOT NULL REFERENCES rounds ON DELETE CASCADE,
+       session INTEGER NOT NULL,
+       race INTEGER NOT NULL UNIQUE REFERENCES races ON DELETE CASCADE,
+       PRIMARY KEY (code, session)
+     ) ${strictKeyed}`,
+  ],
 ];

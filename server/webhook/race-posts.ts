@@ -1,4 +1,4 @@
-// What the webhook hears of races: results, and track records.
+// What the webhook hears of races: results, standings and track records.
 import { formatTime } from '../../shared/racing/format-time.ts';
 import type { ListedRace } from '../../shared/room/http-api.ts';
 import type { Log } from '../log.ts';
@@ -6,6 +6,7 @@ import type { FinishedRace, SaveRace } from '../store/finished-race.ts';
 import { layoutOf } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import type { Post } from './payload.ts';
+import { postStandings } from './standings-post.ts';
 import type { Webhook } from './webhook.ts';
 
 /** The store's `saveRace`, which also posts each race once it is stored. The save waits for none of that. */
@@ -16,6 +17,7 @@ export function savingAndPosting(store: Store, webhook: Webhook, log: Log): Save
       store.queries.leaderboards.bestLaps(layoutOf(track), rules, 2),
     ]);
     if (race?.kind === 'race' || race?.kind === 'qualifying') webhook.post(resultPost(race));
+    if (race?.kind === 'race') await postStandings(store, webhook, id, 'a race');
     if (record?.raceId !== id) return;
     webhook.post({
       title: `Track record at ${track.title}${rules === 'arcade' ? ', arcade rules' : ''}`,

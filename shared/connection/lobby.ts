@@ -36,3 +36,8 @@ export function lobbyOf(state: RoomState, myId: string, outcome: Outcome | null)
 export function isTrial({ sessions }: Lobby): boolean {
   return sessions[0].kind === 'trial';
 }
+
+/** Only a championship's round keeps anyone from driving. */
+export function mayDrive({ round, me }: Lobby): boolean {
+  return round?.driverIds.includes(me.id) ?? true;
+}

@@ -3,6 +3,7 @@ import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
 import { TICK_MS } from '../racing/sim/time.ts';
 import { TOPOLOGIES } from '../racing/topologies.ts';
 import type { TrackSource } from '../racing/track/track.ts';
+import type { RoundControl } from './championship/round-control.ts';
 import { freeColour } from './grid.ts';
 import { lineUp, placeIn } from './line-up.ts';
 import { freeName } from './names.ts';
@@ -32,6 +33,8 @@ export interface LifecycleOptions extends ScheduleOptions {
   mode: Mode;
   /** Quick play has no owner, starts by itself, and moves to the next track after each race. */
   quick: boolean;
+  /** A championship's round has no owner either: this decides who drives, and when. */
+  round?: RoundControl;
   choice: RaceChoice;
   /** The caller may change this array and `rotation` at any time. */
   tracks: readonly TrackSource[];
@@ -43,6 +46,7 @@ export interface LifecycleOptions extends ScheduleOptions {
 export class RoomLifecycle {
   readonly mode: Mode;
   readonly quick: boolean;
+  readonly round: RoundControl | undefined;
   /** In order of arrival. */
   readonly members = new Map<string, Member>();
   readonly schedule: Schedule;
@@ -69,6 +73,7 @@ export class RoomLifecycle {
     this.#options = options;
     this.mode = options.mode;
     this.quick = options.quick;
+    this.round = options.round;
     this.schedule = new Schedule(options);
     this.choice = this.#allowed(options.choice);
     this.#rotationIndex = options.rotation.indexOf(this.choice.track);
@@ -77,7 +82,7 @@ export class RoomLifecycle {
 
   /** Whoever has been here longest. */
   get ownerId(): string | null {
-    return this.quick ? null : (this.members.keys().next().value ?? null);
+    return this.quick || this.round ? null : (this.members.keys().next().value ?? null);
   }
 
   get raceIsOn(): boolean {
@@ -161,6 +166,13 @@ export class RoomLifecycle {
     this.#startOrdered ||= id === this.ownerId;
   }
 
+  /** The admin's start. False if a race is on, or nobody is there to drive. */
+  orderStart(): boolean {
+    const isPossible = !this.raceIsOn && !this.schedule.isOver && this.#candidates().length > 0;
+    this.#startOrdered ||= isPossible;
+    return isPossible;
+  }
+
   /** Sets the next race's track, by default to the next of the rotation. False if there is no such track. */
   nextTrack(name?: string): boolean {
     const { rotation } = this.#options;
@@ -184,9 +196,10 @@ export class RoomLifecycle {
    */
   advance(nowMs: number, mayStart = true): RaceSetup | null {
     if (nowMs >= this.#phaseEndsAtMs) this.#enter(this.phase === 'countdown' ? 'racing' : 'lobby', Infinity);
+    this.round?.apply(this, nowMs);
     if (this.raceIsOn) return null;
     const candidates = this.#candidates();
-    const waitMs = this.#waitMs(candidates);
+    const waitMs = this.#waitMs(candidates, nowMs);
     const earliestMs = this.#pacedUntilMs - (START_PACE.burst - 1) * START_PACE.intervalMs;
     this.#startOrdered &&= waitMs !== null && (nowMs < earliestMs || !mayStart);
     this.startsAtMs =
@@ -211,8 +224,9 @@ export class RoomLifecycle {
     return [...this.members.values()].filter((member) => member.connected && !member.spectating);
   }
 
-  #waitMs(candidates: readonly Member[]): number | null {
+  #waitMs(candidates: readonly Member[], nowMs: number): number | null {
     if (candidates.length === 0 || this.schedule.isOver) return null;
+    if (this.round) return this.round.waitMs(candidates, this.#startOrdered, nowMs);
     if (this.#heat === 0 && this.sessions[0].kind === 'trial') return 0;
     // A page that is reloading still counts, so that it neither shortens the wait nor begins it afresh.
     const expected = [...this.members.values()].filter((member) => !member.spectating);
@@ -245,6 +259,7 @@ export class RoomLifecycle {
       this.#lastHeat.set(driver, heat);
     }
     if (this.quick) this.nextTrack();
+    this.round?.beginSession();
     return setup;
   }
 

@@ -7,6 +7,7 @@
 //   data channel     packets
 
 import type { Mode, RaceSetup } from '../racing/rules/setup.ts';
+import type { RoundView } from './championship/round-control.ts';
 import type { ChatLine } from './chat.ts';
 import type { RefusalReason } from './refusal.ts';
 import type { RaceFormat, SessionPlan } from './schedule.ts';
@@ -93,6 +94,8 @@ export interface RoomState extends RaceChoice {
   session: number;
   /** The sessions are not the owner's to change. */
   fixedSessions: boolean;
+  /** Only in a championship's round. */
+  round?: RoundView;
   /** By id, in order of arrival. */
   members: Record<string, Omit<Member, 'id' | 'slot'> & { slot: number; pingMs: number }>;
   /** Slots, from first place to last. */

@@ -29,6 +29,7 @@ const MESSAGES = {
   'unknown-key': 'That personal link does not work on this server, or has been replaced. Ask the host for a new one.',
   'name-taken': 'Another driver races under that name. If it is yours, open your personal link on this device.',
   'driver-banned': 'The host has banned you from this server.',
+  'round-track-gone': "This round's track is no longer on the server. Ask the host to choose another.",
 } as const;
 
 export type RefusalReason = keyof typeof MESSAGES;

@@ -40,7 +40,7 @@ export class Schedule {
   /** Of the last race or qualifying, from first place to last. */
   lastResult: readonly Classified[] = [];
   #format: RaceFormat;
-  readonly #given: readonly SessionPlan[] | undefined;
+  #given: readonly SessionPlan[] | undefined;
   readonly #repeats: boolean;
 
   constructor({ format, sessions, repeats = !sessions }: ScheduleOptions) {
@@ -85,6 +85,13 @@ export class Schedule {
     this.#format = { ...before, ...change };
     const { practiceS, qualifyingS } = this.#format;
     if (practiceS !== before.practiceS || qualifyingS !== before.qualifyingS) this.rewind();
+  }
+
+  /** Takes up given sessions where they were left, which may have been in another room. */
+  resume(sessions: readonly SessionPlan[], next: number, lastResult: readonly Classified[]): void {
+    this.#given = sessions;
+    this.next = next;
+    this.lastResult = lastResult;
   }
 
   /** Given sessions keep their place. */

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { mayDrive } from '../../../shared/connection/lobby.ts';
 import { useControlNames } from '../control-names.ts';
 import { useGame } from '../game.ts';
 import type { HudProps } from '../hud/shown-race.ts';
@@ -17,7 +18,13 @@ export function RunButtons({ race: { setup, board }, frame, driving, hasSlot, on
   const { devices, preferences, joinFlow } = useGame();
   const [control] = useControlNames()(devices.latest, 'respawn');
   const isOpen = frame.raceTimeMs < 1000 * (setup.timed?.seconds ?? 0);
-  const mayEnter = isOpen && !driving && (hasSlot || board.entrants.some(({ spare }) => spare));
+  const lobby = joinFlow.session?.lobby;
+  const mayEnter =
+    lobby !== undefined &&
+    mayDrive(lobby) &&
+    isOpen &&
+    !driving &&
+    (hasSlot || board.entrants.some(({ spare }) => spare));
   const enter = () => joinFlow.session?.enterSession();
   useShortcuts(mayEnter ? Object.fromEntries(preferences.bindings.keys.respawn.map((code) => [code, enter])) : {});
   const hint = (shown: boolean) => (shown && control ? ` (${control})` : '');

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { LobbyMember } from '../../../shared/connection/lobby.ts';
+import { type LobbyMember, mayDrive } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
 import { COLOURS } from '../../../shared/racing/rules/setup.ts';
 import { formatCount } from '../format.ts';
@@ -9,9 +9,10 @@ import { Switch } from '../widgets/fields.tsx';
 import { NameField } from '../widgets/name-field.tsx';
 import './room.css';
 
-function stateOf({ connected, spectating, ready }: LobbyMember): [text: string, tone: string] {
+function stateOf({ connected, spectating, ready }: LobbyMember, isRound: boolean): [text: string, tone: string] {
   if (!connected) return ['Away', 'bad'];
   if (spectating) return ['Watching', 'muted'];
+  if (isRound) return ['Here', 'good'];
   return ready ? ['Ready', 'good'] : ['Not ready', 'muted'];
 }
 
@@ -20,7 +21,7 @@ export function DriverList({ session: { lobby } }: { session: Session }) {
   return (
     <ul class="drivers">
       {lobby.members.map((member) => {
-        const [state, tone] = stateOf(member);
+        const [state, tone] = stateOf(member, lobby.round !== undefined);
         return (
           <li key={member.id} aria-current={member === lobby.me}>
             <Swatch colour={member.colour} />
@@ -52,7 +53,7 @@ export function ProfileFields({ session }: { session: Session }) {
   };
   return (
     <>
-      <NameField value={draft ?? me.name} onInput={rename} onBlur={() => setDraft(null)} />
+      {!session.lobby.round && <NameField value={draft ?? me.name} onInput={rename} onBlur={() => setDraft(null)} />}
       <fieldset class="field">
         <legend class="caption">Your colour</legend>
         <div class="colours">
@@ -70,7 +71,13 @@ export function ProfileFields({ session }: { session: Session }) {
           ))}
         </div>
       </fieldset>
-      <Switch label="Just watch" value={me.spectating} onChange={(spectating) => session.setProfile({ spectating })} />
+      {mayDrive(session.lobby) && (
+        <Switch
+          label="Just watch"
+          value={me.spectating}
+          onChange={(spectating) => session.setProfile({ spectating })}
+        />
+      )}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { mayDrive } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { TrackSource } from '../../../shared/racing/track/track.ts';
 import { BindingsButton } from '../bindings-dialog.tsx';
@@ -18,6 +19,7 @@ import { Invite } from './invite.tsx';
 import { RaceChoiceFields, RoomTags } from './race-choice.tsx';
 import { OutcomeNotes, StopNote } from './results.tsx';
 import { ResultsTable } from './results-table.tsx';
+import { RoundNotes } from './round.tsx';
 import { StartBar } from './start-bar.tsx';
 import './room.css';
 
@@ -31,7 +33,13 @@ export function LobbyScreen({ session }: { session: Session }) {
       <Backdrop />
       <header>
         <div class="room-title">
-          <ScreenTitle>{lobby.quick ? 'Quick race' : `${lobby.private ? 'Private' : 'Open'} room`}</ScreenTitle>
+          <ScreenTitle>
+            {lobby.round
+              ? `Round ${lobby.round.number}`
+              : lobby.quick
+                ? 'Quick race'
+                : `${lobby.private ? 'Private' : 'Open'} room`}
+          </ScreenTitle>
           <RoomTags {...lobby} />
         </div>
         <SettingsButton />
@@ -53,6 +61,7 @@ export function LobbyScreen({ session }: { session: Session }) {
           {link.noUdp && link.noUdp.cause !== 'connecting' && <p class="hint warn">{link.noUdp.message}</p>}
         </section>
         <div class="stack">
+          {lobby.round && <RoundNotes round={lobby.round} mayDrive={mayDrive(lobby)} />}
           <section class="panel stack">
             <h2>Invite</h2>
             <Invite code={lobby.code} />

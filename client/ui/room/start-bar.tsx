@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Session } from '../../../shared/connection/session.ts';
+import { StandingsLink } from './round.tsx';
 import { startStatus } from './start-status.ts';
 import './room.css';
 
@@ -36,9 +37,13 @@ export function StartBar({ session, readyLabel, nextRace, children }: Props) {
             Start now
           </button>
         )}
-        <button type="button" class="primary" aria-pressed={me.ready} onClick={() => session.setReady(!me.ready)}>
-          {readyLabel}
-        </button>
+        {lobby.round ? (
+          <StandingsLink round={lobby.round} />
+        ) : (
+          <button type="button" class="primary" aria-pressed={me.ready} onClick={() => session.setReady(!me.ready)}>
+            {readyLabel}
+          </button>
+        )}
       </div>
     </footer>
   );

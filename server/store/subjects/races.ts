@@ -10,6 +10,7 @@ import type { ReplayStore } from '../replays/replay-store.ts';
 import { driverOfResult, isNameOwned } from './drivers.ts';
 import { NOBODY, offerBestLap } from './leaderboards.ts';
 import { penaltiesIn } from './penalties.ts';
+import { countForRound } from './rounds.ts';
 
 type RaceHeader = Omit<RaceRecord, 'selfReported' | 'entries'>;
 
@@ -50,6 +51,7 @@ export function addRace(database: Database, stamped: StampedRace): Promise<void>
       .executeTakeFirst();
     if (!added) return;
     const race = added.number;
+    if (stamped.round) await countForRound(db, stamped.round, race, finishedAt);
     for (const result of results) {
       const { slot, position, colour, bot, status, timeMs, points, lapsMs, bestLapMs } = result;
       const { invalidLaps = [], cutPenaltyMs = 0 } = result;

@@ -126,6 +126,42 @@ export function testStore({ open, closeAll, settings }) {
     expect(await races.find(id)).toEqual(asRaced);
   });
 
+  test("a race moves its round on, unless its session was restarted, and every server's standings follow", async () => {
+    const [one, other] = await Promise.all([open(), open()]);
+    const { championships, rounds } = one.queries;
+    const plan = { track: 'sprint', startsAt: null, sessions: [{ kind: 'race', laps: 2 }] };
+    const made = await championships.create({
+      name: 'Cup',
+      points: [25, 18],
+      drivers: ['Red', 'Blue'],
+      rounds: [plan],
+    });
+    const [{ code }] = made.rounds;
+    const keyHolders = made.drivers.map(({ driverId }) => ({ driverId, keyHash: '' }));
+    const save = async (restarts) => {
+      const race = finishedRace({ Red: [1, 2], Blue: [3, 4] });
+      return (await other.saveRace({ ...race, keyHolders, round: { code, session: 0, restarts } })).id;
+    };
+    const table = async () => (await championships.find(made.id)).standings.map(({ name, points }) => name + points);
+
+    const raceId = await save(0);
+    await save(0);
+    expect(await rounds.find(code)).toMatchObject({ number: 1, session: 1, gridOrder: ['Red', 'Blue'] });
+    expect([await table(), await rounds.championshipOf(raceId)]).toEqual([['Red25', 'Blue18'], made.id]);
+    await other.queries.penalties.add(raceId, 1, { id: 'a', addMs: 5, reason: 'x', atMs: null, givenAt: '' });
+    await other.queries.drivers.rename(made.drivers[0].driverId, 'Rose');
+    expect([await table(), await rounds.replan(code, plan)]).toEqual([['Blue25', 'Rose18'], false]);
+
+    await rounds.restart(code, { session: 0, held: true, dueAt: null });
+    await save(0);
+    expect(await table()).toEqual(['Blue0', 'Rose0']);
+    await save(1);
+    expect(await table()).toEqual(['Rose25', 'Blue18']);
+    expect(await championships.dropDriver(made.id, made.drivers[0].driverId)).toBe(true);
+    await championships.remove(made.id);
+    expect([await rounds.find(code), (await idsIn(one)).length]).toEqual([undefined, 4]);
+  });
+
   test('a malformed race leaves no half behind, and holds up no other', async () => {
     const store = await open();
     const malformed = finishedRace({ Red: [1, 2], Blue: [3, 4] });
