@@ -39,7 +39,7 @@ export function linkPreviews({ settings, log, store, catalog, clientFolder }: Pr
   // An invitation is described without a look at its room, or the page would tell a guesser which codes exist.
   const invitation: Describe = (query) => {
     const code = query.get('room')?.toUpperCase() ?? '';
-    if (/^[A-Z\d]{5}$/.test(code)) {
+    if (/^[A-Z\d]{5,6}$/.test(code)) {
       return {
         title: `You are invited to race on ${settings.name}`,
         description: `Room ${code}. ${NOTHING_TO_INSTALL}`,
@@ -55,7 +55,13 @@ export function linkPreviews({ settings, log, store, catalog, clientFolder }: Pr
     const race = id ? await store.queries.races.find(id) : undefined;
     return race ? previewOfRace(race) : null;
   };
-  const pages: Record<string, Describe> = { index: invitation, results: result, replay: result };
+  const championship: Describe = async (query) => {
+    const found = await store.queries.championships.find(query.get('id') ?? '');
+    const leaders = found?.standings.filter(({ points }) => points > 0).slice(0, 3) ?? [];
+    const table = leaders.map(({ position, name, points }) => `${position}. ${name} (${points})`).join(' · ');
+    return found ? { title: found.name, description: table || 'Nobody has scored yet.' } : null;
+  };
+  const pages: Record<string, Describe> = { index: invitation, results: result, replay: result, championship };
 
   const routes = Router();
   for (const [page, describe] of Object.entries(pages)) {

@@ -1,5 +1,6 @@
 // Championships on real sockets. The host ends each session as soon as its lights are out, which keeps them short.
 import { parse } from 'csv-parse/sync';
+import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { eventually, lastingFolder } from '../../support/processes.ts';
 import { startTestServer } from '../../support/server.ts';
 import {
@@ -35,6 +36,7 @@ test('a round survives a restart, takes its grid from penalised qualifying, and 
   let [red] = await seatAll(code, drivers);
   expect(red.lobby).toMatchObject({ ownerId: null, round: { championshipName: 'Winter Cup', number: 1, dueAt: '' } });
   expect(await (await post(`rooms/${code}/start`)).json()).toEqual({ started: true });
+  await red.until(() => red.race !== null);
   expect((await post(`rooms/${code}/start`)).status).toBe(409);
   const watcher = await seatPlayer(server.url, { to: 'code', code, name: 'Pink' });
   watcher.setReady(true);
@@ -105,9 +107,13 @@ test('a start with nobody there is kept for the drivers, and an edit reaches an 
   expect((await post(`rooms/${code}/start`)).status).toBe(202);
   const [red] = await seatAll(code, drivers.slice(0, 1));
   await red.until(() => red.lobby.startsInS !== null);
-  const body = { track: 'clover-park', startsAt: '2099-03-08T20:00:00+01:00', sessions: [{ kind: 'race', laps: 7 }] };
+  const body = {
+    track: BUILT_IN_TRACKS[1].name,
+    startsAt: '2099-03-08T20:00:00+01:00',
+    sessions: [{ kind: 'race', laps: 7 }],
+  };
   await callAdmin(server.url, 'PUT', `rounds/${code}`, { body });
-  const edited = { track: 'clover-park', sessions: body.sessions, startsInS: null };
+  const edited = { track: body.track, sessions: body.sessions, startsInS: null };
   await eventually(() => expect(red.lobby).toMatchObject({ ...edited, round: { dueAt: '2099-03-08T19:00:00.000Z' } }));
 });
 
