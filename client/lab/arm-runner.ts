@@ -4,7 +4,7 @@ import type { MatchMeter } from '../../shared/lab/match-meter.ts';
 import type { Pilot } from '../../shared/lab/pilot.ts';
 import type { Scenario } from '../../shared/lab/scenario.ts';
 import { addRate, type Tally } from '../../shared/lab/tally.ts';
-import type { VirtualMatch } from '../../shared/lab/virtual-match.ts';
+import type { VirtualMatch, VirtualMatchOptions } from '../../shared/lab/virtual-match.ts';
 import type { Driver, Impact } from '../../shared/racing/frame.ts';
 import { meteredRace } from '../../shared/racing/lab/virtual-race.ts';
 import type { RaceClient } from '../../shared/racing/race-client.ts';
@@ -13,11 +13,13 @@ import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { type Input, NEUTRAL_INPUT } from '../../shared/racing/sim/input.ts';
 import { createPose, type Pose, readPose } from '../../shared/racing/sim/pose.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
-import { Hindsight, type Outlined } from './hindsight.ts';
+import { FrameHistory, type Outlined } from './frame-history.ts';
 import { OWN_SLOT } from './settings.ts';
 
 /** The rest of the countdown is run unseen: the clocks need it, and a visitor doesn't. */
 const SHOWN_COUNTDOWN_MS = 2000;
+
+type RunnerOptions = Pick<VirtualMatchOptions, 'seed' | 'inputDelayMs' | 'host'>;
 
 export interface PaneView extends Outlined {
   log: readonly RaceEvent[];
@@ -28,16 +30,16 @@ export class ArmRunner {
   readonly #race: VirtualMatch<RaceClient>;
   readonly #meter: MatchMeter<RaceClient>;
   readonly #pilot: Pilot | null;
-  readonly #hindsight = new Hindsight();
+  readonly #history = new FrameHistory();
   /** The visitor's controls, or null while the bot drives. */
   #held: Input | null = null;
   #impacts: Impact[] = [];
   #drainedAtMs = 0;
 
-  constructor(setup: RaceSetup, arm: ArmName, scenario: Scenario, seed: number) {
+  constructor(setup: RaceSetup, arm: ArmName, scenario: Scenario, options: RunnerOptions) {
     const drivers: (Driver | undefined)[] = [];
     drivers[OWN_SLOT] = (atMs) => this.#held ?? this.#pilot?.inputAt(atMs) ?? NEUTRAL_INPUT;
-    const { race, meter } = meteredRace({ setup, arm: ARMS[arm], scenario, seed, drivers });
+    const { race, meter } = meteredRace({ setup, arm: ARMS[arm], scenario, drivers, ...options });
     this.#race = race;
     this.#meter = meter;
 
@@ -57,7 +59,7 @@ export class ArmRunner {
     return this.#race.screens[OWN_SLOT].client.board.scores[OWN_SLOT].status !== 'racing';
   }
 
-  /** Runs on with the visitor's controls held as `input`, or with the bot driving, and takes a picture. */
+  /** Runs on with the visitor's controls held as `input`, or with the bot driving, and records the frame. */
   run(forMs: number, input: Input | null): void {
     const { time, screens } = this.#race;
     const { client, clock } = screens[OWN_SLOT];
@@ -72,7 +74,7 @@ export class ArmRunner {
     if (!frame) return;
     const { timeMs, raceTimeMs, rockets, drones } = frame;
     const skewsMs = this.#meter.skewsMs(client, time.nowMs);
-    this.#hindsight.add({
+    this.#history.add({
       atMs: time.nowMs,
       frame: {
         raceTimeMs,
@@ -88,7 +90,7 @@ export class ArmRunner {
 
   /** Null until the screen has something to show. */
   view(live: boolean): PaneView | null {
-    const outlined = this.#hindsight.show(live);
+    const outlined = this.#history.show(live);
     return outlined && { ...outlined, log: this.#race.screens[OWN_SLOT].client.board.log };
   }
 

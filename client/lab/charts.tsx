@@ -1,6 +1,6 @@
 import type { Metrics } from '../../shared/lab/tally.ts';
 import { Chart } from '../ui/chart.tsx';
-import { READING_MS, type Reading } from './orders.ts';
+import { READING_MS, type Reading } from './messages.ts';
 import { SIDES } from './sides.ts';
 
 const SPAN_S = 30;
@@ -13,18 +13,18 @@ interface Plot {
   read(metrics: Metrics): number | null | undefined;
 }
 
+const scaled = (value: number | null, divisor: number) => (value === null ? null : value / divisor);
+
 const PLOTS: readonly Plot[] = [
   { title: 'Rivals’ error', unit: 'm', leastTop: 1, decimals: 2, read: (all) => all.opponentErrorM?.p95 },
   { title: 'Your input delay', unit: 'ms', leastTop: 40, read: (all) => all.inputToOwnScreenMs?.p95 },
   { title: 'Rivals’ input delay', unit: 'ms', leastTop: 100, read: (all) => all.inputToRemoteScreenMs?.p95 },
   { title: 'Corrections', unit: 'm', leastTop: 0.2, decimals: 2, read: (all) => all.correctionM?.p95 },
   { title: 'Frozen frames', unit: '%', leastTop: 2, decimals: 1, read: (all) => all.frozenFramePct },
-  {
-    title: 'Traffic',
-    unit: 'kB/s',
-    leastTop: 20,
-    read: (all) => ((all.upBytesPerS ?? 0) + (all.downBytesPerS ?? 0)) / 1000,
-  },
+  { title: 'Lost control', unit: '%', leastTop: 5, decimals: 1, read: (all) => all.lostControlPct },
+  { title: 'Your car’s jumps', unit: '/s', leastTop: 2, read: (all) => scaled(all.ownJumpsPerMinute, 60) },
+  { title: 'Upload', unit: 'kB/s', leastTop: 20, read: (all) => scaled(all.upBytesPerS, 1000) },
+  { title: 'Download', unit: 'kB/s', leastTop: 20, read: (all) => scaled(all.downBytesPerS, 1000) },
 ];
 
 export interface History {

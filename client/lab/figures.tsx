@@ -14,22 +14,38 @@ function moment(ageMs: number): string {
 
 const milliseconds = (timeMs: number) => `${Math.round(timeMs)} ms`;
 
-/** What one arm is like, in four figures. */
+type Row = readonly [words: string, value: number | null | undefined, write: (value: number) => string];
+
+function FigureList({ kind, rows }: { kind: string; rows: readonly Row[] }) {
+  return (
+    <dl class={kind}>
+      {rows.map(([words, value, write]) => (
+        <div key={words}>
+          <dt>{words}</dt>
+          <dd>{typeof value === 'number' ? write(value) : '–'}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** What one arm feels like in four figures, and what it costs in three more. */
 export function Figures({ metrics }: { metrics: Metrics | undefined }) {
-  const rows = [
+  const feel: Row[] = [
     ['Your move shows after', metrics?.inputToOwnScreenMs?.p50, milliseconds],
     ['A rival’s shows after', metrics?.inputToRemoteScreenMs?.p50, milliseconds],
     ['Rivals are off by', metrics?.opponentErrorM?.p95, metres],
     ['Your car is drawn at', metrics?.ownCarAgeMs?.p50, moment],
-  ] as const;
+  ];
+  const costs: Row[] = [
+    ['Lost control', metrics?.lostControlPct, (pct) => `${pct.toFixed(1)}%`],
+    ['Your car jumps', metrics?.ownJumpsPerMinute, (jumps) => `${Math.round(jumps)}/min`],
+    ['Upload', metrics?.upBytesPerS, (bytesPerS) => `${Math.round(bytesPerS / 1000)} kB/s`],
+  ];
   return (
-    <dl class="figures">
-      {rows.map(([words, value, write]) => (
-        <div key={words}>
-          <dt>{words}</dt>
-          <dd>{value === undefined ? '–' : write(value)}</dd>
-        </div>
-      ))}
-    </dl>
+    <>
+      <FigureList kind="figures" rows={feel} />
+      <FigureList kind="costs" rows={costs} />
+    </>
   );
 }

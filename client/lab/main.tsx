@@ -8,13 +8,13 @@ import { Frame, Problem } from '../site/frame.tsx';
 import { loadPreferences } from '../ui/preferences.ts';
 import { TouchPad } from '../ui/race/touch-pad.tsx';
 import { Charts, extended, NO_HISTORY } from './charts.tsx';
-import { Deck } from './deck.tsx';
 import { Notes } from './notes.tsx';
 import { Pane } from './pane.tsx';
 import { fromQuery, LAPS, type LabSettings, OWN_SLOT, PLAYERS, toQuery, trackNamed } from './settings.ts';
-import { type Seat, Toolbar } from './toolbar.tsx';
+import { SettingsPanel } from './settings-panel.tsx';
+import { type DriverChoice, Toolbar } from './toolbar.tsx';
 import { useExperiment } from './use-experiment.ts';
-import { useWheel } from './use-wheel.ts';
+import { useInputFocus } from './use-input-focus.ts';
 import './lab.css';
 import './pane.css';
 
@@ -33,14 +33,14 @@ const canvases = [createRef<RaceView>(), createRef<RaceView>()];
 
 function Lab() {
   const [settings, setSettings] = useState(linked.settings);
-  const [seat, setSeat] = useState<Seat>('bot');
+  const [driver, setDriver] = useState<DriverChoice>('bot');
   const [restarts, setRestarts] = useState(0);
   const [paused, setPaused] = useState(false);
   const [history, setHistory] = useState(NO_HISTORY);
   /** The pane in which a touch of the controls takes over. */
   const chosenSide = useRef<0 | 1>(0);
   const setup = useMemo(() => labSetup(trackNamed(settings.track), PLAYERS, LAPS), [settings.track]);
-  const driven = [seat === 0 || seat === 'both', seat === 1 || seat === 'both'] as const;
+  const driven = [driver === 0 || driver === 'both', driver === 1 || driver === 'both'] as const;
   const query = toQuery(settings);
 
   const change = (changes: Partial<LabSettings>) => {
@@ -53,28 +53,28 @@ function Lab() {
     setRestarts(restarts + 1);
     setPaused(false);
   };
-  const sit = (wanted: Seat) => {
-    setSeat(wanted);
+  const chooseDriver = (wanted: DriverChoice) => {
+    setDriver(wanted);
     // One set of controls can follow two races only while they are still alike.
     if (wanted === 'both') restart();
     else if (wanted !== 'bot') chosenSide.current = wanted;
   };
   const choose = (side: 0 | 1) => {
     chosenSide.current = side;
-    if (typeof seat === 'number') setSeat(side);
+    if (typeof driver === 'number') setDriver(side);
   };
   const respawn = () => {
     devices.controls.set('respawn button', 'respawn', 1, performance.now());
     devices.controls.set('respawn button', 'respawn', 0, performance.now() + RESPAWN_PRESS_MS);
   };
 
-  const atWheel = useWheel(devices, paused, {
-    Escape: () => sit('bot'),
+  const keysDrive = useInputFocus(devices, paused, {
+    Escape: () => chooseDriver('bot'),
     KeyC: () => choose(chosenSide.current === 0 ? 1 : 0),
     KeyP: () => setPaused(!paused),
   });
   const { views, pace, failure } = useExperiment({ settings, restarts, driven }, paused, devices.controls, {
-    onControl: () => seat === 'bot' && setSeat(chosenSide.current),
+    onControl: () => driver === 'bot' && setDriver(chosenSide.current),
     onReadings: (readings) => setHistory((before) => extended(before, readings)),
     onViews: (views, nowMs) => {
       for (const [side, view] of views.entries()) {
@@ -93,16 +93,16 @@ function Lab() {
   }, [settings]);
 
   // The page is rendered at the HUD's rate, and these change far less often.
-  const deck = useMemo(() => <Deck settings={settings} onChange={change} />, [settings]);
+  const settingsPanel = useMemo(() => <SettingsPanel settings={settings} onChange={change} />, [settings]);
   const charts = useMemo(() => <Charts history={history} />, [history]);
   return (
     <Frame title="Lab">
-      <p class="motto muted">
+      <p class="subtitle muted">
         <span class="tag warn">Simulated</span> The game’s own netcode, twice, over a modelled network in this tab.
       </p>
       <Problem error={failure} />
-      {settings === linked.settings && linked.complaints.length > 0 && (
-        <Problem error={new Error(`Part of this link could not be used. ${linked.complaints.join(' ')}`)} />
+      {settings === linked.settings && linked.problems.length > 0 && (
+        <Problem error={new Error(`Part of this link could not be used. ${linked.problems.join(' ')}`)} />
       )}
       <div class="panes" data-device={devices.latest}>
         {([0, 1] as const).map((side) => (
@@ -110,6 +110,7 @@ function Lab() {
             key={side}
             {...{ side, setup, units }}
             arm={settings.arms[side]}
+            host={settings.host}
             canvas={canvases[side]}
             view={views[side]}
             metrics={history.readings.at(-1)?.[side].steady}
@@ -119,8 +120,8 @@ function Lab() {
           />
         ))}
         {devices.latest === 'touch' && (
-          <div class="thumbs">
-            <button type="button" disabled={seat === 'bot'} onClick={respawn}>
+          <div class="touch-controls">
+            <button type="button" disabled={driver === 'bot'} onClick={respawn}>
               Respawn
             </button>
             <TouchPad controls={devices.controls} rules={setup.rules} />
@@ -128,15 +129,15 @@ function Lab() {
         )}
       </div>
       <Toolbar
-        {...{ seat, atWheel, paused, pace }}
+        {...{ driver, keysDrive, paused, pace }}
         device={devices.latest}
         link={new URL(query, location.href).href}
-        onSeat={sit}
+        onDriver={chooseDriver}
         onPause={() => setPaused(!paused)}
         onRestart={restart}
       />
-      <div class="instruments">
-        {deck}
+      <div class="lower-panels">
+        {settingsPanel}
         {charts}
       </div>
       <Notes settings={settings} />

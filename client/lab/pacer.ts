@@ -7,13 +7,13 @@ export const MAX_STEP_MS = 100;
 /** A longer gap between frames is a pause, a hidden tab or a new track, and says nothing about the machine's pace. */
 const BREAK_MS = 1500;
 const PACE_MEMORY_MS = 2000;
-/** An order goes out earlier than the slowest recent reply needed by this much, as timers fire late. */
+/** A request goes out earlier than the slowest recent reply needed by this much, as timers fire late. */
 const SPARE_MS = 3;
 const REPLY_MEMORY = 0.98;
 
 /**
- * Ties virtual time to the wall clock, one step for each frame. Each step is ordered as late as lets its reply make the
- * next frame, so the worker adds only its own working time between a key and the picture.
+ * Ties virtual time to the wall clock, one step for each frame. Each step is requested as late as lets its reply make the
+ * next frame, so the worker adds only its own working time between a key press and the screen.
  */
 export class Pacer {
   /** Virtual time over wall time, lately. */
@@ -21,24 +21,24 @@ export class Pacer {
   #frameAtMs: number | null = null;
   #periodMs = TICK_MS;
   #replyMs = 0;
-  #orderAtMs = 0;
+  #requestAtMs = 0;
   #sampledAtMs = 0;
 
-  /** Call it at each frame that is drawn. Returns the next step, and when to order it. */
-  plan(frameAtMs: number): { stepMs: number; orderAtMs: number } {
+  /** Call it at each frame that is drawn. Returns the next step, and when to request it. */
+  plan(frameAtMs: number): { stepMs: number; requestAtMs: number } {
     const gapMs = frameAtMs - (this.#frameAtMs ?? Number.NEGATIVE_INFINITY);
     const elapsedMs = gapMs > BREAK_MS ? TICK_MS : Math.max(gapMs, 1);
     const stepMs = Math.min(elapsedMs, MAX_STEP_MS);
     this.#frameAtMs = frameAtMs;
     this.pace = lerp(this.pace, stepMs / elapsedMs, elapsedMs / PACE_MEMORY_MS);
-    // A missed frame must not pass for a slower display, or the next order would be late too.
+    // A missed frame must not pass for a slower display, or the next request would be late too.
     this.#periodMs = Math.min(stepMs, this.#periodMs + 0.1);
-    this.#orderAtMs = frameAtMs + Math.max(this.#periodMs - this.#replyMs - SPARE_MS, 0);
-    return { stepMs, orderAtMs: this.#orderAtMs };
+    this.#requestAtMs = frameAtMs + Math.max(this.#periodMs - this.#replyMs - SPARE_MS, 0);
+    return { stepMs, requestAtMs: this.#requestAtMs };
   }
 
   replied(nowMs: number): void {
-    this.#replyMs = clamp(nowMs - this.#orderAtMs, this.#replyMs * REPLY_MEMORY, MAX_STEP_MS);
+    this.#replyMs = clamp(nowMs - this.#requestAtMs, this.#replyMs * REPLY_MEMORY, MAX_STEP_MS);
   }
 
   /** The controls since the last call, read once for each tick of the step, so that slow frames lose no key press. */

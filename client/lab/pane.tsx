@@ -15,16 +15,21 @@ import { Speedometer } from '../ui/hud/speedometer.tsx';
 import { Select } from '../ui/widgets/fields.tsx';
 import type { PaneView } from './arm-runner.ts';
 import { Figures } from './figures.tsx';
-import { OWN_SLOT } from './settings.ts';
+import { type LabSettings, OWN_SLOT } from './settings.ts';
 import { SIDES } from './sides.ts';
 
 const ARM_OPTIONS = ARM_NAMES.map((name) => [name, name] as const);
+const HOSTED_ABOUT = {
+  you: 'your machine is the server',
+  rival: 'a rival’s machine is the server, and you are a guest',
+};
 /** An outline that is at most a frame or two old is as good as the truth, and its label should not flicker. */
 const FRESH_MS = 40;
 
 interface Props {
   side: number;
   arm: ArmName;
+  host: LabSettings['host'];
   setup: RaceSetup;
   canvas: RefObject<RaceView | null>;
   view: PaneView | null | undefined;
@@ -32,12 +37,12 @@ interface Props {
   driven: boolean;
   units: SpeedUnit;
   onArm(arm: ArmName): void;
-  /** The picture was clicked, or reached by the keyboard. */
+  /** The viewport was clicked, or reached by the keyboard. */
   onFocus(): void;
 }
 
 /** One arm: its chooser, the race as the own car's screen shows it, and its figures. */
-export function Pane({ side, arm, setup, canvas, view, metrics, driven, units, onArm, onFocus }: Props) {
+export function Pane({ side, arm, host, setup, canvas, view, metrics, driven, units, onArm, onFocus }: Props) {
   const { letter, colour } = SIDES[side];
   const board = useMemo(() => {
     const board = new Scoreboard(setup);
@@ -50,10 +55,10 @@ export function Pane({ side, arm, setup, canvas, view, metrics, driven, units, o
       <header>
         <b aria-hidden="true">{letter}</b>
         <Select label={`Arm ${letter}`} options={ARM_OPTIONS} value={arm} onChange={onArm} />
-        <p class="hint">{ARMS[arm].about}</p>
+        <p class="hint">{arm === 'hosted' ? HOSTED_ABOUT[host] : ARMS[arm].about}</p>
       </header>
       <div
-        class="picture"
+        class="viewport"
         role="application"
         aria-label={`Race ${letter}. The arrow keys drive here.`}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys, so it must take the focus.

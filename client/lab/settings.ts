@@ -1,6 +1,8 @@
 // What an experiment is made of, and the link that holds it.
 import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
+import { playerNames } from '../../shared/lab/group.ts';
 import { impose, NETWORK_NAMES, type NetworkName, type Scenario, uniformScenario } from '../../shared/lab/scenario.ts';
+import { MAX_INPUT_DELAY_MS } from '../../shared/lab/virtual-match.ts';
 import { clamp } from '../../shared/math/scalar.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
@@ -9,24 +11,29 @@ import type { TrackSource } from '../../shared/racing/track/track.ts';
 export const PLAYERS = 6;
 /** Near the back of the grid, where there are rivals to look at. */
 export const OWN_SLOT = 4;
+/** Whose machine runs the authority under the `hosted` arm, as a slot. All links are alike, so any rival will do. */
+export const HOST_SLOTS = { rival: 0, you: OWN_SLOT };
+const HOSTS = Object.keys(HOST_SLOTS) as (keyof typeof HOST_SLOTS)[];
 export const LAPS = 3;
 export const MAX_SEED = 999_999;
 
 /** The sliders. Each is named in a link as its flag is in `chicane compare`. */
-export const DIALS = [
+export const NETWORK_SLIDERS = [
   { key: 'rttMs', flag: 'rtt', label: 'Server round trip', unit: 'ms', max: 500, step: 5 },
   { key: 'peerRttMs', flag: 'peer-rtt', label: 'Peer round trip', unit: 'ms', max: 500, step: 5 },
   { key: 'jitterMs', flag: 'jitter', label: 'Jitter, each way', unit: 'ms', max: 100, step: 1 },
   { key: 'lossPct', flag: 'loss', label: 'Loss, each way', unit: '%', max: 25, step: 0.5 },
 ] as const;
 
-export type Dials = Record<(typeof DIALS)[number]['key'], number>;
+export type NetworkFigures = Record<(typeof NETWORK_SLIDERS)[number]['key'], number>;
 /** Something of the left pane, and of the right. */
 export type Pair<Value> = readonly [Value, Value];
 
 export interface LabSettings {
   arms: Pair<ArmName>;
-  network: NetworkName | Dials;
+  network: NetworkName | NetworkFigures;
+  inputDelayMs: number;
+  host: keyof typeof HOST_SLOTS;
   track: string;
   seed: number;
 }
@@ -35,6 +42,8 @@ export const DEFAULT_SETTINGS: LabSettings = {
   // Each mode as the game plays it.
   arms: ['server', 'p2p-predicted'],
   network: { rttMs: 100, peerRttMs: 100, jitterMs: 10, lossPct: 2 },
+  inputDelayMs: 0,
+  host: 'rival',
   track: BUILT_IN_TRACKS[0].name,
   seed: 1,
 };
@@ -49,7 +58,7 @@ export function scenarioFor(network: LabSettings['network']): Scenario {
 }
 
 /** Where the sliders stand. For a named network, that is what its links add up to on the way to the server. */
-export function dialsOf(network: LabSettings['network']): Dials {
+export function figuresOf(network: LabSettings['network']): NetworkFigures {
   if (typeof network !== 'string') return network;
   const { players, between } = scenarioFor(network);
   const { up, down, server } = players[0];
@@ -62,18 +71,25 @@ export function dialsOf(network: LabSettings['network']): Dials {
 }
 
 function networkFlags(network: LabSettings['network']): string[][] {
-  return typeof network === 'string' ? [['network', network]] : DIALS.map(({ flag, key }) => [flag, `${network[key]}`]);
+  return typeof network === 'string'
+    ? [['network', network]]
+    : NETWORK_SLIDERS.map(({ flag, key }) => [flag, `${network[key]}`]);
 }
 
-function flagsOf({ arms, network, track, seed }: LabSettings): string[][] {
-  return [['arms', arms.join()], ...networkFlags(network), ['track', track], ['seed', `${seed}`]];
+function flagsOf({ arms, network, inputDelayMs, track, seed }: LabSettings): string[][] {
+  return [
+    ['arms', arms.join()],
+    ...networkFlags(network),
+    ['input-delay', `${inputDelayMs}`],
+    ['track', track],
+    ['seed', `${seed}`],
+  ];
 }
 
 /** No value needs escaping, so the link stays readable. */
 export function toQuery(settings: LabSettings): string {
-  return `?${flagsOf(settings)
-    .map((flag) => flag.join('='))
-    .join('&')}`;
+  const flags = [...flagsOf(settings), ['host', settings.host]];
+  return `?${flags.map((flag) => flag.join('=')).join('&')}`;
 }
 
 /**
@@ -82,16 +98,19 @@ export function toQuery(settings: LabSettings): string {
  */
 export function toCommand(settings: LabSettings): string {
   const flags = flagsOf(settings).map(([flag, value]) => `--${flag} ${value}`);
+  const names = playerNames(Array.from({ length: PLAYERS }));
+  // The command refuses a host unless an arm has one.
+  if (settings.arms.includes('hosted')) flags.push(`--host "${names[HOST_SLOTS[settings.host]]}"`);
   return `npx --no-install chicane compare ${flags.join(' ')} --players ${PLAYERS} --laps ${LAPS}`;
 }
 
-/** Each value stands or falls by itself. `complaints` says what was done about those that fell. */
-export function fromQuery(query: string): { settings: LabSettings; complaints: string[] } {
+/** A bad value does not affect the others. `problems` says what was done about each bad one. */
+export function fromQuery(query: string): { settings: LabSettings; problems: string[] } {
   const params = new URLSearchParams(query);
-  const complaints: string[] = [];
+  const problems: string[] = [];
   const oneOf = <Name extends string>(what: string, names: readonly Name[], text: string | null | undefined) => {
     const name = names.find((each) => each === text?.trim().toLowerCase());
-    if (text && !name) complaints.push(`There is no ${what} “${text}”: the choices are ${names.join(', ')}.`);
+    if (text && !name) problems.push(`There is no ${what} “${text}”: the choices are ${names.join(', ')}.`);
     return name;
   };
   const figure = (flag: string, max: number, decimals: number) => {
@@ -99,29 +118,31 @@ export function fromQuery(query: string): { settings: LabSettings; complaints: s
     if (!text) return undefined;
     const given = Number(text);
     if (Number.isNaN(given)) {
-      complaints.push(`${flag} must be a number, so “${text}” was left out.`);
+      problems.push(`${flag} must be a number, so “${text}” was left out.`);
       return undefined;
     }
     const value = clamp(given, 0, max);
-    if (value !== given) complaints.push(`${flag} goes from 0 to ${max}, so ${text} became ${value}.`);
+    if (value !== given) problems.push(`${flag} goes from 0 to ${max}, so ${text} became ${value}.`);
     return Number(value.toFixed(decimals));
   };
 
   const armNames = params.get('arms')?.split(',') ?? [];
   const arm = (side: number) => oneOf('arm', ARM_NAMES, armNames[side]) ?? DEFAULT_SETTINGS.arms[side];
   const arms = [arm(0), arm(1)] as const;
-  if (armNames.length > 2) complaints.push('The page has room for two arms, so the rest were left out.');
+  if (armNames.length > 2) problems.push('The page has room for two arms, so the rest were left out.');
 
   let network = oneOf('network', NETWORK_NAMES, params.get('network')) ?? DEFAULT_SETTINGS.network;
-  for (const { flag, key, max } of DIALS) {
+  for (const { flag, key, max } of NETWORK_SLIDERS) {
     const value = figure(flag, max, 1);
     if (value === undefined) continue;
     // As on the command line, peers are as far apart as the server is until `peer-rtt` says otherwise.
-    network = { ...dialsOf(network), [key]: value, ...(key === 'rttMs' && { peerRttMs: value }) };
+    network = { ...figuresOf(network), [key]: value, ...(key === 'rttMs' && { peerRttMs: value }) };
   }
 
+  const inputDelayMs = figure('input-delay', MAX_INPUT_DELAY_MS, 0) ?? DEFAULT_SETTINGS.inputDelayMs;
+  const host = oneOf('host', HOSTS, params.get('host')) ?? DEFAULT_SETTINGS.host;
   const trackNames = BUILT_IN_TRACKS.map(({ name }) => name);
   const track = oneOf('track', trackNames, params.get('track')) ?? DEFAULT_SETTINGS.track;
   const seed = figure('seed', MAX_SEED, 0) ?? DEFAULT_SETTINGS.seed;
-  return { settings: { arms, network, track, seed }, complaints };
+  return { settings: { arms, network, inputDelayMs, host, track, seed }, problems };
 }

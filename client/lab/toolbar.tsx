@@ -3,9 +3,9 @@ import type { Device } from '../input/devices.ts';
 import { Choice } from '../ui/widgets/fields.tsx';
 
 /** Where the visitor drives: nowhere, in the pane of that index, or in both. */
-export type Seat = 'bot' | 0 | 1 | 'both';
+export type DriverChoice = 'bot' | 0 | 1 | 'both';
 
-const SEATS: readonly (readonly [Seat, string])[] = [
+const DRIVER_CHOICES: readonly (readonly [DriverChoice, string])[] = [
   ['bot', 'Bot'],
   [0, 'You in A'],
   [1, 'You in B'],
@@ -18,40 +18,40 @@ const TAKING_OVER: Record<Device, string> = {
   touch: 'Touch a pedal to take over.',
 };
 const CHANGING_SIDES: Record<Device, string> = {
-  keyboard: 'C changes sides, R respawns, Esc lets go.',
+  keyboard: 'C changes sides, R respawns, Esc hands back to the bot.',
   gamepad: 'Y respawns, and Start leads to the settings.',
-  touch: 'Tap its picture to change sides.',
+  touch: 'Tap the other race to drive there.',
 };
 /** Under this share of real time, the slow motion can be felt. */
 const SLOW_PACE = 0.9;
 const COPIED_MS = 2000;
 
 interface Props {
-  seat: Seat;
+  driver: DriverChoice;
   device: Device;
   /** False while a form control has the keys. */
-  atWheel: boolean;
+  keysDrive: boolean;
   paused: boolean;
   pace: number;
   link: string;
-  onSeat(seat: Seat): void;
+  onDriver(driver: DriverChoice): void;
   onPause(): void;
   onRestart(): void;
 }
 
-function adviceFor({ seat, device, atWheel }: Props): string {
-  if (!atWheel && device !== 'touch')
+function adviceFor({ driver, device, keysDrive }: Props): string {
+  if (!keysDrive && device !== 'touch')
     return `${device === 'gamepad' ? 'Start' : 'Esc'} gives the controls back to the car.`;
-  if (seat === 'bot') return `A bot drives your car in both races. ${TAKING_OVER[device]}`;
-  if (seat === 'both') return 'Your controls drive both races, which will drift apart. Restart lines them up again.';
+  if (driver === 'bot') return `A bot drives your car in both races. ${TAKING_OVER[device]}`;
+  if (driver === 'both') return 'Your controls drive both races, which will drift apart. Restart lines them up again.';
   return `A bot drives your car in the other race. ${CHANGING_SIDES[device]}`;
 }
 
 export function Toolbar(props: Props) {
-  const { seat, paused, pace, link, onSeat, onPause, onRestart } = props;
+  const { driver, paused, pace, link, onDriver, onPause, onRestart } = props;
   return (
     <div class="toolbar">
-      <Choice label="Driver" options={SEATS} value={seat} onChange={onSeat} />
+      <Choice label="Driver" options={DRIVER_CHOICES} value={driver} onChange={onDriver} />
       <p class="hint">
         {adviceFor(props)}{' '}
         {pace < SLOW_PACE && !paused && (

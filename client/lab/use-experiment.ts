@@ -2,18 +2,18 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { brakeOf, steerOf, throttleOf } from '../../shared/racing/sim/input.ts';
 import type { ControlTimeline } from '../input/controls.ts';
 import { HUD_INTERVAL_MS } from '../ui/hud/shown-race.ts';
-import type { Order, Reading, Report, Wishes } from './orders.ts';
+import type { ExperimentOptions, Reading, StepReply, StepRequest } from './messages.ts';
 import { Pacer } from './pacer.ts';
 
 interface Handlers {
   /** The visitor is steering or on a pedal. Buttons don't count: DRS is the Shift of Shift+Tab. */
   onControl(): void;
-  onViews(views: Report['views'], nowMs: number): void;
+  onViews(views: StepReply['views'], nowMs: number): void;
   onReadings(readings: Reading[]): void;
 }
 
 interface Shown {
-  views: Report['views'];
+  views: StepReply['views'];
   /** Virtual time over wall time. */
   pace: number;
   failure: Error | null;
@@ -21,41 +21,46 @@ interface Shown {
 
 /**
  * Runs the experiment in a worker for as long as the caller is mounted, and renders the caller at the HUD's rate.
- * Nothing but a frame orders a step, so a hidden tab, which has none, pauses it.
+ * Only a frame requests a step, so a hidden tab, which has none, pauses it.
  */
-export function useExperiment(wishes: Wishes, paused: boolean, controls: ControlTimeline, handlers: Handlers): Shown {
-  const latest = useRef({ wishes, paused, handlers });
-  latest.current = { wishes, paused, handlers };
+export function useExperiment(
+  options: ExperimentOptions,
+  paused: boolean,
+  controls: ControlTimeline,
+  handlers: Handlers,
+): Shown {
+  const latest = useRef({ options, paused, handlers });
+  latest.current = { options, paused, handlers };
   const [shown, setShown] = useState<Shown>({ views: [], pace: 1, failure: null });
 
   useEffect(() => {
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     const pacer = new Pacer();
-    let ordered: Wishes = wishes;
-    let report: Report | null = { views: [], readings: null };
+    let requested: ExperimentOptions = options;
+    let reply: StepReply | null = { views: [], readings: null };
     let timer = 0;
     let hudDueAtMs = 0;
 
-    const order = (stepMs: number) => {
+    const requestStep = (stepMs: number) => {
       const inputs = pacer.sample((atMs) => controls.driver(atMs, [], 0, []), stepMs, performance.now());
       if (inputs.some((input) => steerOf(input) || throttleOf(input) || brakeOf(input)))
         latest.current.handlers.onControl();
-      ordered = latest.current.wishes;
-      worker.postMessage({ ...ordered, stepMs, inputs } satisfies Order);
+      requested = latest.current.options;
+      worker.postMessage({ ...requested, stepMs, inputs } satisfies StepRequest);
     };
     const frame = (frameAtMs: number) => {
-      request = requestAnimationFrame(frame);
-      const { wishes, paused, handlers } = latest.current;
-      if (!report || paused) return;
-      // What was ordered before a change of arm or track belongs to another race.
+      frameId = requestAnimationFrame(frame);
+      const { options, paused, handlers } = latest.current;
+      if (!reply || paused) return;
+      // What was requested before a change of arm or track belongs to another race.
       const isStale =
-        ordered.settings.arms !== wishes.settings.arms || ordered.settings.track !== wishes.settings.track;
-      const { views, readings } = isStale ? { views: [], readings: null } : report;
-      report = null;
-      const { stepMs, orderAtMs } = pacer.plan(frameAtMs);
-      const waitMs = orderAtMs - performance.now();
-      if (waitMs < 1) order(stepMs);
-      else timer = window.setTimeout(order, waitMs, stepMs);
+        requested.settings.arms !== options.settings.arms || requested.settings.track !== options.settings.track;
+      const { views, readings } = isStale ? { views: [], readings: null } : reply;
+      reply = null;
+      const { stepMs, requestAtMs } = pacer.plan(frameAtMs);
+      const waitMs = requestAtMs - performance.now();
+      if (waitMs < 1) requestStep(stepMs);
+      else timer = window.setTimeout(requestStep, waitMs, stepMs);
 
       handlers.onViews(views, frameAtMs);
       if (readings) handlers.onReadings(readings);
@@ -63,10 +68,10 @@ export function useExperiment(wishes: Wishes, paused: boolean, controls: Control
       hudDueAtMs = frameAtMs + HUD_INTERVAL_MS;
       setShown({ views, pace: pacer.pace, failure: null });
     };
-    let request = requestAnimationFrame(frame);
+    let frameId = requestAnimationFrame(frame);
 
-    worker.onmessage = ({ data }: MessageEvent<Report>) => {
-      report = data;
+    worker.onmessage = ({ data }: MessageEvent<StepReply>) => {
+      reply = data;
       pacer.replied(performance.now());
     };
     worker.onerror = ({ message }) => {
@@ -74,7 +79,7 @@ export function useExperiment(wishes: Wishes, paused: boolean, controls: Control
       setShown({ views: [], pace: 1, failure });
     };
     return () => {
-      cancelAnimationFrame(request);
+      cancelAnimationFrame(frameId);
       clearTimeout(timer);
       worker.terminate();
     };

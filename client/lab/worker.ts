@@ -1,5 +1,5 @@
 import { Experiment } from './experiment.ts';
-import type { Order } from './orders.ts';
+import type { StepRequest } from './messages.ts';
 
-const bench = new Experiment();
-self.onmessage = ({ data }: MessageEvent<Order>) => self.postMessage(bench.step(data));
+const experiment = new Experiment();
+self.onmessage = ({ data }: MessageEvent<StepRequest>) => self.postMessage(experiment.step(data));

@@ -2,7 +2,7 @@ import { gameFixture } from './support/game.ts';
 import { press, sees } from './support/player.ts';
 
 const pane = (page, letter) => page.getByRole('region', { name: `Pane ${letter}` });
-const seatIs = (page, name) => page.getByRole('radio', { name, checked: true }).waitFor();
+const driverIs = (page, name) => page.getByRole('radio', { name, checked: true }).waitFor();
 
 /** Waits until the number that `locator` starts with passes `holds`. */
 async function numberWhere(locator, holds) {
@@ -44,8 +44,8 @@ describe('with graphics', () => {
 
     await page.locator('[data-touch="throttle"]').tap();
     await pane(page, 'A').getByText('You drive').waitFor();
-    await pane(page, 'B').locator('.picture').tap();
-    await seatIs(page, 'You in B');
+    await pane(page, 'B').locator('.viewport').tap();
+    await driverIs(page, 'You in B');
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
     expect(paths.filter((path) => !/^\/race\/(lab$|assets\/)/.test(path))).toEqual([]);
   });
@@ -82,6 +82,20 @@ describe('with no WebGL', () => {
     expect(await page.getByText('could not be used').count()).toBe(0);
   });
 
+  test('hosted and rollback are explained, and the command follows the host and the input delay', async () => {
+    const page = await openLab('?arms=hosted,rollback');
+    await sees(page, 'you are a guest');
+    await sees(page, 'Nobody hosts');
+    const upload = pane(page, 'A').locator('.costs dd').last();
+    await numberWhere(upload, (kBps) => kBps < 12);
+    await page.getByRole('radio', { name: 'You', exact: true }).check();
+    await page.getByRole('slider', { name: 'Input delay' }).fill('100');
+    await sees(page, 'your machine is the server');
+    await numberWhere(upload, (kBps) => kBps > 20);
+    await numberWhere(pane(page, 'B').locator('dd').first(), (delayMs) => delayMs > 90);
+    await sees(page, /--input-delay 100 .*--host "Player 5"/);
+  });
+
   test('the keys and a gamepad drive the car, but never from a form control', async () => {
     const page = await openLab();
     const { keyboard } = page;
@@ -89,7 +103,7 @@ describe('with no WebGL', () => {
     await sees(page, 'Esc gives the controls back');
     await keyboard.press('ArrowUp');
     await page.waitForURL(/jitter=11/);
-    await seatIs(page, 'Bot');
+    await driverIs(page, 'Bot');
 
     // A click leaves the keys with the car.
     await press(page, 'lan');
@@ -112,13 +126,13 @@ describe('with no WebGL', () => {
     await page.locator('.speed b').first().filter({ hasNotText: paused[0] }).waitFor();
 
     await keyboard.press('Escape');
-    await seatIs(page, 'Bot');
+    await driverIs(page, 'Bot');
     await keyboard.press('c');
     await page.evaluate(() => {
       const buttons = Object.assign([], { 7: { value: 1, pressed: true } });
       navigator.getGamepads = () => [{ index: 0, axes: [0, 0], buttons }];
       window.dispatchEvent(new Event('gamepadconnected'));
     });
-    await seatIs(page, 'You in B');
+    await driverIs(page, 'You in B');
   });
 });

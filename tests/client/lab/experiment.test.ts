@@ -6,21 +6,21 @@ import { NEUTRAL_INPUT, packInput } from '../../../shared/racing/sim/input.ts';
 const STEP_MS = 1000 / 60;
 const GAS = packInput({ throttle: 1 });
 
-/** Returns a function that runs the bench on, as a page at 60 Hz would. What it is told to change stays changed. */
+/** Returns a function that runs the experiment on, as a page at 60 Hz would. What it is told to change stays changed. */
 function startExperiment(settings = {}) {
-  const bench = new Experiment();
-  const order = {
+  const experiment = new Experiment();
+  const request = {
     settings: { ...DEFAULT_SETTINGS, ...settings },
     restarts: 0,
     driven: [false, false],
     stepMs: STEP_MS,
     inputs: [NEUTRAL_INPUT],
   };
-  return (forMs, { network = order.settings.network, ...changes } = {}) => {
-    Object.assign(order, changes, { settings: { ...order.settings, network } });
-    const reports = Array.from({ length: Math.ceil(forMs / order.stepMs) }, () => bench.step(order));
-    const readings = reports.findLast((report) => report.readings)?.readings;
-    return { reports, views: reports.at(-1).views, readings };
+  return (forMs, { network = request.settings.network, ...changes } = {}) => {
+    Object.assign(request, changes, { settings: { ...request.settings, network } });
+    const replies = Array.from({ length: Math.ceil(forMs / request.stepMs) }, () => experiment.step(request));
+    const readings = replies.findLast((reply) => reply.readings)?.readings;
+    return { replies, views: replies.at(-1).views, readings };
   };
 }
 
@@ -38,8 +38,8 @@ test('one arm in both panes gives the very same race, by the bot or by the visit
 test.each(ARM_NAMES)('under %s the outlines are as far from the cars as the meter says', (arm) => {
   const run = startExperiment({ arms: [arm, 'p2p'] });
   run(3000, { stepMs: 50 });
-  const { reports, readings } = run(5000);
-  const views = reports.map((report) => report.views[0]);
+  const { replies, readings } = run(5000);
+  const views = replies.map((reply) => reply.views[0]);
   const errorsM = views
     .flatMap(({ frame: { cars }, outlines }) =>
       outlines.flatMap((truth, slot) => (truth ? [Math.hypot(truth.x - cars[slot].x, truth.y - cars[slot].y)] : [])),
@@ -62,9 +62,9 @@ test('the visitor drives only the chosen pane, and the bot takes the car back', 
 test('a key shows within two frames on a predicted screen, and after a round trip on a thin one', () => {
   const run = startExperiment({ arms: ['server', 'server-thin'] });
   run(3000, { driven: [true, true] });
-  const { reports, readings, views } = run(1000, { inputs: [GAS] });
+  const { replies, readings, views } = run(1000, { inputs: [GAS] });
   const framesUntilShown = (side) =>
-    1 + reports.findIndex(({ views }) => views[side].frame.cars[OWN_SLOT].throttle > 0);
+    1 + replies.findIndex(({ views }) => views[side].frame.cars[OWN_SLOT].throttle > 0);
   expect([1, 2]).toContain(framesUntilShown(0));
   expect(framesUntilShown(1) * STEP_MS).toBeGreaterThan(100);
   expect(readings[0].steady.inputToOwnScreenMs.p50).toBeLessThan(25);
@@ -73,6 +73,32 @@ test('a key shows within two frames on a predicted screen, and after a round tri
   expect(views[0].outlineAgeMs).toBeGreaterThan(50);
   expect(views[1].outlineAgeMs).toBeLessThan(20);
 });
+
+test('a visitor drives as the host or as a guest, and the host guesses less, loses nothing and uploads more', () => {
+  const network = { rttMs: 500, peerRttMs: 120, jitterMs: 10, lossPct: 20 };
+  const [host, guest] = ['you', 'rival'].map((host) => {
+    const run = startExperiment({ arms: ['hosted', 'rollback'], network, host });
+    const weaving = [GAS, packInput({ throttle: 1, steer: 0.1 })];
+    const { views, readings } = run(7000, { driven: [true, true], stepMs: 100, inputs: weaving });
+    for (const view of views) expect(view.frame.cars[OWN_SLOT].throttle).toBe(1);
+    for (const view of views) expect(speedOf(view)).toBeGreaterThan(1);
+    expect(readings[1].steady.lostControlPct).toBe(0);
+    return readings[0].steady;
+  });
+  expect(host.lostControlPct).toBe(0);
+  expect(guest.lostControlPct).toBeGreaterThan(0);
+  expect(host.opponentErrorM.p95).toBeLessThan(guest.opponentErrorM.p95 / 5);
+  expect(host.upBytesPerS).toBeGreaterThan(3 * guest.upBytesPerS);
+});
+
+test.each(['hosted', 'rollback'])(
+  'an input delay slows the own car under %s, and not where rivals are interpolated',
+  (arm) => {
+    const { readings } = startExperiment({ arms: [arm, 'p2p'], inputDelayMs: 100 })(5000, { stepMs: 100 });
+    expect(readings[0].steady.inputToOwnScreenMs.p50).toBeGreaterThan(90);
+    expect(readings[1].steady.inputToOwnScreenMs.p50).toBeLessThan(25);
+  },
+);
 
 test('a change of network reaches both races at once, and restarts neither', () => {
   const run = startExperiment({ network: 'lan' });
@@ -98,7 +124,7 @@ test.each([
 ])('after the flag in one race, both start again if the other %s', (_how, parked, stays, [leastS, mostS]) => {
   const run = startExperiment({ arms: ['p2p', 'p2p'], network: 'lan' });
   const hasFinished = ({ views }) => views[0].log.some(({ type, slot }) => type === 'finish' && slot === OWN_SLOT);
-  // A twitch of the wheel keeps a parked car from being retired as idle.
+  // A twitch of the steering keeps a parked car from being retired as idle.
   const racing = { stepMs: 100, driven: [false, parked], inputs: [NEUTRAL_INPUT, packInput({ steer: 1 })] };
   for (let racedS = 0; !hasFinished(run(500, racing)); racedS += 0.5) expect(racedS).toBeLessThan(90);
   let waitedS = 0;

@@ -2,13 +2,13 @@ import { MAX_STEP_MS, Pacer } from '../../../client/lab/pacer.ts';
 
 function runFrames(pacer, periodMs, workMs, frames = 300) {
   return Array.from({ length: frames }, (_, index) => {
-    const { stepMs, orderAtMs } = pacer.plan(index * periodMs);
-    pacer.replied(orderAtMs + workMs);
-    return { stepMs, leadMs: (index + 1) * periodMs - orderAtMs };
+    const { stepMs, requestAtMs } = pacer.plan(index * periodMs);
+    pacer.replied(requestAtMs + workMs);
+    return { stepMs, leadMs: (index + 1) * periodMs - requestAtMs };
   }).at(-1);
 }
 
-test.each([30, 60, 144])('at %i Hz, time is real and each step is ordered just in time for its frame', (hz) => {
+test.each([30, 60, 144])('at %i Hz, time is real and each step is requested just in time for its frame', (hz) => {
   const pacer = new Pacer();
   const { stepMs, leadMs } = runFrames(pacer, 1000 / hz, 2);
   expect(stepMs).toBeCloseTo(1000 / hz);

@@ -1,16 +1,31 @@
 import { useId } from 'preact/hooks';
+import { ARMS } from '../../shared/lab/arms.ts';
+import { listed } from '../../shared/lab/comparison/wording.ts';
 import { NETWORK_NAMES, NETWORKS } from '../../shared/lab/scenario.ts';
+import { MAX_INPUT_DELAY_MS } from '../../shared/lab/virtual-match.ts';
 import { clamp } from '../../shared/math/scalar.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
-import { Select, Slider } from '../ui/widgets/fields.tsx';
-import { DIALS, dialsOf, type LabSettings, MAX_SEED } from './settings.ts';
+import { Choice, Select, Slider } from '../ui/widgets/fields.tsx';
+import { figuresOf, type LabSettings, MAX_SEED, NETWORK_SLIDERS } from './settings.ts';
 
 const TRACKS = BUILT_IN_TRACKS.map(({ name, title }) => [name, title] as const);
 
+const HOSTS = [
+  ['rival', 'A rival'],
+  ['you', 'You'],
+] as const;
+
 /** The network and the race that both arms share. */
-export function Deck({ settings, onChange }: { settings: LabSettings; onChange(change: Partial<LabSettings>): void }) {
-  const { network, track, seed } = settings;
-  const dials = dialsOf(network);
+export function SettingsPanel({
+  settings,
+  onChange,
+}: {
+  settings: LabSettings;
+  onChange(change: Partial<LabSettings>): void;
+}) {
+  const { arms, network, inputDelayMs, host, track, seed } = settings;
+  const undelayed = [...new Set(arms)].filter((arm) => ARMS[arm].view.interpolation);
+  const figures = figuresOf(network);
   const seedId = useId();
   const setSeed = (field: HTMLInputElement) => {
     const wanted = field.value === '' ? seed : clamp(Math.round(field.valueAsNumber), 0, MAX_SEED);
@@ -18,7 +33,7 @@ export function Deck({ settings, onChange }: { settings: LabSettings; onChange(c
     onChange({ seed: wanted });
   };
   return (
-    <section class="panel deck" aria-label="Network and race">
+    <section class="panel settings-panel" aria-label="Network and race">
       <fieldset class="field">
         <legend class="caption">Network{typeof network === 'string' && `: ${NETWORKS[network].about}`}</legend>
         <div class="presets">
@@ -34,15 +49,32 @@ export function Deck({ settings, onChange }: { settings: LabSettings; onChange(c
             </button>
           ))}
         </div>
-        {DIALS.map(({ key, flag, ...scale }) => (
+        {NETWORK_SLIDERS.map(({ key, flag, ...scale }) => (
           <Slider
             key={flag}
             {...scale}
-            value={dials[key]}
-            onChange={(value) => onChange({ network: { ...dials, [key]: value } })}
+            value={figures[key]}
+            onChange={(value) => onChange({ network: { ...figures, [key]: value } })}
           />
         ))}
       </fieldset>
+      <div class="field">
+        <Slider
+          label="Input delay"
+          unit="ms"
+          max={MAX_INPUT_DELAY_MS}
+          step={5}
+          value={inputDelayMs}
+          onChange={(inputDelayMs) => onChange({ inputDelayMs })}
+        />
+        <p class="hint">
+          Your car answers later, and less of the screen is a guess.
+          {undelayed.length > 0 && ` It does nothing to ${listed(undelayed)}, where rivals are interpolated.`}
+        </p>
+      </div>
+      {arms.includes('hosted') && (
+        <Choice label="Who hosts" options={HOSTS} value={host} onChange={(host) => onChange({ host })} />
+      )}
       <div class="race-fields">
         <Select label="Track" options={TRACKS} value={track} onChange={(track) => onChange({ track })} />
         <div class="field">

@@ -1,4 +1,4 @@
-// What the page and its worker say to each other: one order for each frame, and one report in reply.
+// What the page and its worker say to each other: one request for each frame, and one reply.
 import type { Metrics } from '../../shared/lab/tally.ts';
 import type { Input } from '../../shared/racing/sim/input.ts';
 import type { PaneView } from './arm-runner.ts';
@@ -6,11 +6,11 @@ import type { LabSettings, Pair } from './settings.ts';
 
 /** The meters are read this often, in virtual time. */
 export const READING_MS = 250;
-/** The figures under the pictures cover this long, so that they stand still enough to be read. */
+/** The figures under each race cover this long, so that they stand still enough to be read. */
 export const STEADY_MS = 5000;
 
-/** How things should stand. The worker finds what has changed. */
-export interface Wishes {
+/** Sent whole with every request. The worker finds what has changed. */
+export interface ExperimentOptions {
   settings: LabSettings;
   /** A change starts both races again. */
   restarts: number;
@@ -18,7 +18,7 @@ export interface Wishes {
   driven: Pair<boolean>;
 }
 
-export interface Order extends Wishes {
+export interface StepRequest extends ExperimentOptions {
   /** How much virtual time to run. */
   stepMs: number;
   /** The visitor's controls, each for an equal share of the step. At least one. */
@@ -31,7 +31,7 @@ export interface Reading {
 }
 
 /** Both are by pane. */
-export interface Report {
+export interface StepReply {
   views: (PaneView | null)[];
   /** Null between readings. */
   readings: Reading[] | null;

@@ -14,7 +14,11 @@ function leaveForm(): void {
  * Shares the keys and the gamepad between the car and the page's form: they drive unless a form control has the focus.
  * Returns whether they drive. `shortcuts` are by a key's position, and work only then.
  */
-export function useWheel(devices: Devices, paused: boolean, shortcuts: Partial<Record<string, () => void>>): boolean {
+export function useInputFocus(
+  devices: Devices,
+  paused: boolean,
+  shortcuts: Partial<Record<string, () => void>>,
+): boolean {
   const [inForm, setInForm] = useState(false);
 
   useEffect(() => {
