@@ -16,7 +16,7 @@ const FLAGS = [
 ];
 
 /** `CHROMIUM` if it is set, else the first on the PATH. */
-function findChromium(): string {
+export function findChromium(): string {
   const folders = (process.env.PATH ?? '').split(delimiter);
   const path =
     process.env.CHROMIUM ?? NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
@@ -35,8 +35,8 @@ export function assertNoPageErrors(): void {
 globalThis.afterEach?.(assertNoPageErrors);
 
 /** Every page of this browser is watched for uncaught errors, however it was opened. */
-export async function launchChromium(extraFlags: string[] = []): Promise<Browser> {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: [...FLAGS, ...extraFlags] });
+export async function launchChromium(extraFlags: string[] = [], executablePath = findChromium()): Promise<Browser> {
+  const browser = await chromium.launch({ executablePath, args: [...FLAGS, ...extraFlags] });
   const [newContext, close] = [browser.newContext.bind(browser), browser.close.bind(browser)];
   browser.newContext = async (options) =>
     (await newContext(options)).on('weberror', (thrown) =>
