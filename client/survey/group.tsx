@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
 import type { SurveyMember, SurveyView } from '../../shared/survey/messages.ts';
 import type { SurveySession } from '../../shared/survey/session.ts';
 import { QrCode } from '../ui/room/invite.tsx';
@@ -40,7 +41,9 @@ export function Lobby({ view, session, onLeave }: Props & { onLeave(): void }) {
         <QrCode text={link} />
       </div>
       <div class="stack">
-        <h2>Here now: {view.members.length}</h2>
+        <h2>
+          Here now: {view.members.length} of at most {MAX_PEERS}
+        </h2>
         <Members view={view} noteOn={({ sharesAddress }) => (sharesAddress ? 'shares address' : 'address private')} />
         <p class="hint">
           {isAlone ? 'A verdict needs two players or more.' : 'Anyone may start, once everyone is here.'}
