@@ -2,7 +2,8 @@ import type { ComponentChildren } from 'preact';
 import { listed } from '../../shared/lab/comparison/wording.ts';
 import type { PathSummary, SurveyedPair, SurveyResult } from '../../shared/survey/messages.ts';
 
-export const milliseconds = (timeMs: number) => `${timeMs.toFixed(timeMs < 9.95 ? 1 : 0)} ms`;
+const rounded = (timeMs: number) => timeMs.toFixed(timeMs < 9.95 ? 1 : 0);
+export const milliseconds = (timeMs: number) => `${rounded(timeMs)}\u00a0ms`;
 
 const NO_PATH = { declined: 'Not tried: address private', failed: 'Could not connect directly' };
 const LEFT_OUT = {
@@ -38,9 +39,11 @@ function PathCells({ sent, lost, rttMs }: PathSummary) {
   return (
     <>
       <td class="number">{milliseconds(rttMs.p50)}</td>
-      <td class="number">{milliseconds(rttMs.p95)}</td>
       <td class="number">
-        {lost} <span class="muted">of {sent}</span>
+        {rounded(rttMs.p5)}–{rounded(rttMs.p95)}
+      </td>
+      <td class="number">
+        {lost} <span class="muted sent">of {sent}</span>
       </td>
     </>
   );
@@ -75,7 +78,7 @@ export function Paths({ result: { players, pairs }, myIndex }: { result: SurveyR
           <tr>
             <th>Path</th>
             <th class="number">Round trip</th>
-            <th class="number">95% under</th>
+            <th class="number">Range, ms</th>
             <th class="number">Probes lost</th>
           </tr>
         </thead>
@@ -93,8 +96,8 @@ export function Paths({ result: { players, pairs }, myIndex }: { result: SurveyR
         </tbody>
       </table>
       <p class="hint">
-        The round trip is the median, from one page to the other end and back, so a busy device adds to it. Bandwidth is
-        not measured.
+        The round trip is the median, and the range holds nine in ten. Probes run from page to page, so a busy device
+        adds to both. Bandwidth is not measured.
       </p>
     </section>
   );

@@ -73,7 +73,7 @@ function Choices({ report: { arms, game }, myIndex }: { report: Report; myIndex:
                 <b>For you:</b>{' '}
                 {mine.faults.length > 0
                   ? listed(mine.faults)
-                  : `opponents are drawn within ${written(mine.player.opponentErrorM?.p99)} m 99% of the time, and their moves show after ${written(mine.player.inputToRemoteScreenMs?.p50)} ms`}
+                  : `opponents are drawn within ${written(mine.player.opponentErrorM?.p99)}\u00a0m 99% of the time, and their moves show after ${written(mine.player.inputToRemoteScreenMs?.p50)}\u00a0ms`}
                 .
               </p>
             )}
