@@ -36,6 +36,13 @@ export class JoinFlow {
     this.#driver = driver;
   }
 
+  /** Lets a request of the API past a server that keeps its results to those who know its password. */
+  get credentials(): RequestInit {
+    if (!this.#password) return {};
+    const bytes = new TextEncoder().encode(`:${this.#password}`);
+    return { headers: { authorization: `Basic ${btoa(String.fromCharCode(...bytes))}` } };
+  }
+
   /** A room that is asked for by its code is entered in this browser's old seat, if that is still kept. */
   join(request: JoinRequest): void {
     this.#request = request;

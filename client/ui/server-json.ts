@@ -10,13 +10,13 @@ interface Answer<Body> {
 }
 
 /** Asks the API until it answers, and with `refreshMs` keeps the answer fresh while the page is in view. */
-export function useServerJson<Body>(path: string, refreshMs?: number): Answer<Body> {
+export function useServerJson<Body>(path: string, refreshMs?: number, init?: RequestInit): Answer<Body> {
   const [answer, setAnswer] = useState<Answer<Body>>({ body: null, failed: false });
   useEffect(() => {
     let wanted = true;
     let timer: number | undefined;
     const ask = async () => {
-      const body = await callApi<Body>(path).catch(() => null);
+      const body = await callApi<Body>(path, init).catch(() => null);
       if (!wanted) return;
       setAnswer({ body, failed: body === null });
       const waitMs = body === null ? RETRY_MS : refreshMs;

@@ -47,8 +47,10 @@ describeWithData.each([1, 0.4])('a driver of skill %d', (skill) => {
     const monza = buildTrack(tracks.find(({ name }) => name === 'monza'));
     const clean = soloRace(monza, { skill });
     const cut = soloRace(withRunOffAsRoad(monza, { fromM, toM, depthM: 3.5 }), { skill });
-    expect(cut.timeMs - cut.cutPenaltyMs).toBeLessThan(clean.timeMs);
-    expect(cut.timeMs).toBeGreaterThan(clean.timeMs);
+    const gainedMs = clean.timeMs - (cut.timeMs - cut.cutPenaltyMs);
+    expect(gainedMs).toBeGreaterThan(0);
+    expect(cut.cutPenaltyMs).toBeGreaterThan(gainedMs);
+    expect(Math.abs(cut.cuts[0].gainedMs - gainedMs)).toBeLessThan(600);
   });
 });
 

@@ -25,7 +25,8 @@ const STUCK = { speedMps: 4, forMs: 2000 };
 
 interface Props extends HudProps {
   driving: boolean;
-  hasSlot: boolean;
+  /** Only while the player may go out in a timed session. */
+  onEnter?: () => void;
   trial: Trial | null;
   /** Opens a time trial's choice of ghost and track. */
   onTrialMenu(): void;
@@ -34,7 +35,7 @@ interface Props extends HudProps {
 }
 
 /** Lays the HUD's parts over the picture. */
-export function Hud({ driving, hasSlot, trial, onTrialMenu, onPick, ...shown }: Props) {
+export function Hud({ driving, onEnter, trial, onTrialMenu, onPick, ...shown }: Props) {
   const { preferences, devices, joinFlow } = useGame();
   const { race, frame, focus } = shown;
   const { rules, timed } = race.setup;
@@ -57,7 +58,7 @@ export function Hud({ driving, hasSlot, trial, onTrialMenu, onPick, ...shown }: 
         {trial ? <Targets trial={trial} /> : <PlaceAndLap {...shown} />}
         {(!trial || race.board.order().length > 1) && <Standings {...shown} onPick={onPick} />}
         {timed && (
-          <RunButtons {...shown} driving={driving} hasSlot={hasSlot} onRestart={respawn}>
+          <RunButtons {...shown} driving={driving} onEnter={onEnter} onRestart={respawn}>
             {trial && (
               <button type="button" onClick={onTrialMenu}>
                 Options

@@ -12,6 +12,8 @@ interface Props {
   race: RaceClient;
   driving: boolean;
   onNetwork: () => void;
+  /** Only while the player may go out in a timed session. */
+  onEnter?: () => void;
   /** Only in a time trial. */
   onTrialMenu?: () => void;
   onClose: () => void;
@@ -22,7 +24,15 @@ function toggleFullscreen(): void {
   change.catch((error) => console.warn('The browser refused to change to or from full screen.', error));
 }
 
-export function RaceMenu({ session, race: { setup, board, slot }, driving, onNetwork, onTrialMenu, onClose }: Props) {
+export function RaceMenu({
+  session,
+  race: { setup, board, slot },
+  driving,
+  onNetwork,
+  onEnter,
+  onTrialMenu,
+  onClose,
+}: Props) {
   const { joinFlow, devices } = useGame();
   const [setting, setSetting] = useState(false);
   const { noUdp } = session.link;
@@ -53,6 +63,7 @@ export function RaceMenu({ session, race: { setup, board, slot }, driving, onNet
         {document.fullscreenEnabled && item('Full screen', toggleFullscreen)}
       </div>
       <div class="actions">
+        {onEnter && item('Drive', onEnter)}
         {onTrialMenu && item('Ghost, track and link', onTrialMenu)}
         {driving && !onTrialMenu && item(stopLabel, () => session.surrender())}
         {!onTrialMenu &&

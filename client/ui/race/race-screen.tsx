@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { mayDrive } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { RaceClient } from '../../../shared/racing/race-client.ts';
 import { kindOfSession } from '../../../shared/racing/rules/setup.ts';
@@ -18,6 +19,7 @@ import { Hud } from './hud.tsx';
 import { LazyNetworkPanel } from './lazy-network-panel.tsx';
 import { LinkAlert, LinkFigures } from './link-status.tsx';
 import { RaceMenu } from './race-menu.tsx';
+import { mayEnter } from './run-buttons.tsx';
 import { useStage } from './stage.ts';
 import './race.css';
 import './small-screens.css';
@@ -44,6 +46,8 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
   const ghost = trial?.ghost ?? null;
   const { canvas, frame, missing } = useStage(session, race, { focus, driving, over, preferences, ghost });
   const shown = frame && { race, frame, focus };
+  const canEnter = !driving && shown && mayDrive(session.lobby) && mayEnter(shown, race.slot);
+  const onEnter = canEnter ? () => session.enterSession() : undefined;
   const inDialog =
     menuOpen || trialOpen || (missing !== null && !warned) || (session.lobby.mode === 'p2p' && !joinFlow.peerRoute);
 
@@ -99,7 +103,7 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
             <Hud
               {...shown}
               driving={driving}
-              hasSlot={own !== null}
+              onEnter={onEnter}
               trial={trial}
               onTrialMenu={() => setTrialOpen(true)}
               onPick={watching ? setFocus : undefined}
@@ -120,6 +124,7 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
               race={race}
               driving={driving}
               onNetwork={togglePanel}
+              onEnter={onEnter}
               onTrialMenu={trial ? () => setTrialOpen(true) : undefined}
               onClose={() => setMenuOpen(false)}
             />

@@ -14,7 +14,8 @@ const BOARD_ROWS = 100;
 export function TrialDialog({ trial, track, onClose }: { trial: Trial; track: string; onClose: () => void }) {
   const { server, joinFlow, join } = useGame();
   const { medals, own, rival, choice } = trial;
-  const board = useServerJson<Leaderboard>(`leaderboards/${encodeURIComponent(track)}?limit=${BOARD_ROWS}`).body;
+  const path = `leaderboards/${encodeURIComponent(track)}?limit=${BOARD_ROWS}`;
+  const board = useServerJson<Leaderboard>(path, undefined, joinFlow.credentials).body;
   const option = (value: GhostChoice, label: string, timeMs?: number) =>
     [JSON.stringify(value), timeMs === undefined ? label : `${label} · ${formatTime(timeMs)}`] as const;
   const laps = [...(board?.bestLaps ?? []).entries()].filter(

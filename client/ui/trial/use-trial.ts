@@ -5,6 +5,7 @@ import { type Ghost, GhostPlayer } from '../../../shared/racing/replay/ghost.ts'
 import type { RaceSetup } from '../../../shared/racing/rules/setup.ts';
 import type { GhostLap } from '../../../shared/room/http-api.ts';
 import { callApi } from '../../site/api.ts';
+import { useGame } from '../game.ts';
 import { ghostInAddress, showGhostInAddress } from './address.ts';
 import { type GhostCar, NO_GHOST } from './ghost-car.ts';
 
@@ -71,6 +72,7 @@ export function useTrial({ setup, track, board, slot }: RaceClient): Trial | nul
 
 /** Asks until the server answers with a lap at least as fast as `knownMs`, which the caller has seen set. */
 function useBoardLap(track: string, name: string | null, knownMs: number | null): GhostLap | null | undefined {
+  const { joinFlow } = useGame();
   const [answer, setAnswer] = useState<{ name: string; lap: GhostLap | null }>();
   useEffect(() => {
     if (name === null) return undefined;
@@ -78,7 +80,7 @@ function useBoardLap(track: string, name: string | null, knownMs: number | null)
     let timer: number | undefined;
     const ask = async (waitMs: number) => {
       const path = `leaderboards/${encodeURIComponent(track)}/lap?${new URLSearchParams({ name })}`;
-      const body = await callApi<{ lap: GhostLap | null }>(path).catch(() => null);
+      const body = await callApi<{ lap: GhostLap | null }>(path, joinFlow.credentials).catch(() => null);
       if (!wanted) return;
       if (body) setAnswer({ name, lap: body.lap });
       const isCurrent = body !== null && (body.lap?.timeMs ?? Infinity) <= (knownMs ?? Infinity);

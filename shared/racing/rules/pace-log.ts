@@ -11,7 +11,7 @@ const CORNERS_KEPT = 5;
 const SLOW_CORNER_MPS = 60;
 /** A corner's slowest node is the slowest for this many nodes either way. */
 const APEX_REACH = 10;
-/** Until the first corner shows it. */
+/** For a driver who has taken no slow corner cleanly. */
 const ASSUMED_PACE = 0.88;
 /** Anything slower is a mistake or traffic, and would make the next short cut seem to gain more than it did. */
 const SLOWEST_PACE = 0.65;
@@ -37,6 +37,10 @@ export class PaceLog {
     this.#timesMs = new Float64Array(track.segments);
     this.#speedsMps = new Float64Array(track.segments);
     this.#boosting = new Uint8Array(track.segments);
+  }
+
+  get knowsPace(): boolean {
+    return this.#cornerPaces.length > 0;
   }
 
   get pace(): number {

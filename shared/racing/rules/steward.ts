@@ -3,7 +3,7 @@ import { respawn } from '../sim/placement.ts';
 import * as Car from '../sim/state.ts';
 import { STEPS_PER_TICK, TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import type { Track } from '../track/track.ts';
-import type { Cut, EventPayload, Retirement } from './events.ts';
+import type { EventPayload, Retirement } from './events.ts';
 import { PaceLog } from './pace-log.ts';
 import { Progress } from './progress.ts';
 import { SECTORS } from './scoreboard.ts';
@@ -55,7 +55,10 @@ export class Steward {
     this.#activeTick = post.setup.startTick;
     this.progress = new Progress(post.track, post.state, slot);
     const { trackLimits, timed } = post.setup;
-    this.#cuts = trackLimits && !timed ? new CutJudge(post.track, new PaceLog(post.track, trackLimits), slot) : null;
+    this.#cuts =
+      trackLimits && !timed
+        ? new CutJudge(post.track, new PaceLog(post.track, trackLimits), slot, post.announce)
+        : null;
   }
 
   get racing(): boolean {
@@ -129,7 +132,7 @@ export class Steward {
     const endsLap = Number.isInteger(laps);
     if (endsLap) this.lapSpoiled = false;
     this.isRacing = laps < setup.laps;
-    if (!this.isRacing) this.#announceCut(this.#cuts?.settle(this.progress.distanceM));
+    if (!this.isRacing) this.#cuts?.settle(this.progress.distanceM);
     announce({ type: !this.isRacing ? 'finish' : endsLap ? 'lap' : 'split', slot: this.slot, timeMs });
   }
 
@@ -162,11 +165,7 @@ export class Steward {
       this.lapSpoiled = true;
       announce({ type: 'off', slot: this.slot });
     }
-    this.#announceCut(this.#cuts?.follow(state, distanceM, side, this.#raceTimeMs(tick)));
-  }
-
-  #announceCut(cut: Cut | null | undefined): void {
-    if (cut) this.post.announce(cut);
+    this.#cuts?.follow(state, distanceM, side, this.#raceTimeMs(tick));
   }
 
   /** The flag comes off only when the car is clear of others, so that it never turns solid inside one. */

@@ -49,18 +49,22 @@ export class CutJudge {
   readonly #track: Track;
   readonly #log: PaceLog;
   readonly #slot: number;
+  readonly #announce: (cut: Cut) => void;
   #excursion: Excursion | null = null;
+  /** Those that wait to be judged, each with its approach and exit. */
+  readonly #closed: Excursion[] = [];
   /** No stretch of road is judged twice. */
-  #judgedToM = -Infinity;
+  #closedToM = -Infinity;
   /** When the car was last shoved towards each side. */
   readonly #pushedAtMs = { left: -Infinity, right: -Infinity };
   #wasOff = false;
   #pushedOff = false;
 
-  constructor(track: Track, log: PaceLog, slot: number) {
+  constructor(track: Track, log: PaceLog, slot: number, announce: (cut: Cut) => void) {
     this.#track = track;
     this.#log = log;
     this.#slot = slot;
+    this.#announce = announce;
   }
 
   /** Another car touched this one at (x, y). */
@@ -76,8 +80,8 @@ export class CutJudge {
     if (fromBehind || toLeftM >= 0) this.#pushedAtMs.right = timeMs;
   }
 
-  /** Call it after each tick, with the car's `offRoadSide`. Returns a cut once the car is far enough past it. */
-  follow(state: Car.SimState, distanceM: number, side: number, timeMs: number): Cut | null {
+  /** Call it after each tick, with the car's `offRoadSide`. A cut is announced once the car is far enough past it. */
+  follow(state: Car.SimState, distanceM: number, side: number, timeMs: number): void {
     this.#log.record(state, this.#slot, distanceM, timeMs, side === 0 && !this.#excursion);
     if (side !== 0 && !this.#wasOff) {
       this.#pushedOff = timeMs - this.#pushedAtMs[side > 0 ? 'left' : 'right'] <= PUSHED_FOR_MS;
@@ -88,25 +92,36 @@ export class CutJudge {
       this.#excursion.toM = Math.max(this.#excursion.toM, distanceM);
       this.#excursion.inside ||= side * valueAt(this.#track, this.#track.curvature, distanceM) > 1 / BEND_RADIUS_M;
     }
+    // The log holds one lap, so nothing waits until the car comes round.
+    const isOld = ({ fromM }: Excursion) => distanceM >= fromM + this.#track.lengthM / 2;
     const excursion = this.#excursion;
-    if (!excursion) return null;
-    // The log holds one lap, so a car that keeps leaving the road is judged before it comes round.
-    const isOver = distanceM >= excursion.toM + EXIT_M || distanceM >= excursion.fromM + this.#track.lengthM / 2;
-    return isOver ? this.settle(distanceM) : null;
+    if (excursion && (distanceM >= excursion.toM + EXIT_M || isOld(excursion))) this.#close(distanceM);
+    // A cut at the first corner waits for the next, which shows the driver's pace.
+    if (this.#closed.length > 0 && (this.#log.knowsPace || isOld(this.#closed[0]))) this.#judge();
   }
 
-  /** Judges the open excursion, if there is one, on the road up to here. */
-  settle(distanceM: number): Cut | null {
-    const excursion = this.#excursion;
-    if (!excursion) return null;
-    const fromM = Math.max(excursion.fromM - APPROACH_M, this.#judgedToM);
+  /** At the finish: judges what is left, on the road up to here. */
+  settle(distanceM: number): void {
+    this.#close(distanceM);
+    this.#judge();
+  }
+
+  #close(distanceM: number): void {
+    if (!this.#excursion) return;
+    const fromM = Math.max(this.#excursion.fromM - APPROACH_M, this.#closedToM);
+    this.#closed.push({ ...this.#excursion, fromM, toM: distanceM });
     this.#excursion = null;
-    this.#judgedToM = distanceM;
-    // A slow driver gains by a short cut even if a fast one would be quicker on the road. Running wide is no short cut.
-    const pace = excursion.inside ? this.#log.pace : Math.max(this.#log.pace, 1);
-    const gainedMs = Math.round(this.#log.gainMs(fromM, distanceM, pace));
-    if (gainedMs < LEAST_GAIN_MS) return null;
-    const timeMs = Math.round(excursion.leftAtMs);
-    return { type: 'cut', slot: this.#slot, timeMs, gainedMs, penaltyMs: penaltyForMs(gainedMs) };
+    this.#closedToM = distanceM;
+  }
+
+  #judge(): void {
+    for (const { leftAtMs, fromM, toM, inside } of this.#closed.splice(0)) {
+      // A slow driver gains by a short cut even if a fast one would be quicker on the road. Running wide is no short cut.
+      const pace = inside ? this.#log.pace : Math.max(this.#log.pace, 1);
+      const gainedMs = Math.round(this.#log.gainMs(fromM, toM, pace));
+      if (gainedMs < LEAST_GAIN_MS) continue;
+      const timeMs = Math.round(leftAtMs);
+      this.#announce({ type: 'cut', slot: this.#slot, timeMs, gainedMs, penaltyMs: penaltyForMs(gainedMs) });
+    }
   }
 }
