@@ -213,7 +213,9 @@ export class RoomLifecycle {
   /** Ends the race that is on. Whoever sat idle in it is moved off the grid, unless another session follows. */
   finish(results: readonly Result[], nowMs: number): void {
     const members = [...this.members.values()];
-    this.schedule.finish(results.map(({ slot, name }) => ({ name, id: members.find((at) => at.slot === slot)?.id })));
+    this.schedule.finish(
+      results.map(({ slot, name, bot }) => ({ name, bot, id: members.find((at) => at.slot === slot)?.id })),
+    );
     for (const member of this.schedule.isUnderWay ? [] : members) {
       if (results.some(({ slot, status }) => slot === member.slot && status === 'idle')) member.spectating = true;
     }

@@ -25,9 +25,11 @@ interface Entry {
 }
 
 /** The session's setup, and by slot the member who drives each car that has one. */
-export function lineUp(plan: SessionPlan, { format, lastResult }: Schedule, entry: Entry) {
+export function lineUp(plan: SessionPlan, { format, lastResult, isUnderWay }: Schedule, entry: Entry) {
   const { heat, track, drivers, bots } = entry;
-  const arrived = formGrid(drivers, bots);
+  // A late driver does not take the place of a bot that has qualified, unless the grid is full.
+  const qualifiedBots = isUnderWay && bots > 0 ? lastResult.filter(({ bot }) => bot).length : 0;
+  const arrived = formGrid(drivers, Math.max(bots, drivers.length + qualifiedBots));
   const cars = arrived.map((entrant, index) => ({
     entrant,
     member: entrant.bot ? undefined : drivers[index - (arrived.length - drivers.length)],

@@ -24,6 +24,7 @@ export const DEFAULT_FORMAT: RaceFormat = { practiceS: 0, qualifyingS: 0, grid: 
 export interface Classified {
   name: string;
   id?: string;
+  bot?: boolean;
 }
 
 export interface ScheduleOptions {

@@ -32,7 +32,7 @@ function roomOf(ids, { bots = 0, ...options } = {}) {
     const slotOf = (name) => room.setup.entrants.findIndex((entrant) => entrant.name === name);
     room.nowMs += 60_000;
     lifecycle.finish(
-      names.map((name) => ({ name, slot: slotOf(name), status })),
+      names.map((name) => ({ name, slot: slotOf(name), status, bot: name.startsWith('Bot') })),
       room.nowMs,
     );
   }
@@ -120,6 +120,14 @@ test('given sessions run once, in order, whatever the owner asks', () => {
   expect([room.waitForGrid(), room.setup.laps]).toEqual([['Red', 'Blue'], 3]);
   room.finish(['Blue', 'Red']);
   expect([room.start(), room.lifecycle.schedule.isOver]).toEqual([null, true]);
+});
+
+test('a bot on pole keeps its place when a driver has come late', () => {
+  const room = roomOf(['Red'], { bots: 3, format: { qualifyingS: 60 } });
+  room.start();
+  room.lifecycle.join('Late', { name: 'Late' });
+  room.finish(['Bot 2', 'Red', 'Bot 1']);
+  expect(room.waitForGrid()).toEqual(['Bot 2', 'Red', 'Bot 1', 'Late']);
 });
 
 test('those who qualified keep their places from those who had to watch', () => {
