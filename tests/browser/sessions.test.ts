@@ -33,8 +33,8 @@ test("a time trial is one click away, and a link races a lap's ghost, with a gap
   await page.keyboard.up('ArrowUp');
   await cutSocket();
   await raceWhere(page, ({ log, car }) => log.some(({ type }) => type === 'reconnect') && car.throttle === 0);
-  await press(page, 'Restart (R)');
-  await sees(page, 'Run-up');
+  // The new connection takes no input until it has found the server's clock.
+  await waitFor(() => press(page, 'Restart (R)').then(() => page.getByText('Run-up').isVisible()));
   await sees(page, 'Ghost: <b>Rival&');
 }, 240_000);
 
@@ -47,6 +47,7 @@ test('an owner adds qualifying, a late driver joins its tower, and the race star
   await page.getByLabel('Qualifying', { exact: true }).selectOption({ label: '3 min' });
   await sees(page, 'Qualifying, 3 min');
   await press(page, 'Ready');
+  await press(page, 'Go on with the map');
   await sees(page, 'No time');
 
   const late = await join(url, { to: 'code', code, name: 'Late' });
@@ -61,6 +62,7 @@ test('an owner adds qualifying, a late driver joins its tower, and the race star
   const latest = await game.player({ name: 'Blue' });
   await withoutWebGl(latest);
   await latest.goto(`${url}/?room=${code}`);
+  await press(latest, 'Go on with the map');
   await sees(latest, 'Run-up');
   await latest.keyboard.press('Escape');
   await press(latest, 'Go to the pits');

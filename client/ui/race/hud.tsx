@@ -22,6 +22,8 @@ import './race.css';
 
 /** A car that has been slower than this for this long is taken to be stuck. */
 const STUCK = { speedMps: 4, forMs: 2000 };
+/** The button holds its press as a finger would a key, so that one late input does not lose it. */
+const RESPAWN_PRESS_MS = 300;
 
 interface Props extends HudProps {
   driving: boolean;
@@ -48,7 +50,9 @@ export function Hud({ driving, onEnter, trial, onTrialMenu, onPick, ...shown }: 
       ? raceDistanceM(race.board, race.track, car, focus) > 0
       : frame.raceTimeMs - movedAtMs.current > STUCK.forMs;
   const respawn = () => {
-    for (const level of [1, 0]) devices.controls.set('respawn button', 'respawn', level, performance.now());
+    const setLevel = (level: number) => devices.controls.set('respawn button', 'respawn', level, performance.now());
+    setLevel(1);
+    setTimeout(setLevel, RESPAWN_PRESS_MS, 0);
   };
   const touch = devices.latest === 'touch';
   const [respawnControl] = useControlNames()(devices.latest, 'respawn');
