@@ -7,6 +7,7 @@ import {
   type Mesh,
   type ShaderMaterial,
 } from 'three';
+import type { Surface } from '../../shared/racing/track/surface.ts';
 import { blueOf, greenOf, redOf } from './colour.ts';
 import { Shape } from './shape.ts';
 import type { Pass, Stage } from './stage.ts';
@@ -64,6 +65,10 @@ export class Batch {
 
   putColour(colour: number, fourth: number): this {
     return this.put(redOf(colour), greenOf(colour), blueOf(colour), fourth);
+  }
+
+  putSurface({ heightM, slopeX, slopeY }: Surface): this {
+    return this.put(heightM, slopeX, slopeY, 0);
   }
 
   /** Shows what was put since the last call, and starts the next list. */

@@ -2,6 +2,8 @@ import { MathUtils, PerspectiveCamera } from 'three';
 import { clamp, lerp, wrapAngle } from '../../shared/math/scalar.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
 import { BOOSTING } from '../../shared/racing/sim/state.ts';
+import { createSurface, surfaceAt } from '../../shared/racing/track/surface.ts';
+import type { Track } from '../../shared/racing/track/track.ts';
 import { ease, ramp } from './easing.ts';
 import { speedOf, TOP_SPEED_MPS } from './handling.ts';
 
@@ -20,6 +22,12 @@ const SWEEP_UNTIL_MS = -3000;
 const SWEEP_RAD = 2.3;
 const SPEED_SHAKE_RAD = 0.0011;
 const JOLT_RAD = 0.014;
+/** The view leans by this share of the road's bank: enough to feel it, while the horizon still shows it. */
+const BANK_SHARE = 0.55;
+/** It pitches this much less than the road, so that a climb rises up the screen and a descent falls away. */
+const PITCH_LAG = { share: 0.3, most: 0.04 };
+/** However sharp the dip, the camera keeps this share of its height above the road. */
+const LEAST_HEIGHT_SHARE = 0.7;
 
 /**
  * Follows a car. The camera is tied to the drawn car's position, and only its bearing, distance and lens lag behind,
@@ -28,14 +36,16 @@ const JOLT_RAD = 0.014;
 export class ChaseCamera {
   readonly lens = new PerspectiveCamera(WIDE.fovDeg, 1, 0.6, 9000);
   reducedMotion = false;
+  readonly #track: Track;
+  readonly #surface = createSurface();
   #headingRad: number | null = null;
   #swingRad = 0;
   #pace = 0;
   #boost = 0;
   #jolt = 0;
 
-  constructor() {
-    this.lens.up.set(0, 0, 1);
+  constructor(track: Track) {
+    this.#track = track;
   }
 
   /** The next frame starts afresh, as after a respawn or a change of car. */
@@ -62,8 +72,18 @@ export class ChaseCamera {
     const behindM = lerp(WIDE.behindM, TALL.behindM, tall) - 1.1 * rush - sweep;
     const heightM = lerp(WIDE.heightM, TALL.heightM, tall) * (1 - 0.14 * rush - 0.4 * sweep);
     const aheadM = lerp(WIDE.aimAheadM, TALL.aimAheadM, tall) * (1 - sweep);
-    lens.position.set(pose.x - cos * behindM, pose.y - sin * behindM, heightM);
-    lens.lookAt(pose.x + cos * aheadM, pose.y + sin * aheadM, lerp(WIDE.aimHeightM, TALL.aimHeightM, tall));
+    // The camera stands on the plane that touches the road under the car, so it tips over a crest as the car does.
+    const { heightM: carM, slopeX, slopeY } = this.#surfaceAt(pose.x, pose.y, pose);
+    const rise = slopeX * cos + slopeY * sin;
+    const lean = motion * BANK_SHARE * (slopeY * cos - slopeX * sin);
+    const { up, position } = lens;
+    up.set(sin * lean - cos * rise, -cos * lean - sin * rise, 1).normalize();
+    position.set(pose.x - cos * behindM, pose.y - sin * behindM, carM - rise * behindM).addScaledVector(up, heightM);
+    const floorM = this.#surfaceAt(position.x, position.y, pose).heightM + LEAST_HEIGHT_SHARE * heightM;
+    position.z = Math.max(position.z, floorM);
+    const lag = clamp(PITCH_LAG.share * rise, -PITCH_LAG.most, PITCH_LAG.most);
+    const aimM = carM + rise * aheadM - lag * (aheadM + behindM) + lerp(WIDE.aimHeightM, TALL.aimHeightM, tall);
+    lens.lookAt(pose.x + cos * aheadM, pose.y + sin * aheadM, aimM);
 
     const shakeRad = motion * (SPEED_SHAKE_RAD * (this.#pace ** 3 + this.#boost) + JOLT_RAD * this.#jolt);
     lens.rotateX(shakeRad * Math.sin(raceTimeMs / 17) * Math.sin(raceTimeMs / 71));
@@ -71,6 +91,10 @@ export class ChaseCamera {
     lens.fov = lerp(WIDE.fovDeg, TALL.fovDeg, tall) + SPEED_FOV_DEG * rush + BOOST_FOV_DEG * motion * this.#boost;
     lens.updateProjectionMatrix();
     lens.updateMatrixWorld();
+  }
+
+  #surfaceAt(x: number, y: number, { segment }: Pose) {
+    return surfaceAt(this.#track, x, y, segment, this.#surface);
   }
 
   #settle(pose: Pose, elapsedS: number): void {

@@ -1,5 +1,6 @@
 import { racingLine } from '../../shared/racing/bots/racing-line.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
+import { createSurface, surfaceAt } from '../../shared/racing/track/surface.ts';
 import type { Track } from '../../shared/racing/track/track.ts';
 import { Batch, square } from './batch.ts';
 import { mixColours } from './colour.ts';
@@ -24,13 +25,13 @@ export function adviceColour(speedMps: number, lineMps: number): number {
 
 const SHADERS = {
   vertexShader: `
-    attribute vec4 ends, tint;
+    attribute vec4 ends, tint, ground;
     varying vec4 vTint;
     varying vec2 vCorner;
     void main() {
       vTint = vec4(tint.rgb, 1.0) * tint.a;
       vCorner = position.xy;
-      gl_Position = projectStroke(ends, 0.5);
+      gl_Position = projectStroke(ends, ground.xyz, 0.5);
     }`,
   fragmentShader: `
     varying vec4 vTint;
@@ -47,12 +48,13 @@ export class LineAid {
   readonly #track: Track;
   readonly #line: ReturnType<typeof racingLine>;
   readonly #batch: Batch;
+  readonly #surface = createSurface();
 
   constructor(stage: Stage, track: Track) {
     this.#track = track;
     this.#line = racingLine(track);
     const material = stage.material({ ...BLENDED, ...SHADERS });
-    const attributes = ['ends', 'tint'];
+    const attributes = ['ends', 'tint', 'ground'];
     this.#batch = new Batch(stage, { pass: 'decals', geometry: square(), material, attributes, capacity: ARROWS });
   }
 
@@ -76,6 +78,7 @@ export class LineAid {
       const awayM = Math.hypot(x[from] - pose.x, y[from] - pose.y);
       const opacity = 0.8 * ramp(awayM, 2, 10) * ramp(arrow, ARROWS, 0.6 * ARROWS);
       this.#batch.put(x[from], y[from], x[to], y[to]).putColour(adviceColour(speedMps, safeMps), opacity);
+      this.#batch.putSurface(surfaceAt(this.#track, x[to], y[to], to, this.#surface));
     }
   }
 }

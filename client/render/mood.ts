@@ -89,11 +89,54 @@ const ALPINE_AUTUMN: Mood = {
   kerb: 0xdc2328,
 };
 
+const HIGHLAND_MORNING: Mood = {
+  ...ALPINE_AUTUMN,
+  zenith: 0x2a68c0,
+  horizon: 0xd2e2ee,
+  sunBearingRad: -0.9,
+  sunHeightRad: 0.6,
+  hazeM: 1400,
+  ground: [0x3f7236, 0x7ea048],
+  plants: ['conifer', 'conifer', 'conifer', 'broadleaf'],
+  foliage: [0x5c9a3a, 0x86ac40],
+  plantsPerKm: 520,
+};
+
+const PRAIRIE_NOON: Mood = {
+  ...SUMMER,
+  cloudCover: 0.3,
+  sunBearingRad: -1.2,
+  sunHeightRad: 1,
+  ground: [0x7d8f3c, 0xb5b258],
+  mountain: 0x7c7a66,
+  peak: 0xa89c7c,
+  mountainSlope: 0.06,
+  plants: ['broadleaf'],
+  plantsPerKm: 200,
+  kerb: 0xf0b400,
+};
+
+const SPRING_BLOSSOM: Mood = {
+  ...SUMMER,
+  horizon: 0xe6e2f2,
+  sunBearingRad: 3.6,
+  sunHeightRad: 0.65,
+  mountain: 0x4c6a86,
+  peak: 0xe8eef6,
+  mountainSlope: 0.14,
+  foliage: [0xf2b3c8, 0xf7d6e0, 0x6ba63a, 0x4b9133],
+  kerb: 0x1e63d8,
+};
+
+/** A host's circuit gets one of these, by its name. */
 const MOODS = [SUMMER, DESERT_SUNSET, ALPINE_AUTUMN];
 const BUILT_IN = new Map([
   ['sprint', SUMMER],
   ['speedway', DESERT_SUNSET],
   ['switchback', ALPINE_AUTUMN],
+  ['highlands', HIGHLAND_MORNING],
+  ['bowl', PRAIRIE_NOON],
+  ['flyover', SPRING_BLOSSOM],
 ]);
 
 /** The same for every player, and at every race on that circuit. */

@@ -23,6 +23,7 @@ import { addRoad } from './world/road.ts';
 import { Scenery } from './world/scenery.ts';
 import { Site } from './world/site.ts';
 import { addHorizon } from './world/sky.ts';
+import { addTerrain } from './world/terrain-mesh.ts';
 
 export { WebGlMissing } from './context.ts';
 
@@ -64,7 +65,7 @@ export class RaceView {
   readonly #lineAid: LineAid;
   readonly #nameTags: NameTags;
   readonly #outlines: Outlines;
-  readonly #camera = new ChaseCamera();
+  readonly #camera: ChaseCamera;
   readonly #gaze = new Vector3();
   readonly #paints: number[];
   #focusSlot = -1;
@@ -76,21 +77,23 @@ export class RaceView {
     this.#canvas = canvas;
     this.#renderer = createRenderer(canvas);
     this.#governor = new QualityGovernor(drawsInSoftware());
-    const stage = new Stage(moodOf(track.source.name));
+    const stage = new Stage(moodOf(track.source.name), track.relief !== null);
     this.#stage = stage;
+    this.#camera = new ChaseCamera(track);
     const site = new Site(track);
     const random = new Random(seedOf(track.source.name));
     const models = new Models(stage);
     const paints = entrants.map(paintOf);
     this.#paints = paints;
     addHorizon(stage, random);
+    if (site.terrain) addTerrain(stage, site.terrain);
     addRoad(stage, site, entrants.length);
     this.#scenery = new Scenery(stage, site, random);
-    this.#field = new Field(models, paints);
+    this.#field = new Field(track, models, paints);
     this.#field.solidFocus = timed !== undefined && !timed.contact;
     this.#effects = new Effects(stage, site, models, paints);
     this.#lineAid = new LineAid(stage, track);
-    this.#outlines = new Outlines(stage, paints);
+    this.#outlines = new Outlines(stage, track, paints);
     this.#nameTags = new NameTags(stage, entrants);
 
     const measure = () => stage.uniforms.viewport.value.set(canvas.clientWidth, canvas.clientHeight);
@@ -135,7 +138,7 @@ export class RaceView {
     this.#effects.draw(frame, focusSlot, this.#field.motions, racedS, options.reducedMotion);
     this.#lineAid.draw(options.racingLine && !isGone(focus) ? focus : null);
     this.#outlines.draw(this.outlines);
-    if (options.nameTags) this.#nameTags.draw(frame.cars, focusSlot, lens, frameS);
+    if (options.nameTags) this.#nameTags.draw(frame.cars, this.#field.surfaces, focusSlot, lens, frameS);
     else this.#nameTags.hide();
     this.#renderer.render(this.#stage.scene, lens);
   }

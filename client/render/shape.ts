@@ -3,6 +3,7 @@ import { TAU } from '../../shared/math/scalar.ts';
 import { blueOf, greenOf, redOf } from './colour.ts';
 
 export type Point = readonly [x: number, y: number, z: number];
+export const ORIGIN: Point = [0, 0, 0];
 /** A rectangle of a texture: left, top, right, bottom. */
 export type Patch = readonly [number, number, number, number];
 
@@ -43,7 +44,7 @@ export class Shape {
   #colour = 0xffffff;
   #u = 0;
   #v = 0;
-  #origin = { x: 0, y: 0, cos: 1, sin: 0, scale: 1 };
+  #origin = { x: 0, y: 0, z: 0, cos: 1, sin: 0, scale: 1 };
 
   /** Sets the colour of what follows, and two numbers that reach the shader as `uv`. */
   paint(colour: number, u = 0, v = 0): this {
@@ -54,8 +55,8 @@ export class Shape {
   }
 
   /** Sets where what follows stands: its x axis points along the heading. */
-  at(x: number, y: number, headingRad = 0, scale = 1): this {
-    this.#origin = { x, y, cos: Math.cos(headingRad), sin: Math.sin(headingRad), scale };
+  at([x, y, z]: Point, headingRad = 0, scale = 1): this {
+    this.#origin = { x, y, z, cos: Math.cos(headingRad), sin: Math.sin(headingRad), scale };
     return this;
   }
 
@@ -158,11 +159,11 @@ export class Shape {
   }
 
   #place([along, across, up]: Point, facing: Vector3): void {
-    const { x, y, cos, sin, scale } = this.#origin;
+    const { x, y, z, cos, sin, scale } = this.#origin;
     this.#positions.push(
       x + (along * cos - across * sin) * scale,
       y + (along * sin + across * cos) * scale,
-      up * scale,
+      z + up * scale,
     );
     this.#normals.push(facing.x * cos - facing.y * sin, facing.x * sin + facing.y * cos, facing.z);
   }

@@ -24,6 +24,7 @@ const PASSES = [
   'markings',
   'tarmac',
   'verge',
+  'terrain',
   'ground',
   'mountains',
   'sky',
@@ -77,7 +78,13 @@ function sharedConstants(mood: Mood): string {
   `;
 }
 
-const vertexFunctions = (mood: Mood) => `
+/** How far along x and y a shadow reaches for each metre of height. A low sun's true shadows would be too long to read. */
+export function shadowPerMetre({ sunBearingRad, sunHeightRad }: Mood): [number, number] {
+  const reach = -Math.cos(sunHeightRad) / Math.max(Math.sin(sunHeightRad), 0.45);
+  return [reach * Math.cos(sunBearingRad), reach * Math.sin(sunBearingRad)];
+}
+
+const vertexFunctions = (mood: Mood, hilly: boolean) => `
   ${PASSES.map((pass, index) => `const float ${pass.toUpperCase()} = ${index}.0;`).join('\n')}
   vec4 project(vec3 world) { return projectionMatrix * vec4(mat3(viewMatrix) * (world - cameraPosition), 1.0); }
   // Flat layers each get one depth, behind everything that stands, so they never fight however far away they are.
@@ -86,14 +93,28 @@ const vertexFunctions = (mood: Mood) => `
     clip.z = clip.w * (1.0 - (10.0 - layer) * 4e-6);
     return clip;
   }
-  vec4 projectDecal(vec2 ground) { return projectLayer(vec3(ground, 0.0), SCENERY); }
-  // Lays the square along the ground from ends.xy to ends.zw.
-  vec4 projectStroke(vec4 ends, float halfWidthM) {
-    vec2 along = normalize(ends.zw - ends.xy);
-    return projectDecal((position.x > 0.0 ? ends.zw : ends.xy) + vec2(-along.y, along.x) * position.y * halfWidthM);
+  // Hills hide things, so there the road keeps its true depth. What lies on it is moved towards the eye by a share of
+  // its distance, which changes its depth and not its place on the screen.
+  vec4 projectRoad(vec3 world, float layer, float nearer) {
+    vec3 toEye = cameraPosition - world;
+    return ${hilly} ? project(world + toEye * nearer * min(1.0, 60.0 / length(toEye))) : projectLayer(world, layer);
   }
-  // A low sun's true shadows would be too long to read.
-  vec4 projectShadow(vec3 world) { return projectDecal(world.xy - SUN.xy * world.z / max(SUN.z, 0.45)); }
+  vec4 projectDecal(vec3 world) { return projectRoad(world, SCENERY, 0.035); }
+  // A surface is its height at an origin, and its slope along x and y.
+  vec3 onSurface(vec2 spot, vec2 origin, vec3 surface) { return vec3(spot, surface.x + dot(surface.yz, spot - origin)); }
+  // Stands a model on a surface: its x axis points along the heading, and its z axis out of the ground.
+  mat3 standing(float heading, vec3 surface) {
+    vec2 way = vec2(cos(heading), sin(heading));
+    vec3 ahead = normalize(vec3(way, dot(surface.yz, way))), up = normalize(vec3(-surface.yz, 1.0));
+    return mat3(ahead, cross(up, ahead), up);
+  }
+  // Lays the square from ends.xy to ends.zw, on the surface at ends.zw.
+  vec4 projectStroke(vec4 ends, vec3 surface, float halfWidthM) {
+    vec2 along = normalize(ends.zw - ends.xy);
+    vec2 spot = (position.x > 0.0 ? ends.zw : ends.xy) + vec2(-along.y, along.x) * position.y * halfWidthM;
+    return projectDecal(onSurface(spot, ends.zw, surface));
+  }
+  vec2 shadowOf(vec3 world, float groundM) { return world.xy + vec2(${shadowPerMetre(mood).map(glslFloat).join()}) * (world.z - groundM); }
   float hazeAt(vec3 world) { return 1.0 - exp(-distance(world, cameraPosition) / ${glslFloat(mood.hazeM)}); }
 `;
 
@@ -108,8 +129,10 @@ export class Stage {
     viewport: { value: new Vector2() },
   };
   readonly #owned = new Set<{ dispose(): void }>([this.uniforms.noise.value]);
+  readonly #hilly: boolean;
 
-  constructor(mood: Mood) {
+  constructor(mood: Mood, hilly: boolean) {
+    this.#hilly = hilly;
     this.mood = mood;
     this.scene.matrixWorldAutoUpdate = false;
   }
@@ -120,7 +143,7 @@ export class Stage {
       new ShaderMaterial({
         ...parameters,
         uniforms: { ...this.uniforms, picture: { value: picture } },
-        vertexShader: constants + vertexFunctions(this.mood) + parameters.vertexShader,
+        vertexShader: constants + vertexFunctions(this.mood, this.#hilly) + parameters.vertexShader,
         fragmentShader: constants + parameters.fragmentShader,
       }),
     );

@@ -30,6 +30,7 @@ const placeOf = (path: RocketPath, tick: number) => ({
   x: path.x(tick),
   y: path.y(tick),
   headingRad: path.launch.headingRad,
+  segment: path.launch.segment,
 });
 
 /** A client's rockets and drones: the server's events, the driver's own shots ahead of them, and the hits between. */
@@ -105,7 +106,7 @@ export class ArcadeView {
     const strikes = this.#workOutStrikes();
     return [...this.#arena.drones.values()]
       .filter(({ id, path, endTick }) => tick >= path.startTick && tick < (strikes.get(id) ?? endTick))
-      .map(({ id, path }) => ({ key: id, ...path.at(tick) }));
+      .map(({ id, path }) => ({ key: id, segment: path.segment, ...path.at(tick) }));
   }
 
   /** The rockets in flight. Blasts that have not been shown yet are added to `impacts`. */
@@ -114,8 +115,8 @@ export class ArcadeView {
     this.#drawnTick = tick;
     this.#drawnAtMs = nowMs;
     this.#workOutStrikes();
-    const blast = (slot: number, { x, y }: { x: number; y: number }, strength: number) =>
-      impacts.push({ kind: 'blast', slot, other: -1, x, y, strength });
+    const blast = (slot: number, { x, y, segment }: Pick<Pose, 'x' | 'y' | 'segment'>, strength: number) =>
+      impacts.push({ kind: 'blast', slot, other: -1, x, y, strength, segment });
     for (const hit of this.#carHits) if (hit.tick <= tick) blast(hit.slot, cars[hit.slot], 1);
     this.#carHits = this.#carHits.filter((hit) => hit.tick > tick);
 

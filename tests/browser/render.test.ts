@@ -34,26 +34,46 @@ test('an uncaught error in any page would fail the test that opened it', async (
   expect(assertNoPageErrors).toThrow('Lost');
 });
 
-test('16 cars with every effect take under 100 draw calls all round the lap, at the highest quality', async () => {
-  const calls = await page.evaluate(
-    ([boosting, ghost]) => {
-      const full = new rig.Rig({ circuit: 2, width: 192, height: 80 });
-      Object.assign(full.view.options, { quality: 'high', racingLine: true });
-      full.view.outlines = full.frame.cars;
-      return Array.from({ length: 6 }, (_, stop) => {
-        const cars = full.frame.cars.map((_, slot) => full.put(slot, (stop * full.track.lengthM) / 6 + 8 * slot));
-        cars[0].flags = boosting;
-        cars[1].flags = ghost;
-        full.frame.rockets = [{ ...cars[2], key: 1, slot: 0 }];
-        full.frame.drones = [{ ...cars[3], key: 2 }];
-        full.draw();
-        return full.view.drawCalls;
-      });
-    },
-    [BOOSTING, GHOST],
-  );
-  expect(Math.min(...calls)).toBeGreaterThan(15);
-  expect(Math.max(...calls)).toBeLessThan(100);
+test.each([
+  ['flat', 2],
+  ['hilly', 3],
+])(
+  '16 cars with every effect take under 100 draw calls all round a %s lap, at the highest quality',
+  async (_, circuit) => {
+    const calls = await page.evaluate(
+      ([boosting, ghost, circuit]) => {
+        const full = new rig.Rig({ circuit, width: 192, height: 80 });
+        Object.assign(full.view.options, { quality: 'high', racingLine: true });
+        full.view.outlines = full.frame.cars;
+        return Array.from({ length: 6 }, (_, stop) => {
+          const cars = full.frame.cars.map((_, slot) => full.put(slot, (stop * full.track.lengthM) / 6 + 8 * slot));
+          cars[0].flags = boosting;
+          cars[1].flags = ghost;
+          full.frame.rockets = [{ ...cars[2], key: 1, slot: 0 }];
+          full.frame.drones = [{ ...cars[3], key: 2 }];
+          full.draw();
+          return full.view.drawCalls;
+        });
+      },
+      [BOOSTING, GHOST, circuit],
+    );
+    expect(Math.min(...calls)).toBeGreaterThan(15);
+    expect(Math.max(...calls)).toBeLessThan(100);
+  },
+);
+
+test('a bridge hides a car that is under it from one that is on it, but not one on its own road', async () => {
+  const [below, ahead] = await page.evaluate(() => {
+    const eight = new rig.Rig({ circuit: 5, cars: 2, width: 192, height: 108 });
+    const [{ over, under }] = eight.track.relief.bridges;
+    const withRivalAt = (node) => eight.put(1, node * eight.track.segmentM) && eight.draw();
+    eight.view.options.nameTags = false;
+    eight.put(0, (over - 5) * eight.track.segmentM);
+    const empty = withRivalAt(over - 100);
+    return [under, over].map((node) => rig.difference(withRivalAt(node), empty));
+  });
+  expect(below).toBe(0);
+  expect(ahead).toBeGreaterThan(3);
 });
 
 test('a ghost shows less than a solid car, and a car that has gone leaves no trace', async () => {

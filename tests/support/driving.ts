@@ -7,14 +7,13 @@ import type { Pose } from '../../shared/racing/sim/pose.ts';
 import * as Car from '../../shared/racing/sim/state.ts';
 import { roundToGrid } from '../../shared/racing/sim/wire-grid.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
-import { BUILT_IN_TRACKS, bowl, flyover, highlands } from '../../shared/racing/track/circuits.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { layOut } from '../../shared/racing/track/layout.ts';
 import { spotAt } from '../../shared/racing/track/place.ts';
 import type { Track, TrackSource } from '../../shared/racing/track/track.ts';
 
 export const CIRCUITS = BUILT_IN_TRACKS.map(buildTrack);
-export const [SPRINT, SPEEDWAY] = CIRCUITS;
-export const [HIGHLANDS, BOWL, FLYOVER] = [highlands, bowl, flyover].map(buildTrack);
+export const [SPRINT, SPEEDWAY, SWITCHBACK, HIGHLANDS, BOWL, FLYOVER] = CIRCUITS;
 
 /** Its two straights cross at right angles, 150 m after the start line. */
 export const FIGURE_EIGHT: TrackSource = {

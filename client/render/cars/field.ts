@@ -3,6 +3,8 @@ import { clamp, length } from '../../../shared/math/scalar.ts';
 import type { Frame } from '../../../shared/racing/frame.ts';
 import { lockCurvature, WHEELBASE_M } from '../../../shared/racing/sim/car.ts';
 import type { Pose } from '../../../shared/racing/sim/pose.ts';
+import { createSurface, type Surface, sagAt, surfaceAt } from '../../../shared/racing/track/surface.ts';
+import type { Track } from '../../../shared/racing/track/track.ts';
 import type { Batch } from '../batch.ts';
 import { ramp } from '../easing.ts';
 import { isGhost, isGone, speedOf } from '../handling.ts';
@@ -24,13 +26,18 @@ export class Field {
   readonly motions: readonly CarMotion[];
   /** For a session in which every car is a ghost: the followed one is drawn solid all the same. */
   solidFocus = false;
+  /** The road under each car. */
+  readonly surfaces: readonly Surface[];
+  readonly #track: Track;
   readonly #paints: readonly number[];
   readonly #near: Batch;
   readonly #far: Batch;
   readonly #ghosts: Batch;
   readonly #shadows: Batch;
 
-  constructor(models: Models, paints: readonly number[]) {
+  constructor(track: Track, models: Models, paints: readonly number[]) {
+    this.#track = track;
+    this.surfaces = paints.map(createSurface);
     this.motions = paints.map(() => new CarMotion());
     this.#paints = paints;
     const [near, far] = [formulaCar('near'), formulaCar('far')];
@@ -41,7 +48,11 @@ export class Field {
   }
 
   move(cars: readonly Pose[], elapsedS: number): void {
-    for (let slot = 0; slot < cars.length; slot++) this.motions[slot].update(cars[slot], elapsedS);
+    for (let slot = 0; slot < cars.length; slot++) {
+      const pose = cars[slot];
+      this.motions[slot].update(pose, elapsedS);
+      surfaceAt(this.#track, pose.x, pose.y, pose.segment, this.surfaces[slot]);
+    }
   }
 
   draw({ cars, raceTimeMs }: Frame, focusSlot: number, eye: Vector3, gaze: Vector3, detailM: number): void {
@@ -66,13 +77,14 @@ export class Field {
 
   #put(batch: Batch, pose: Pose, slot: number, opacity: number, raceTimeMs: number): void {
     const { rollRad, pitchRad, wheelRad, flap } = this.motions[slot];
-    const lockRad = lockCurvature(speedOf(pose)) * WHEELBASE_M;
+    const lockRad = lockCurvature(speedOf(pose), sagAt(this.#track, pose.segment)) * WHEELBASE_M;
     const steerRad = clamp(pose.steerRad / lockRad, -1, 1) * Math.max(lockRad, SHOWN_LOCK_RAD);
     const stun = pose.stunned ? 0.3 + 0.15 * Math.sin(raceTimeMs / 60) : 0;
     batch
       .put(pose.x, pose.y, pose.headingRad, steerRad)
       .put(rollRad, pitchRad, wheelRad, flap)
       .putColour(this.#paints[slot], opacity)
-      .put(ramp(pose.brake, 0, 0.2), stun, ramp(speedOf(pose), 8, 22), 0);
+      .put(ramp(pose.brake, 0, 0.2), stun, ramp(speedOf(pose), 8, 22), 0)
+      .putSurface(this.surfaces[slot]);
   }
 }

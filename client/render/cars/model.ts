@@ -19,9 +19,10 @@ export const FLAP_HINGE = { x: TAIL_X, z: 1.04 };
 
 /**
  * `place` is x, y, heading and steering; `motion` is roll, pitch, the wheels' turn and the flap's opening;
- * `livery` is the paint and the opacity; `signals` is the brake light, the stun, the wheels' blur and the height.
+ * `livery` is the paint and the opacity; `signals` is the brake light, the stun, the wheels' blur and the height above the
+ * ground; `ground` is the surface at the place.
  */
-const ATTRIBUTES = ['place', 'motion', 'livery', 'signals'];
+const ATTRIBUTES = ['place', 'motion', 'livery', 'signals', 'ground'];
 
 const POSING = `
   attribute vec4 ${ATTRIBUTES.join()};
@@ -42,11 +43,11 @@ const POSING = `
     point = pivot + joint * (point - pivot);
     // Roll and pitch are small enough to be a shear.
     if (part <= ${Part.flap}) point += vec3(motion.y * point.z, -motion.x * point.z, motion.x * point.y - motion.y * point.x);
-    vec2 ahead = vec2(cos(place.z), sin(place.z));
-    mat3 heading = mat3(ahead.x, ahead.y, 0.0, -ahead.y, ahead.x, 0.0, 0.0, 0.0, 1.0);
-    point = heading * point + vec3(place.xy, signals.w);
-    facing = heading * joint * facing;
-  }`;
+    mat3 stance = standing(place.z, ground.xyz);
+    point = stance * point + vec3(place.xy, ground.x + signals.w);
+    facing = stance * joint * facing;
+  }
+  float groundUnder(vec3 world) { return onSurface(world.xy, place.xy, ground.xyz).z; }`;
 
 const VERTEX = `
   ${POSING}
@@ -66,7 +67,7 @@ const VERTEX = `
     if (finish == ${Finish.lamp}) vGlow += tint;
     if (finish == ${Finish.brakeLight}) vGlow += vec3(1.0, 0.16, 0.1) * signals.x;
     // Less light reaches what is near the road.
-    vColour = vec4(colour * (1.0 - haze) * min(0.7 + world.z, 1.1), livery.a);
+    vColour = vec4(colour * (1.0 - haze) * min(0.7 + world.z - groundUnder(world), 1.1), livery.a);
     vFacing = vec4(facing, finish >= ${Finish.gloss} && finish <= ${Finish.trim} ? 1.0 : 0.14);
     vEye = world - cameraPosition;
     gl_Position = project(world);
@@ -93,7 +94,7 @@ const SHADOW_VERTEX = `
     vec3 world = position, facing = normal;
     pose(world, facing);
     vShade = livery.a * livery.a * (1.0 - hazeAt(world));
-    gl_Position = projectShadow(world);
+    gl_Position = projectDecal(onSurface(shadowOf(world, groundUnder(world)), place.xy, ground.xyz));
   }`;
 
 /** Makes batches of models: solid, translucent, or as their shadows. */

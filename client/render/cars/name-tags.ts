@@ -2,6 +2,7 @@ import { LinearFilter, type PerspectiveCamera, type Texture, Vector2, Vector3 } 
 import { lerp } from '../../../shared/math/scalar.ts';
 import type { Entrant } from '../../../shared/racing/rules/setup.ts';
 import type { Pose } from '../../../shared/racing/sim/pose.ts';
+import type { Surface } from '../../../shared/racing/track/surface.ts';
 import { Batch, square } from '../batch.ts';
 import { cssOf, paintOf } from '../colour.ts';
 import { ease, ramp } from '../easing.ts';
@@ -103,11 +104,19 @@ export class NameTags {
     this.#batch.show();
   }
 
-  draw(cars: readonly Pose[], focusSlot: number, lens: PerspectiveCamera, elapsedS: number): void {
+  draw(
+    cars: readonly Pose[],
+    surfaces: readonly Surface[],
+    focusSlot: number,
+    lens: PerspectiveCamera,
+    elapsedS: number,
+  ): void {
     const tags = this.#tags;
     for (const tag of tags) {
       const pose = cars[tag.slot];
-      const point = this.#point.set(pose.x, pose.y, TAG_Z).applyMatrix4(lens.matrixWorldInverse);
+      const point = this.#point
+        .set(pose.x, pose.y, surfaces[tag.slot].heightM + TAG_Z)
+        .applyMatrix4(lens.matrixWorldInverse);
       tag.awayM = -point.z;
       point.applyMatrix4(lens.projectionMatrix);
       tag.foot.set(point.x / 2, point.y / 2).multiply(this.#viewport);

@@ -1,5 +1,7 @@
 import { CAR } from '../../../shared/racing/sim/car.ts';
 import type { Pose } from '../../../shared/racing/sim/pose.ts';
+import { createSurface, surfaceAt } from '../../../shared/racing/track/surface.ts';
+import type { Track } from '../../../shared/racing/track/track.ts';
 import { Batch } from '../batch.ts';
 import { mixColours } from '../colour.ts';
 import { isGone } from '../handling.ts';
@@ -11,24 +13,26 @@ const WIRE_M = 0.012;
 
 const SHADERS = {
   vertexShader: `
-    attribute vec4 place, paint;
+    attribute vec4 place, paint, ground;
     varying vec3 vColour;
     void main() {
       // Wires thicken with distance, so that they stay a pixel or two wide.
       vec3 point = position + normal * 0.0016 * distance(place.xy, cameraPosition.xy);
       vColour = paint.rgb;
-      vec2 turned = point.xy * cos(place.z) + vec2(-point.y, point.x) * sin(place.z);
-      gl_Position = project(vec3(place.xy + turned, point.z));
+      gl_Position = project(vec3(place.xy, ground.x) + standing(place.z, ground.xyz) * point);
     }`,
   fragmentShader: PLAIN,
 };
 
 /** Wire boxes the size of a car, which show through everything. */
 export class Outlines {
+  readonly #track: Track;
+  readonly #surface = createSurface();
   readonly #batch: Batch;
   readonly #paints: readonly number[];
 
-  constructor(stage: Stage, paints: readonly number[]) {
+  constructor(stage: Stage, track: Track, paints: readonly number[]) {
+    this.#track = track;
     this.#paints = paints.map((paint) => mixColours(paint, 0xffffff, 0.5));
     const [floor, roof] = [0, HEIGHT_M].map((z) =>
       ring(4, (x, y) => [(Math.sign(x) * CAR.lengthM) / 2, (Math.sign(y) * CAR.widthM) / 2, z]),
@@ -42,7 +46,7 @@ export class Outlines {
       pass: 'overlay',
       geometry: shape.geometry(),
       material: stage.material({ ...BLENDED, ...SHADERS, depthTest: false }),
-      attributes: ['place', 'paint'],
+      attributes: ['place', 'paint', 'ground'],
       capacity: paints.length,
     });
   }
@@ -50,7 +54,9 @@ export class Outlines {
   draw(poses: readonly Pose[] | null): void {
     for (let slot = 0; poses && slot < poses.length; slot++) {
       const pose = poses[slot];
-      if (!isGone(pose)) this.#batch.put(pose.x, pose.y, pose.headingRad, 0).putColour(this.#paints[slot], 1);
+      if (isGone(pose)) continue;
+      this.#batch.put(pose.x, pose.y, pose.headingRad, 0).putColour(this.#paints[slot], 1);
+      this.#batch.putSurface(surfaceAt(this.#track, pose.x, pose.y, pose.segment, this.#surface));
     }
     this.#batch.show();
   }

@@ -2,6 +2,7 @@ import { length } from '../../../shared/math/scalar.ts';
 import type { Pose } from '../../../shared/racing/sim/pose.ts';
 import { BOOSTING, SLIPSTREAM } from '../../../shared/racing/sim/state.ts';
 import { createPlace, locate } from '../../../shared/racing/track/place.ts';
+import { createSurface, surfaceAt } from '../../../shared/racing/track/surface.ts';
 import type { Track } from '../../../shared/racing/track/track.ts';
 import { REAR_AXLE_X, TAIL_X, WHEEL_Y } from '../cars/model.ts';
 import { mixColours } from '../colour.ts';
@@ -69,6 +70,7 @@ export class CarEffects {
   readonly #tools: EffectTools;
   readonly #dust: ParticleKind;
   readonly #place = createPlace();
+  readonly #surface = createSurface();
   readonly #tyres: Tyre[] = SIDES.map((side) => ({ side, marking: false, x: 0, y: 0 }));
 
   constructor(tools: EffectTools) {
@@ -82,18 +84,27 @@ export class CarEffects {
   }
 
   draw(pose: Pose, elapsedS: number): void {
-    const { sprites, particles } = this.#tools;
+    const { track, particles } = this.#tools;
     const { x, y, vx, vy } = pose;
     const cos = Math.cos(pose.headingRad);
     const sin = Math.sin(pose.headingRad);
     const tailX = x + cos * TAIL_X;
     const tailY = y + sin * TAIL_X;
+    particles.over(pose.segment);
     this.#scrub(pose, cos, sin, elapsedS);
-    if (pose.brake > 0) sprites.at(tailX - 0.1 * cos, tailY - 0.1 * sin, 0.33, 0.3).glow(0xff2010, 0.9);
+    const { slopeX, slopeY } = surfaceAt(track, tailX, tailY, pose.segment, this.#surface);
+    if (pose.brake > 0) this.#spriteAbove(tailX - 0.1 * cos, tailY - 0.1 * sin, 0.33, 0.3).glow(0xff2010, 0.9);
     if (pose.flags & BOOSTING) {
       const flameM = 0.9 + 0.5 * Math.random();
-      sprites.at(tailX, tailY, 0.56, 0.32).streak(-cos * flameM, -sin * flameM, 0, 0x2f6bff, 1.3);
-      sprites.at(tailX, tailY, 0.56, 0.13).streak(-0.6 * cos * flameM, -0.6 * sin * flameM, 0, 0xc8f0ff, 2.2);
+      const riseM = -(slopeX * cos + slopeY * sin) * flameM;
+      this.#spriteAbove(tailX, tailY, 0.56, 0.32).streak(-cos * flameM, -sin * flameM, riseM, 0x2f6bff, 1.3);
+      this.#spriteAbove(tailX, tailY, 0.56, 0.13).streak(
+        -0.6 * cos * flameM,
+        -0.6 * sin * flameM,
+        0.6 * riseM,
+        0xc8f0ff,
+        2.2,
+      );
     }
     const bottoming = ramp(speedOf(pose), BOTTOMING_MPS, BOTTOMING_MPS + 25);
     particles.emit(FLOOR_SPARK, 70 * bottoming * elapsedS, tailX, tailY, 0.05, 0.88 * vx, 0.88 * vy);
@@ -110,7 +121,14 @@ export class CarEffects {
     const leftM = 3.4 * Math.cos(aroundRad);
     const x = pose.x + 0.22 * pose.vx - Math.sin(pose.headingRad) * leftM;
     const y = pose.y + 0.22 * pose.vy + Math.cos(pose.headingRad) * leftM;
+    this.#tools.particles.over(pose.segment);
     this.#tools.particles.emit(RUSHING_AIR, 50 * elapsedS, x, y, 0.4 + 3.6 * Math.sin(aroundRad), 0, 0);
+  }
+
+  /** Begins a sprite `upM` out of the surface that was last read, so that it tilts with the car. */
+  #spriteAbove(x: number, y: number, upM: number, radiusM: number): Sprites {
+    const { heightM, slopeX, slopeY } = this.#surface;
+    return this.#tools.sprites.at(x - slopeX * upM, y - slopeY * upM, heightM + upM, radiusM);
   }
 
   #scrub(pose: Pose, cos: number, sin: number, elapsedS: number): void {
@@ -127,7 +145,7 @@ export class CarEffects {
 
       if (tyre.marking && strength > 0) {
         if (length(x - tyre.x, y - tyre.y) < MARK_M) continue;
-        skidMarks.lay(tyre.x, tyre.y, x, y, 0.6 * strength);
+        skidMarks.lay(tyre.x, tyre.y, x, y, 0.6 * strength, surfaceAt(track, x, y, segment, this.#surface));
       }
       tyre.marking = strength > 0;
       tyre.x = x;

@@ -19,7 +19,7 @@ const RANGE_M = 220;
 
 /** All that glows, flies or is left on the road. */
 export class Effects {
-  readonly particles = new Particles();
+  readonly particles: Particles;
   readonly #sprites: Sprites;
   readonly #skidMarks: SkidMarks;
   readonly #arcade: Arcade;
@@ -27,12 +27,13 @@ export class Effects {
   readonly #startLights: readonly Point[];
 
   constructor(stage: Stage, site: Site, models: Models, paints: readonly number[]) {
-    const { particles } = this;
+    const particles = new Particles(site.track);
     const sprites = new Sprites(stage);
     const skidMarks = new SkidMarks(stage);
+    this.particles = particles;
     this.#sprites = sprites;
     this.#skidMarks = skidMarks;
-    this.#arcade = new Arcade(models, paints);
+    this.#arcade = new Arcade(site.track, models, paints);
     this.#cars = paints.map(
       () => new CarEffects({ track: site.track, mood: stage.mood, sprites, particles, skidMarks }),
     );

@@ -22,7 +22,8 @@ const CARRIED = 0.85;
 
 /** Sets off the sparks and blasts of the impacts that began in this frame. */
 export function showImpacts({ impacts, cars }: Frame, particles: Particles): void {
-  for (const { kind, slot, x, y, strength } of impacts) {
+  for (const { kind, slot, x, y, strength, segment = 0 } of impacts) {
+    particles.over(slot < 0 ? segment : cars[slot].segment);
     if (kind === 'blast') {
       particles.emit(SOOT, 8, x, y, 0.8, 0, 0);
       particles.emit(FIRE, 14, x, y, 0.6, 0, 0);

@@ -1,9 +1,10 @@
+import type { Surface } from '../../../shared/racing/track/surface.ts';
 import { Batch, square } from '../batch.ts';
 import { BLENDED, type Stage } from '../stage.ts';
 
 const CAPACITY = 2400;
-/** From x and y, to x and y, and darkness. */
-const STRIDE = 5;
+/** From x and y, to x and y, darkness, and the surface's height and two slopes. */
+const STRIDE = 8;
 const RANGE_M = 130;
 
 const SHADERS = {
@@ -12,7 +13,7 @@ const SHADERS = {
     varying vec2 vMark;
     void main() {
       vMark = vec2(position.y, shade.x);
-      gl_Position = projectStroke(ends, 0.22);
+      gl_Position = projectStroke(ends, shade.yzw, 0.22);
     }`,
   fragmentShader: `
     varying vec2 vMark;
@@ -37,13 +38,16 @@ export class SkidMarks {
     });
   }
 
-  lay(fromX: number, fromY: number, toX: number, toY: number, darkness: number): void {
+  lay(fromX: number, fromY: number, toX: number, toY: number, darkness: number, surface: Surface): void {
     const at = (this.#laid++ % CAPACITY) * STRIDE;
     this.#marks[at] = fromX;
     this.#marks[at + 1] = fromY;
     this.#marks[at + 2] = toX;
     this.#marks[at + 3] = toY;
     this.#marks[at + 4] = darkness;
+    this.#marks[at + 5] = surface.heightM;
+    this.#marks[at + 6] = surface.slopeX;
+    this.#marks[at + 7] = surface.slopeY;
   }
 
   clear(): void {
@@ -58,7 +62,12 @@ export class SkidMarks {
       const awayM = Math.max(Math.abs(marks[at] - nearX), Math.abs(marks[at + 1] - nearY));
       if (awayM > RANGE_M) continue;
       this.#batch.put(marks[at], marks[at + 1], marks[at + 2], marks[at + 3]);
-      this.#batch.put(marks[at + 4] * Math.min(3 - (3 * awayM) / RANGE_M, 1), 0, 0, 0);
+      this.#batch.put(
+        marks[at + 4] * Math.min(3 - (3 * awayM) / RANGE_M, 1),
+        marks[at + 5],
+        marks[at + 6],
+        marks[at + 7],
+      );
     }
     this.#batch.show();
   }

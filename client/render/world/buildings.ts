@@ -20,7 +20,10 @@ const BLOCK_DEPTH_M = 14;
 const STANDS_AT_CORNERS = 0.6;
 const HEADROOM_M = 6.4;
 const BANNER_M = 2.3;
-const BRIDGE_EVERY_M = 620;
+/** A block's floor is level with the road. It is left out where the land falls or rises from there by more than this. */
+const TALLEST_PLINTH_M = 13;
+const DEEPEST_CUT_M = 2;
+const BANNER_EVERY_M = 620;
 const MAST_EVERY_M = 55;
 /** Past the line, so that the car on pole has the lights in view. */
 const GANTRY_AT_M = 14;
@@ -45,8 +48,8 @@ export function buildBuildings(site: Site, random: Random, built: Plots): void {
       if (shape) (side > 0 ? buildGarage : buildStand)(shape, random);
     }
   }
-  for (let alongM = BRIDGE_EVERY_M / 1.5; alongM < lengthM - BRIDGE_EVERY_M / 2; alongM += BRIDGE_EVERY_M) {
-    buildBridge(site, site.nodesIn(alongM), SIGNS.slogans[random.below(SIGNS.slogans.length)], built);
+  for (let alongM = BANNER_EVERY_M / 1.5; alongM < lengthM - BANNER_EVERY_M / 2; alongM += BANNER_EVERY_M) {
+    buildBanner(site, site.nodesIn(alongM), SIGNS.slogans[random.below(SIGNS.slogans.length)], built);
   }
   for (let mast = 0; mast * MAST_EVERY_M < lengthM; mast++) {
     buildMast(site, site.nodesIn(mast * MAST_EVERY_M), SIDES[mast % 2], random, built);
@@ -59,10 +62,15 @@ export function startLightPoints(site: Site): Point[] {
   const [backX, backY] = [-0.8 * site.track.tangentX[node], -0.8 * site.track.tangentY[node]];
   return Array.from({ length: START_LIGHTS }, (_, light) => {
     const [x, y] = site.beside(node, ((START_LIGHTS - 1) / 2 - light) * LIGHT_PITCH_M);
-    return [x + backX, y + backY, LIGHT_Z];
+    return [x + backX, y + backY, spanBaseM(site, node) + LIGHT_Z];
   });
 }
 
+/** What spans the road is level, and clears its higher side. */
+const spanBaseM = (site: Site, node: number) => Math.max(...SIDES.map((side) => site.behindWall(node, side, 0)[2]));
+/** Where the land is, counted up from an origin at `originM`. */
+const landFromM = (site: Site, point: Point, originM: number) =>
+  site.onLand(point)[2] - originM - (site.terrain ? 0.3 : 0);
 const awayRad = (site: Site, node: number, side: Side) => site.headingRad(node) + (side > 0 ? 0 : Math.PI);
 const anyPaint = (random: Random) => paintOf({ colour: random.below(COLOURS.length / 2) });
 
@@ -72,16 +80,19 @@ function buildGantry(site: Site, built: Plots): void {
   shape.paint(0x101114).box([-0.5, -halfM, LIGHT_Z - 0.72], [0.2, halfM, HEADROOM_M + 0.1]);
 }
 
-function buildBridge(site: Site, node: number, banner: Patch, built: Plots): void {
+function buildBanner(site: Site, node: number, banner: Patch, built: Plots): void {
+  if (site.isAtBridge(node)) return;
   if (SIDES.every((side) => site.isFree(site.behindWall(node, side, 1.6), 1))) buildSpan(site, node, banner, 16, built);
 }
 
 function buildSpan(site: Site, node: number, banner: Patch, bannerM: number, built: Plots): Shape {
   const [leftM, rightM] = SIDES.map((side) => side * (site.wallM(node, side) + 1.6));
   const legs = [leftM, rightM].filter((offsetM) => site.claim([site.beside(node, offsetM)], 1));
-  const shape = built.at(site.beside(node, 0), site.headingRad(node)).paint(STEEL);
+  const [middleX, middleY] = site.beside(node, 0);
+  const baseM = spanBaseM(site, node);
+  const shape = built.at([middleX, middleY, baseM], site.headingRad(node)).paint(STEEL);
   const top = HEADROOM_M + BANNER_M;
-  for (const y of legs) shape.box([-0.5, y - 0.5, 0], [0.5, y + 0.5, top]);
+  for (const y of legs) shape.box([-0.5, y - 0.5, landFromM(site, site.beside(node, y), baseM)], [0.5, y + 0.5, top]);
   for (const z of [HEADROOM_M + 0.2, top - 0.5]) shape.box([-0.25, rightM, z], [0.25, leftM, z + 0.3]);
   const braces = Math.round((leftM - rightM) / 1.7);
   const joint = (index: number): Point => [
@@ -100,22 +111,26 @@ function buildSpan(site: Site, node: number, banner: Patch, bannerM: number, bui
 
 function buildBoard(site: Site, node: number, side: Side, board: Patch, built: Plots): void {
   const foot = site.behindWall(node, side, 2.4);
-  if (!site.claim([foot], 1.9)) return;
+  if (site.isAtBridge(node) || !site.claim([foot], 1.9)) return;
   const shape = built.at(foot, site.headingRad(node));
-  shape.paint(STEEL).box([0.05, -0.15, 0], [0.2, 0.15, 1.6]).box([0.05, -1.85, 1.5], [0.2, 1.85, 4.2]);
+  shape
+    .paint(STEEL)
+    .box([0.05, -0.15, landFromM(site, foot, foot[2])], [0.2, 0.15, 1.6])
+    .box([0.05, -1.85, 1.5], [0.2, 1.85, 4.2]);
   shape.paint(WHITE).panel([-0.1, 1.75, 1.6], [-0.1, -1.75, 1.6], 2.5, board);
 }
 
 /** Floodlights and flags by turns. Whatever stands close to the road shows the speed. */
 function buildMast(site: Site, node: number, side: Side, random: Random, built: Plots): void {
   const foot = site.behindWall(node, side, 1.8);
-  if (!site.isFree(foot, 1.2)) return;
+  if (site.isAtBridge(node) || !site.isFree(foot, 1.2)) return;
+  const root: Point = [0, 0, landFromM(site, foot, foot[2])];
   const shape = built.at(foot, awayRad(site, node, side)).paint(CONCRETE);
   if (random.chance(0.5)) {
-    shape.strut([0, 0, 0], [0, 0, 7.5], 0.1);
+    shape.strut(root, [0, 0, 7.5], 0.1);
     shape.paint(anyPaint(random)).box([-0.02, 0.08, 3.2], [0.02, 1.15, 7.4]);
   } else {
-    shape.strut([0, 0, 0], [0, 0, 11], 0.18).strut([0, 0, 11], [0, -2.6, 11.8], 0.12);
+    shape.strut(root, [0, 0, 11], 0.18).strut([0, 0, 11], [0, -2.6, 11.8], 0.12);
     shape.paint(STEEL).box([-0.35, -3.6, 11.7], [0.35, -2.4, 11.95]);
   }
 }
@@ -125,7 +140,7 @@ function claimBlock(site: Site, node: number, side: Side, built: Plots): Shape |
   const headingRad = awayRad(site, node, side);
   const [cos, sin] = [Math.cos(headingRad), Math.sin(headingRad)];
   for (const setBackM of [4, 8, 14]) {
-    const [x, y] = site.behindWall(node, side, setBackM);
+    const [x, y, floorM] = site.behindWall(node, side, setBackM);
     const at = (alongM: number, outM: number): Point => [
       x + alongM * cos - outM * sin,
       y + alongM * sin + outM * cos,
@@ -133,9 +148,12 @@ function claimBlock(site: Site, node: number, side: Side, built: Plots): Shape |
     ];
     const corners = [-1, 1].flatMap((end) => [0, BLOCK_DEPTH_M].map((outM) => at((end * BLOCK_M) / 2, outM)));
     const middles = [-1, 0, 1].map((third) => at(third * (BLOCK_M / 2 - BLOCK_DEPTH_M / 2), BLOCK_DEPTH_M / 2));
-    if (corners.every((corner) => site.isFree(corner, 0.8)) && site.claim(middles, BLOCK_DEPTH_M / 2)) {
-      return built.at([x, y, 0], headingRad);
-    }
+    const plinthM = floorM - site.lowestLandM([...corners, ...middles, [x, y, 0]]);
+    const isBuried = corners.some((corner) => site.onLand(corner)[2] > floorM + DEEPEST_CUT_M);
+    if (plinthM > TALLEST_PLINTH_M || isBuried || !corners.every((corner) => site.isFree(corner, 0.8))) continue;
+    if (!site.claim(middles, BLOCK_DEPTH_M / 2)) continue;
+    const shape = built.at([x, y, floorM], headingRad).paint(CONCRETE);
+    return plinthM > 0 ? shape.box([-BLOCK_M / 2, 0, -plinthM - 1], [BLOCK_M / 2, BLOCK_DEPTH_M, 0]) : shape;
   }
   return null;
 }

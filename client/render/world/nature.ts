@@ -11,6 +11,9 @@ const BARK = 0x5d4330;
 const NEEDLES = [0x1f5233, 0x2b6338];
 /** No plant reaches further than this from its foot, at scale 1. */
 const PLANT_RADIUS_M = 4.6;
+/** A plant stands as low as the land within this reach of it, and is left out where that would bury it this deep. */
+const ROOTS_M = 2;
+const DEEPEST_ROOT_M = 1;
 const VARIANTS = 14;
 /** Plants stand up to this far behind the wall, most of them near it. */
 const WOODS_DEPTH_M = 130;
@@ -68,12 +71,12 @@ const GROWERS: Record<Plant, (shape: Shape, random: Random, leaves: number) => v
   },
 };
 
-/** Hills, then plants in no order, so that drawing only the first part of a plot thins it evenly. */
+/** Hills, if the land has none of its own, then plants in no order, so that drawing only the first part of a plot thins it evenly. */
 export function buildNature(site: Site, random: Random, mood: Mood, grown: Plots): void {
   const { segments, lengthM } = site.track;
   const anywhere = (beyondM: number) => site.behindWall(random.below(segments), SIDES[random.below(2)], beyondM);
 
-  for (let hill = 0; hill < lengthM / HILL_EVERY_M; hill++) {
+  for (let hill = 0; !site.terrain && hill < lengthM / HILL_EVERY_M; hill++) {
     const radiusM = random.between(50, 130);
     const foot = anywhere(radiusM + random.between(40, 200));
     if (!site.claim([foot], 0.85 * radiusM)) continue;
@@ -99,8 +102,11 @@ export function buildNature(site: Site, random: Random, mood: Mood, grown: Plots
     const scale = random.between(0.8, 1.5);
     const foot = anywhere(PLANT_RADIUS_M * scale + 2 + WOODS_DEPTH_M * random.next() ** 2);
     const wooded = woods(foot[0] / WOODS_TILE_M, foot[1] / WOODS_TILE_M) > random.between(0.15, 0.55);
-    if (wooded && site.isFree(foot, PLANT_RADIUS_M * scale)) {
-      grown.at(foot, random.between(0, TAU), scale).stamp(variants[random.below(VARIANTS)]);
-    }
+    if (!wooded || !site.isFree(foot, PLANT_RADIUS_M * scale)) continue;
+    const rootM = site.lowestLandM(
+      ring(4, (x, y) => [foot[0] + ROOTS_M * scale * x, foot[1] + ROOTS_M * scale * y, 0]),
+    );
+    if (site.onLand(foot)[2] - rootM > DEEPEST_ROOT_M * scale) continue;
+    grown.at([foot[0], foot[1], rootM], random.between(0, TAU), scale).stamp(variants[random.below(VARIANTS)]);
   }
 }

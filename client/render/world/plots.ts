@@ -1,4 +1,4 @@
-import { type Point, Shape } from '../shape.ts';
+import { ORIGIN, type Point, Shape } from '../shape.ts';
 
 /** Larger plots cost fewer draw calls, and smaller ones leave out more of what can't be seen. */
 const PLOT_M = 320;
@@ -12,12 +12,12 @@ export class Plots {
     const key = `${Math.round(x / PLOT_M)} ${Math.round(y / PLOT_M)}`;
     const shape = this.#shapes.get(key) ?? new Shape();
     this.#shapes.set(key, shape);
-    return shape.at(0, 0);
+    return shape.at(ORIGIN);
   }
 
   /** The shape to build into, with its origin at the point. */
   at(point: Point, headingRad: number, scale = 1): Shape {
-    return this.near(point).at(point[0], point[1], headingRad, scale);
+    return this.near(point).at(point, headingRad, scale);
   }
 
   shapes(): Shape[] {

@@ -1,9 +1,11 @@
 // The road is two ribbons, tarmac over verge. Lines and kerbs are worked out for each pixel, not built, so that their
 // edges stay smooth with no antialiasing.
 import { BufferGeometry, DoubleSide, Float32BufferAttribute } from 'three';
+import { lerp } from '../../../shared/math/scalar.ts';
 import { racingLine } from '../../../shared/racing/bots/racing-line.ts';
 import { createGrid } from '../../../shared/racing/sim/placement.ts';
 import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
+import type { Spot } from '../../../shared/racing/track/track.ts';
 import { ramp } from '../easing.ts';
 import { type Point, Shape, SIDES, type Side } from '../shape.ts';
 import { glslColour, PLAIN, type Stage } from '../stage.ts';
@@ -16,6 +18,8 @@ const GRAVEL_RADIUS_M = 170;
 /** On a straight, one slice of ribbon spans this much. */
 const STRAIGHT_SLICE_M = 10;
 const STRAIGHT_RADIUS_M = 900;
+/** A road whose bank changes is twisted, and is cut lengthwise so that its triangles stay within a tyre's tread of it. */
+const HILLY_LANES = 4;
 
 /** A vertex on the ground, and four numbers for the ribbon's shader. */
 type RibbonVertex = readonly [Point, number, number, number, number];
@@ -27,7 +31,7 @@ const RIBBON_VERTEX = (layer: string) => `
   void main() {
     vRibbon = ribbon;
     vGround = vec3(position.xy, min(hazeAt(position), 0.75));
-    gl_Position = projectLayer(position, ${layer});
+    gl_Position = projectRoad(position, ${layer}, 0.0);
   }`;
 
 const RIBBON_FRAGMENT = `
@@ -45,7 +49,7 @@ export function addRoad(stage: Stage, site: Site, cars: number): void {
 }
 
 function sliceNodes({ track }: Site): number[] {
-  const stride = Math.max(Math.round(STRAIGHT_SLICE_M / track.segmentM), 1);
+  const stride = track.relief ? 1 : Math.max(Math.round(STRAIGHT_SLICE_M / track.segmentM), 1);
   const nodes = Array.from({ length: track.segments }, (_, node) => node);
   const needed = (node: number) => node % stride === 0 || Math.abs(track.curvature[node]) > 1 / STRAIGHT_RADIUS_M;
   return [...nodes.filter(needed), track.segments];
@@ -70,15 +74,17 @@ function ribbons(strips: readonly (readonly RibbonVertex[])[]): BufferGeometry {
 
 function addTarmac(stage: Stage, site: Site, nodes: readonly number[]): void {
   const line = racingLine(site.track);
-  const strip = nodes.flatMap((node) =>
-    SIDES.map((side): RibbonVertex => {
-      const offsetM = side * site.edgeM(node, side);
-      const point = site.beside(node, offsetM);
-      const painted = site.isOnOtherRoad(point, node) ? 0 : 1;
-      const fromLineM = offsetM - line.offsetM[site.wrap(node)];
-      return [point, site.edgeM(node, 1) - offsetM, site.edgeM(node, -1) + offsetM, fromLineM, painted];
-    }),
-  );
+  const lanes = site.track.relief ? HILLY_LANES : 1;
+  const strip = (lane: number) =>
+    nodes.flatMap((node) =>
+      [lane, lane + 1].map((edge): RibbonVertex => {
+        const offsetM = lerp(site.edgeM(node, 1), -site.edgeM(node, -1), edge / lanes);
+        const point = site.beside(node, offsetM);
+        const painted = site.isOnOtherRoad(point, node) ? 0 : 1;
+        const fromLineM = offsetM - line.offsetM[site.wrap(node)];
+        return [point, site.edgeM(node, 1) - offsetM, site.edgeM(node, -1) + offsetM, fromLineM, painted];
+      }),
+    );
   const material = stage.material({
     side: DoubleSide,
     vertexShader: RIBBON_VERTEX('TARMAC'),
@@ -93,7 +99,7 @@ function addTarmac(stage: Stage, site: Site, nodes: readonly number[]): void {
         gl_FragColor = vec4(mix(colour * DAYLIGHT, HORIZON, vGround.z), 1.0);
       }`,
   });
-  stage.add('tarmac', ribbons([strip]), material);
+  stage.add('tarmac', ribbons(Array.from({ length: lanes }, (_, lane) => strip(lane))), material);
 }
 
 /** The tightest turn toward `side`, in 1/m, from `behindM` before a node to `aheadM` after it. */
@@ -151,29 +157,28 @@ function addVerges(stage: Stage, site: Site, nodes: readonly number[]): void {
 function addMarkings(stage: Stage, site: Site, cars: number): void {
   const { track } = site;
   const shape = new Shape();
-  const patch = (x: number, y: number, lengthM: number, widthM: number) =>
-    shape.face([
-      [x, y, 0],
-      [x + lengthM, y, 0],
-      [x + lengthM, y + widthM, 0],
-      [x, y + widthM, 0],
-    ]);
+  /** A rectangle that begins `x` ahead of `from`, and `y` to its left. */
+  const patch = (from: Spot & { segment: number }, x: number, y: number, lengthM: number, widthM: number) => {
+    const [cos, sin] = [Math.cos(from.headingRad), Math.sin(from.headingRad)];
+    const at = (aheadM: number, leftM: number) =>
+      site.onRoad(from.x + aheadM * cos - leftM * sin, from.y + aheadM * sin + leftM * cos, from.segment);
+    shape.face([at(x, y), at(x + lengthM, y), at(x + lengthM, y + widthM), at(x, y + widthM)]);
+  };
   const squares = Math.round((track.leftM[0] + track.rightM[0]) / 0.7);
   const squareM = (track.leftM[0] + track.rightM[0]) / squares;
-  shape.at(track.x[0], track.y[0], site.headingRad(0));
+  const line = { x: track.x[0], y: track.y[0], headingRad: site.headingRad(0), segment: 0 };
   for (let row = 0; row < 3; row++) {
     for (let column = 0; column < squares; column++) {
       shape.paint((row + column) % 2 ? 0x1a1a1c : 0xe6e6e6);
-      patch(row * squareM, column * squareM - track.rightM[0], squareM, squareM);
+      patch(line, row * squareM, column * squareM - track.rightM[0], squareM, squareM);
     }
   }
   const grid = createGrid(track, cars, 0);
   shape.paint(0xdcdcdc);
   for (let slot = 0; slot < cars; slot++) {
-    const { x, y, headingRad } = readPose(grid, slot, createPose());
-    shape.at(x, y, headingRad);
-    patch(3.1, -1.4, 0.3, 2.8);
-    for (const y of [-1.4, 1.26]) patch(1.3, y, 1.8, 0.14);
+    const car = readPose(grid, slot, createPose());
+    patch(car, 3.1, -1.4, 0.3, 2.8);
+    for (const y of [-1.4, 1.26]) patch(car, 1.3, y, 1.8, 0.14);
   }
   const material = stage.material({
     vertexShader: `
@@ -181,7 +186,7 @@ function addMarkings(stage: Stage, site: Site, cars: number): void {
       varying vec3 vColour;
       void main() {
         vColour = mix(tint * DAYLIGHT, HORIZON, hazeAt(position));
-        gl_Position = projectLayer(position, MARKINGS);
+        gl_Position = projectRoad(position, MARKINGS, 0.015);
       }`,
     fragmentShader: PLAIN,
   });

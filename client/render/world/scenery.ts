@@ -4,9 +4,11 @@ import type { Mood } from '../mood.ts';
 import type { Detail } from '../quality.ts';
 import { BLENDED, type Pass, SHADOW, type Stage } from '../stage.ts';
 import { buildBarriers } from './barriers.ts';
+import { bridgedSegments, buildBridges } from './bridges.ts';
 import { buildBuildings } from './buildings.ts';
 import { buildNature } from './nature.ts';
 import { Plots } from './plots.ts';
+import { groundUnder, shadowOf } from './shadows.ts';
 import { paintSigns, SIGNS_SIZE } from './signs.ts';
 import type { Site } from './site.ts';
 
@@ -16,28 +18,33 @@ const TRIMMINGS_M = 260;
 /** All that stands beside the road, by material. */
 export function buildScenery(site: Site, random: Random, mood: Mood) {
   const [built, grown, fences] = [new Plots(), new Plots(), new Plots()];
-  buildBarriers(site, random, built, fences);
+  const bridged = bridgedSegments(site);
+  buildBarriers(site, bridged, random, built, fences);
+  buildBridges(site, bridged, built);
   buildBuildings(site, random, built);
   buildNature(site, random, mood, grown);
   const geometries = (plots: Plots) => plots.shapes().map((shape) => shape.geometry());
-  return { built: geometries(built), grown: geometries(grown), fences: geometries(fences) };
+  const standing = (plots: Plots) =>
+    geometries(plots).map((geometry) => geometry.setAttribute('groundM', groundUnder(geometry, site)));
+  return { built: standing(built), grown: standing(grown), fences: geometries(fences) };
 }
 
 const STANDING_VERTEX = `
   uniform float rangeM;
   attribute vec3 tint;
+  attribute float groundM;
   varying vec4 vColour;
   varying vec2 vUv;
   void main() {
     // Things rise from the ground as they come into range, where they would otherwise pop up.
     float risen = 1.0 - smoothstep(0.75 * rangeM, rangeM, distance(position, cameraPosition));
     float haze = hazeAt(position);
-    vec3 light = lightOn(normal) * min(0.86 + 0.03 * position.z, 1.08);
+    vec3 light = lightOn(normal) * min(0.86 + 0.03 * (position.z - groundM), 1.08);
     // A sign must be readable from its shaded side too.
     if (uv.y > 0.0) light = mix(light, DAYLIGHT, 0.6);
     vColour = vec4(tint * light * (1.0 - haze), haze);
     vUv = uv;
-    gl_Position = project(vec3(position.xy, position.z * risen));
+    gl_Position = project(vec3(position.xy, mix(groundM, position.z, risen)));
   }`;
 
 const standingFragment = (colour: string) => `
@@ -52,7 +59,7 @@ const SHADOW_VERTEX = `
   varying float vShade;
   void main() {
     vShade = 0.85 * ${NEARNESS};
-    gl_Position = projectShadow(position);
+    gl_Position = projectDecal(position);
   }`;
 
 const FENCE = {
@@ -80,12 +87,13 @@ export class Scenery {
     this.#stage = stage;
     const { built, grown, fences } = buildScenery(site, random, stage.mood);
     this.#plants = grown;
+    const shadows = [...built, ...grown].map((geometry) => shadowOf(geometry, site, stage.mood));
     const signs = stage.picture(SIGNS_SIZE, SIGNS_SIZE, (pen) => paintSigns(pen, site.track.source.title));
     const standing = (colour: string) =>
       stage.material({ vertexShader: STANDING_VERTEX, fragmentShader: standingFragment(colour) }, signs);
     this.#add('scenery', built, standing('vColour.rgb * texture2D(picture, vUv).rgb'));
     this.#add('scenery', grown, standing('vColour.rgb'));
-    this.#add('shadows', [...built, ...grown], stage.material({ ...SHADOW, vertexShader: SHADOW_VERTEX }));
+    this.#add('shadows', shadows, stage.material({ ...SHADOW, vertexShader: SHADOW_VERTEX }));
     this.#add('fences', fences, stage.material({ ...BLENDED, ...FENCE }));
   }
 

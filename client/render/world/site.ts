@@ -1,13 +1,18 @@
-import { length } from '../../../shared/math/scalar.ts';
+import { clamp, length } from '../../../shared/math/scalar.ts';
 import { nodeAt, segmentsAhead } from '../../../shared/racing/track/place.ts';
+import { createSurface, surfaceAt } from '../../../shared/racing/track/surface.ts';
 import type { Track } from '../../../shared/racing/track/track.ts';
 import type { Point, Side } from '../shape.ts';
+import { Terrain } from './terrain.ts';
 
 const CELL_M = 48;
 /** Two nodes this far apart along the lap belong to different stretches of road. */
 const OTHER_ROAD_M = 120;
 /** Where two stretches share a wall, neither counts as standing in the other. */
 const SHARED_WALL_M = 0.8;
+/** A point that is this far behind a wall, or this far under the surface, still stands on the road. */
+const BARRIER_M = 0.5;
+const ON_ROAD_M = 0.1;
 
 const cellOf = (metres: number) => Math.floor(metres / CELL_M);
 const keyOf = (column: number, row: number) => column * 4096 + row;
@@ -15,6 +20,9 @@ const keyOf = (column: number, row: number) => column * 4096 + row;
 /** The land that a circuit is built on: where its road runs, and what is still free. Nodes wrap round the lap. */
 export class Site {
   readonly track: Track;
+  /** Null round a flat track, which lies on the plain. */
+  readonly terrain: Terrain | null;
+  readonly #surface = createSurface();
   readonly #cells = new Map<number, number[]>();
   readonly #widestM: number;
   readonly #claims: { x: number; y: number; radiusM: number }[] = [];
@@ -26,6 +34,7 @@ export class Site {
       const key = keyOf(cellOf(track.x[node]), cellOf(track.y[node]));
       if (!this.#cells.get(key)?.push(node)) this.#cells.set(key, [node]);
     }
+    this.terrain = track.relief && new Terrain(track, track.relief);
   }
 
   wrap(node: number): number {
@@ -49,14 +58,51 @@ export class Site {
     return (side > 0 ? this.track.leftWallM : this.track.rightWallM)[this.wrap(node)];
   }
 
-  beside(node: number, offsetM: number, z = 0): Point {
-    const { x, y, tangentX, tangentY } = this.track;
+  /** A point `upM` above the road, or beyond a wall, above the wall's foot. */
+  beside(node: number, offsetM: number, upM = 0): Point {
+    const { x, y, tangentX, tangentY, leftWallM, rightWallM, relief } = this.track;
     const at = this.wrap(node);
-    return [x[at] - tangentY[at] * offsetM, y[at] + tangentX[at] * offsetM, z];
+    const acrossM = clamp(offsetM, -rightWallM[at], leftWallM[at]);
+    const roadM = relief ? relief.heightM[at] + relief.crossSlope[at] * acrossM : 0;
+    return [x[at] - tangentY[at] * offsetM, y[at] + tangentX[at] * offsetM, roadM + upM];
   }
 
-  behindWall(node: number, side: Side, beyondM: number, z = 0): Point {
-    return this.beside(node, side * (this.wallM(node, side) + beyondM), z);
+  behindWall(node: number, side: Side, beyondM: number, upM = 0): Point {
+    return this.beside(node, side * (this.wallM(node, side) + beyondM), upM);
+  }
+
+  /** The point of the road at (x, y), on the stretch that `node` belongs to. */
+  onRoad(x: number, y: number, node: number): Point {
+    return [x, y, surfaceAt(this.track, x, y, node, this.#surface).heightM];
+  }
+
+  /** The point of the land that is above or below this one. */
+  onLand([x, y]: Point): Point {
+    return [x, y, this.terrain?.heightM(x, y) ?? 0];
+  }
+
+  lowestLandM(points: readonly Point[]): number {
+    return Math.min(...points.map((point) => this.onLand(point)[2]));
+  }
+
+  /** The height of what a thing would fall on from a point: a road, or else the land. */
+  groundBelowM(x: number, y: number, z: number): number {
+    let groundM = this.terrain?.heightM(x, y) ?? 0;
+    this.#anyNode(x, y, 0, (node, alongM, offsetM) => {
+      if (this.#isInSlice(node, alongM, offsetM, BARRIER_M)) {
+        const roadM = this.onRoad(x, y, node)[2];
+        if (roadM < z + ON_ROAD_M) groundM = Math.max(groundM, roadM);
+      }
+      return false;
+    });
+    return groundM;
+  }
+
+  /** Whether a node is on a bridge, under one, or close to either. */
+  isAtBridge(node: number): boolean {
+    return (this.track.relief?.bridges ?? []).some(({ over, under, reach }) =>
+      [over, under].some((centre) => Math.abs(segmentsAhead(this.track, centre, this.wrap(node))) <= 2 * reach),
+    );
   }
 
   /** Whether a circle lies outside all the walls, and off all that has been claimed. */
@@ -75,16 +121,20 @@ export class Site {
     return true;
   }
 
-  /** Whether a point that belongs to `node` lies between the walls of another stretch, as at a crossing. */
+  /** Whether a point that belongs to `node` lies between the walls of another stretch, as at a level crossing. */
   isOnOtherRoad([x, y]: Point, node: number): boolean {
+    if (this.track.relief) return false;
     return this.#anyNode(x, y, 0, (other, alongM, offsetM) => {
       const apart = Math.abs(segmentsAhead(this.track, this.wrap(node), other));
-      return (
-        apart * this.track.segmentM > OTHER_ROAD_M &&
-        Math.abs(alongM) <= this.#halfSliceM(other, offsetM) &&
-        Math.abs(offsetM) < this.wallM(other, offsetM > 0 ? 1 : -1) - SHARED_WALL_M
-      );
+      return apart * this.track.segmentM > OTHER_ROAD_M && this.#isInSlice(other, alongM, offsetM, -SHARED_WALL_M);
     });
+  }
+
+  #isInSlice(node: number, alongM: number, offsetM: number, beyondWallM: number): boolean {
+    return (
+      Math.abs(alongM) <= this.#halfSliceM(node, offsetM) &&
+      Math.abs(offsetM) < this.wallM(node, offsetM > 0 ? 1 : -1) + beyondWallM
+    );
   }
 
   /** Each node stands for a slice across the road, which fans out on the outside of a bend. */

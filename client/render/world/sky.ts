@@ -108,7 +108,9 @@ function addPlain(stage: Stage): void {
     vertexShader: `
       varying vec3 vGround;
       void main() {
-        vec3 world = vec3(cameraPosition.xy + position.xy, 0.0);
+        // The rim rises with the eye, so that from a hilltop too the plain meets the mountains.
+        float rimM = length(position.xy) > 3000.0 ? max(cameraPosition.z - 8.0, 0.0) : 0.0;
+        vec3 world = vec3(cameraPosition.xy + position.xy, rimM);
         vGround = vec3(world.xy, min(hazeAt(world), 0.75));
         gl_Position = projectLayer(world, GROUND);
       }`,

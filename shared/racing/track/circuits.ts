@@ -60,25 +60,25 @@ const switchback: TrackSource = {
 };
 
 /** Up through the woods to a blind summit, and down again to brake on the slope. */
-export const highlands: TrackSource = {
+const highlands: TrackSource = {
   name: 'highlands',
   title: 'Highland Pass',
   points: layOut(16, [
     [260, 0, 70, 0, 6],
-    [330, 190, 90, 14, 4],
-    [500, 300, 55, 29, 8],
-    [400, 480, 70, 44, 0],
-    [190, 400, 110, 36, 6],
-    [10, 520, 80, 50, 0],
-    [-250, 470, 42, 34, 10],
-    [-130, 270, 75, 19, 5],
-    [-330, 150, 70, 8, 4],
+    [330, 190, 90, 19, 4],
+    [500, 300, 55, 39, 8],
+    [400, 480, 70, 58, 0],
+    [190, 400, 110, 46, 6],
+    [10, 520, 80, 66, 0],
+    [-250, 470, 42, 44, 10],
+    [-130, 270, 75, 24, 5],
+    [-330, 150, 70, 9, 4],
     [-270, 0, 65, 3, 5],
   ]),
 };
 
 /** Two steep ends, one tighter than the other, and a kink in the back straight: a race of slipstreams. */
-export const bowl: TrackSource = {
+const bowl: TrackSource = {
   name: 'bowl',
   title: 'Thunder Bowl',
   points: layOut(20, [
@@ -91,7 +91,7 @@ export const bowl: TrackSource = {
 };
 
 /** A figure-eight: under the bridge at full speed, round a climbing loop, and back over the top. */
-export const flyover: TrackSource = {
+const flyover: TrackSource = {
   name: 'flyover',
   title: 'Flyover Eight',
   points: layOut(16, [
@@ -105,4 +105,4 @@ export const flyover: TrackSource = {
   ]),
 };
 
-export const BUILT_IN_TRACKS: readonly TrackSource[] = [sprint, speedway, switchback];
+export const BUILT_IN_TRACKS: readonly TrackSource[] = [sprint, speedway, switchback, highlands, bowl, flyover];

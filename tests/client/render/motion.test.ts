@@ -7,6 +7,9 @@ import { adviceColour } from '../../../client/render/line-aid.ts';
 import { lightsOn } from '../../../client/render/start-lights.ts';
 import { Random } from '../../../shared/math/random.ts';
 import { createPose } from '../../../shared/racing/sim/pose.ts';
+import { spotAt } from '../../../shared/racing/track/place.ts';
+import { createSurface, surfaceAt } from '../../../shared/racing/track/surface.ts';
+import { BOWL, FLYOVER, HIGHLANDS, SPRINT } from '../../support/driving.ts';
 
 /** A car in a steady left turn of 100 m radius, at 55 m/s. */
 function circling(timeS) {
@@ -18,7 +21,7 @@ function circling(timeS) {
 const onScreen = (camera, { x, y }) => new Vector3(x, y, 0.5).project(camera.lens);
 
 function chase(hz, seconds) {
-  const [camera, motion] = [new ChaseCamera(), new CarMotion()];
+  const [camera, motion] = [new ChaseCamera(SPRINT), new CarMotion()];
   for (let frame = 0; frame <= hz * seconds; frame++) {
     camera.follow(circling(frame / hz), (1000 * frame) / hz, 1 / hz);
     motion.update(circling(frame / hz), 1 / hz);
@@ -46,7 +49,7 @@ test('uneven frames never shake the followed car against the screen', () => {
 
 test.each([0.45, 1, 1.78, 3.5])('at an aspect of %d the whole car is in view, at rest and flat out', (aspect) => {
   for (const vx of [0, 128]) {
-    const camera = new ChaseCamera();
+    const camera = new ChaseCamera(SPRINT);
     camera.lens.aspect = aspect;
     camera.follow({ ...createPose(), vx }, 0, 0);
     const rearCorner = onScreen(camera, { x: -2.6, y: 1 });
@@ -54,9 +57,31 @@ test.each([0.45, 1, 1.78, 3.5])('at an aspect of %d the whole car is in view, at
   }
 });
 
+test.each([HIGHLANDS, BOWL, FLYOVER])(
+  'round $source.name the camera clears the road and keeps the car in view',
+  (track) => {
+    const roadM = ({ x, y }, segment) => surfaceAt(track, x, y, segment, createSurface()).heightM;
+    const camera = new ChaseCamera(track);
+    const seen = { lowestM: Infinity, furthest: 0 };
+    for (let segment = 0; segment < track.segments; segment += 2) {
+      for (const turnRad of [0, 1.5, 3, 4.5]) {
+        const spot = spotAt(track, segment * track.segmentM, 3);
+        camera.lens.aspect = turnRad < 2 ? 1.78 : 0.45;
+        camera.cut();
+        camera.follow({ ...createPose(), ...spot, headingRad: spot.headingRad + turnRad, segment }, 0, 0);
+        const car = new Vector3(spot.x, spot.y, roadM(spot, segment)).project(camera.lens);
+        seen.lowestM = Math.min(seen.lowestM, camera.lens.position.z - roadM(camera.lens.position, segment));
+        seen.furthest = Math.max(seen.furthest, Math.abs(car.x), Math.abs(car.y));
+      }
+    }
+    expect(seen.lowestM).toBeGreaterThan(1.9);
+    expect(seen.furthest).toBeLessThan(0.65);
+  },
+);
+
 test('speed widens the lens, unless motion is reduced', () => {
   const fovAt = (vx, reducedMotion) => {
-    const camera = Object.assign(new ChaseCamera(), { reducedMotion });
+    const camera = Object.assign(new ChaseCamera(SPRINT), { reducedMotion });
     camera.follow({ ...createPose(), vx }, 0, 0);
     return camera.lens.fov;
   };

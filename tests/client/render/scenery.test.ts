@@ -7,6 +7,7 @@ import { Random } from '../../../shared/math/random.ts';
 import { buildTrack } from '../../../shared/racing/track/build.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
 import { createPlace, locate, spotAt, valueAt } from '../../../shared/racing/track/place.ts';
+import { HILLY_EIGHT } from '../../support/fingerprint.ts';
 
 const eight = {
   name: 'eight',
@@ -18,41 +19,46 @@ const eight = {
 };
 
 const HEADROOM_M = 4.5;
+/** What is this far under the road is hidden by it. */
+const BURIED_M = 0.2;
 const CELL_M = 12;
 const cellOf = (x, y) => Math.round(x / CELL_M) * 4096 + Math.round(y / CELL_M);
 
-/** The corners of the scenery's triangles that a car could touch, and the middles of their edges. */
-function lowPoints(geometries) {
+/** The corners of the scenery's triangles, and the middles of their edges. */
+function pointsOf(geometries) {
   const points = [];
   for (const geometry of geometries) {
     const xyz = geometry.attributes.position.array;
     const corners = geometry.index.array;
     for (let at = 0; at < corners.length; at++) {
       const [from, to] = [3 * corners[at], 3 * corners[at % 3 === 2 ? at - 2 : at + 1]];
-      if (xyz[from + 2] > HEADROOM_M) continue;
-      points.push([xyz[from], xyz[from + 1]], [(xyz[from] + xyz[to]) / 2, (xyz[from + 1] + xyz[to + 1]) / 2]);
+      const middle = (axis) => (xyz[from + axis] + xyz[to + axis]) / 2;
+      points.push([xyz[from], xyz[from + 1], xyz[from + 2]], [middle(0), middle(1), middle(2)]);
     }
   }
   return Map.groupBy(points, ([x, y]) => cellOf(x, y));
 }
 
-describe.each([...BUILT_IN_TRACKS, eight])('$name', (source) => {
+describe.each([...BUILT_IN_TRACKS, eight, { ...HILLY_EIGHT, name: 'hilly-eight' }])('$name', (source) => {
   const track = buildTrack(source);
-  const { built, grown } = buildScenery(new Site(track), new Random(1), moodOf(source.name));
-  const cells = lowPoints([...built, ...grown]);
+  const site = new Site(track);
+  const { built, grown } = buildScenery(site, new Random(1), moodOf(source.name));
+  const cells = pointsOf([...built, ...grown]);
   const nearCrossing = (node) =>
+    !track.relief &&
     track.crossings.some(({ first, second, reach }) => [first, second].some((at) => Math.abs(node - at) <= reach));
 
-  /** Where the points round a node lie across the road, for those that are level with its segment. */
+  /** Where the points that a car could touch lie across the road, for those that are level with its segment. */
   function* across(node) {
     const place = createPlace();
     const cell = cellOf(track.x[node], track.y[node]);
     for (let column = -2; column <= 2; column++) {
       for (let row = -2; row <= 2; row++) {
-        for (const [x, y] of cells.get(cell + 4096 * column + row) ?? []) {
+        for (const [x, y, z] of cells.get(cell + 4096 * column + row) ?? []) {
           const alongM = (x - track.x[node]) * track.tangentX[node] + (y - track.y[node]) * track.tangentY[node];
-          if (alongM >= 0 && alongM < 2 * track.segmentM && locate(track, x, y, node, place).segment === node)
-            yield place;
+          if (alongM < 0 || alongM >= 2 * track.segmentM || locate(track, x, y, node, place).segment !== node) continue;
+          const upM = z - site.onRoad(x, y, node)[2];
+          if (upM > -BURIED_M && upM <= HEADROOM_M) yield place;
         }
       }
     }
@@ -76,10 +82,25 @@ describe.each([...BUILT_IN_TRACKS, eight])('$name', (source) => {
       for (const offsetM of nearCrossing(node) ? [] : [track.leftWallM[node], -track.rightWallM[node]]) {
         const { x, y } = spotAt(track, node * track.segmentM, offsetM);
         const near = [-0.01, 0.01].flatMap((slack) => cells.get(cellOf(x + slack, y + slack)) ?? []);
-        if (!near.some((point) => Math.hypot(point[0] - x, point[1] - y) < 0.01)) gaps.push(node);
+        if (!near.some((point) => Math.hypot(point[0] - x, point[1] - y, point[2] - site.onRoad(x, y, node)[2]) < 0.01))
+          gaps.push(node);
       }
     }
     expect(gaps).toEqual([]);
+  });
+
+  if (!track.relief) return;
+  test('the land never shows through the road, and mostly lies just behind the barriers', () => {
+    const depthsM = [];
+    const stepsM = [];
+    for (let node = 0; node < track.segments; node++) {
+      for (let share = -1; share <= 1; share += 0.125) {
+        const point = site.beside(node, share * site.wallM(node, Math.sign(share)));
+        (Math.abs(share) === 1 ? stepsM : depthsM).push(point[2] - site.onLand(point)[2]);
+      }
+    }
+    expect(Math.min(...depthsM, ...stepsM)).toBeGreaterThan(0.05);
+    expect(stepsM.toSorted((a, b) => a - b)[stepsM.length >> 1]).toBeLessThan(2);
   });
 });
 

@@ -16,12 +16,14 @@ const EDGE_M = 1.5;
 export class DronePath {
   readonly startTick: number;
   readonly endTick: number;
+  readonly segment: number;
   readonly #periodTicks: number;
   readonly #right: Spot;
   readonly #left: Spot;
 
   constructor(track: Track, { distanceM, periodTicks }: DroneSpawn, startTick: number) {
     const segment = Math.floor(distanceM / track.segmentM) % track.segments;
+    this.segment = segment;
     this.startTick = startTick;
     this.endTick = startTick + LIFE_TICKS;
     this.#periodTicks = periodTicks;

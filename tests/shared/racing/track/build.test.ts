@@ -59,7 +59,7 @@ test('a figure-eight keeps its full width where it crosses', () => {
   expect(EIGHT.crossings).toHaveLength(1);
   const [{ first, second }] = EIGHT.crossings;
   for (const node of [first, second]) expect([EIGHT.leftWallM[node], EIGHT.rightWallM[node]]).toEqual([12, 12]);
-  expect(CIRCUITS.flatMap((track) => track.crossings)).toEqual([]);
+  expect(CIRCUITS.map((track) => track.crossings.length)).toEqual([0, 0, 0, 0, 0, 1]);
 });
 
 test('a source is built once', () => {
