@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { TrackError } from '../shared/racing/track/check.ts';
-import { BUILT_IN_TRACKS } from '../shared/racing/track/circuits.ts';
+import { RESERVED_TRACKS } from '../shared/racing/track/circuits.ts';
 import {
   type ImportedTrack,
   type ImportOptions,
@@ -53,7 +53,7 @@ function readNewTrack(path: string, loaded: readonly TrackSource[]): ImportedTra
   if (loaded.length >= MAX_TRACKS) throw new TrackError(`the folder may hold at most ${MAX_TRACKS} tracks`);
   const imported = importTrackFile(path);
   const { source } = imported;
-  if (![...BUILT_IN_TRACKS, ...loaded].some(({ name }) => name === source.name)) return imported;
+  if (![...RESERVED_TRACKS, ...loaded].some(({ name }) => name === source.name)) return imported;
   throw new TrackError(`there is already a track named "${source.name}". Rename the file`);
 }
 

@@ -2,7 +2,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { pino } from 'pino';
 import { loadTrackFolder } from '../../server/track-folder.ts';
+import { TrackCatalog } from '../../server/tracks.ts';
 import { Random } from '../../shared/math/random.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import { checkTrackSource, TrackError } from '../../shared/racing/track/check.ts';
@@ -201,6 +203,16 @@ describe('the folder', () => {
       'oval.geojson: there is already a track named "oval". Rename the file',
       'sprint.csv: there is already a track named "sprint". Rename the file',
     ]);
+  });
+
+  test("a host's track keeps a name that a newer built-in has too", () => {
+    const tracksFolder = join(dir, '.own');
+    mkdirSync(tracksFolder);
+    writeFileSync(join(tracksFolder, 'Bowl.csv'), OVAL_CSV);
+    const store = { tracksFolder, publishedTracks: { follow: (update) => update([]) } };
+    const { tracks, rotation } = new TrackCatalog(store, ['bowl'], pino({ enabled: false }));
+    expect(tracks.filter(({ name }) => name === 'bowl')).toEqual(loadTrackFolder(tracksFolder).tracks);
+    expect(tracks.find(({ name }) => name === rotation[0]).title).toBe('Bowl');
   });
 
   test('may be missing, and is reported if it is not a folder', () => {

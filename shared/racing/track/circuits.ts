@@ -105,4 +105,7 @@ const flyover: TrackSource = {
   ]),
 };
 
-export const BUILT_IN_TRACKS: readonly TrackSource[] = [sprint, speedway, switchback, highlands, bowl, flyover];
+/** No host's track can have one of these names. Any other built-in gives way to a host's, which may be the older. */
+export const RESERVED_TRACKS: readonly TrackSource[] = [sprint, speedway, switchback];
+
+export const BUILT_IN_TRACKS: readonly TrackSource[] = [...RESERVED_TRACKS, highlands, bowl, flyover];
