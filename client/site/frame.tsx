@@ -6,6 +6,7 @@ import './frame.css';
 const PAGES = [
   ['./', 'Race'],
   ['results', 'Results'],
+  ['tracks', 'Tracks'],
   ['lab', 'Lab'],
   ['survey', 'Survey'],
   ['doctor', 'Doctor'],

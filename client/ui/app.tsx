@@ -9,10 +9,13 @@ import { loadPreferences, savePreferences } from './preferences.ts';
 import { Room } from './room/room.tsx';
 import { useServerJson } from './server-json.ts';
 
+/** Tracks are published and removed while the page is open. */
+const SERVER_REFRESH_MS = 10_000;
+
 export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound' | 'joinFlow'>) {
   const [, refresh] = useReducer<number, void>((renders) => renders + 1, 0);
   const [preferences, setPreferences] = useState(() => loadPreferences());
-  const server = useServerJson<ServerInfo>('server').body;
+  const server = useServerJson<ServerInfo>('server', SERVER_REFRESH_MS).body;
   const [crash] = useErrorBoundary((error) => console.error(error));
   /** The room that a newcomer's link names, while they are asked for a name. */
   const [invitation, setInvitation] = useState(() => (preferences.named ? null : destinationInAddress()));

@@ -38,7 +38,7 @@ function useKeyboardLayout(): KeyboardLayout | undefined {
   return layout;
 }
 
-function keyName(code: string, layout?: KeyboardLayout): string {
+export function keyName(code: string, layout?: KeyboardLayout): string {
   return ARROWS[code] ?? layout?.get(code)?.toUpperCase() ?? code.replace(/^(Key|Digit)|(?<=Shift).+/, '');
 }
 

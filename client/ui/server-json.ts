@@ -4,7 +4,7 @@ import { callApi } from '../site/api.ts';
 const RETRY_MS = 3000;
 
 interface Answer<Body> {
-  /** The latest that arrived. It stays while the next is fetched. */
+  /** The latest that arrived. It stays while the next is fetched, and if that fails. */
   body: Body | null;
   failed: boolean;
 }
@@ -15,10 +15,12 @@ export function useServerJson<Body>(path: string, refreshMs?: number, init?: Req
   useEffect(() => {
     let wanted = true;
     let timer: number | undefined;
+    let latest: Body | null = null;
     const ask = async () => {
       const body = await callApi<Body>(path, init).catch(() => null);
       if (!wanted) return;
-      setAnswer({ body, failed: body === null });
+      latest = body ?? latest;
+      setAnswer({ body: latest, failed: body === null });
       const waitMs = body === null ? RETRY_MS : refreshMs;
       // A hidden page gets no frames, and so asks nothing.
       if (waitMs) timer = window.setTimeout(() => requestAnimationFrame(ask), waitMs);

@@ -19,15 +19,17 @@ export class StoredRecord {
     return record.version === this.#version ? record : {};
   }
 
-  /** Null removes the record. One that a newer release wrote is left for that release. */
-  write(fields: object | null): void {
+  /** Null removes the record. One that a newer release wrote is left for that release. False if nothing was stored. */
+  write(fields: object | null): boolean {
     const { version } = this.#parse();
-    if (typeof version === 'number' && version > this.#version) return;
+    if (typeof version === 'number' && version > this.#version) return false;
     try {
       if (fields) this.#storage().setItem(this.#key, JSON.stringify({ ...fields, version: this.#version }));
       else this.#storage().removeItem(this.#key);
+      return true;
     } catch (error) {
       console.warn(`${this.#key} can't be stored, and lasts only while this page is open.`, error);
+      return false;
     }
   }
 

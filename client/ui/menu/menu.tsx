@@ -60,6 +60,7 @@ export function Menu() {
       <RoomList />
       <nav aria-label="More">
         <a href="results">Results</a>
+        <a href="tracks">Track studio</a>
         <a href="lab">Netcode lab</a>
         <a href="survey">Group survey</a>
         <a href="doctor">Connection check</a>

@@ -9,7 +9,8 @@ const REFRESH_MS = 3000;
 
 export function RoomList() {
   const { server, join } = useGame();
-  const { body, failed } = useServerJson<{ rooms: RoomListing[] }>('rooms', REFRESH_MS);
+  const { body: latest, failed } = useServerJson<{ rooms: RoomListing[] }>('rooms', REFRESH_MS);
+  const body = failed ? null : latest;
   const titleOf = (name: string) => server?.tracks.find((track) => track.name === name)?.title ?? name;
   return (
     <section class="panel room-list" aria-labelledby="open-rooms">

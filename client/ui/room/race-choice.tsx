@@ -17,11 +17,15 @@ interface Props {
 export function RaceChoiceFields({ mode, choice, onChange }: Props) {
   const { server } = useGame();
   const lapCounts = [...new Set([...USUAL_LAPS, choice.laps])].sort((a, b) => a - b);
+  // A room keeps its track even if that is taken off the server's list.
+  const tracks = (server?.tracks ?? []).map(
+    ({ name, title, lengthM }) => [name, `${title}, ${formatLength(lengthM)}`] as const,
+  );
   return (
     <div class="race-choice">
       <Select
         label="Track"
-        options={(server?.tracks ?? []).map(({ name, title, lengthM }) => [name, `${title}, ${formatLength(lengthM)}`])}
+        options={tracks.some(([name]) => name === choice.track) ? tracks : [...tracks, [choice.track, choice.track]]}
         value={choice.track}
         onChange={(track) => onChange({ track })}
       />

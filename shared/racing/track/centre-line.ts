@@ -7,7 +7,7 @@ const SEGMENT_M = 3;
 /** Points closer than this are one point: the direction between them is only noise. */
 export const SAME_POINT_M = 2;
 /** A longer span is a straight, which the spline must not bow. */
-const LONGEST_CURVED_SPAN_M = 40;
+export const LONGEST_CURVED_SPAN_M = 40;
 /** Enough to take out the wobble of a line traced from a map, and to ease each corner in. */
 const SMOOTHING_PASSES = 3;
 /** The car's turning circle, with a little to spare. Tighter corners are opened out to it. */

@@ -12,6 +12,12 @@ export class TrackError extends Error {}
 /** Names a point as its file does: "line 12". */
 export type Where = (index: number) => string;
 
+/** Something that keeps a road from being raced, at one of its points. */
+export interface RoadFault {
+  index: number;
+  problem: string;
+}
+
 export const MAX_POINTS = 5000;
 export const MAX_NAME_LENGTH = 60;
 /** A full grid takes 115 m of the lap; the longest has room to spare in the state's 14 bits of segment. */
@@ -36,11 +42,26 @@ const CROWDED_SQUARE_M = 20;
 const CROWDED_ROAD_M = 160;
 const SAMPLE_M = 5;
 
+const OVERLAP =
+  'the road runs into another part of itself. Give one lap only, keep its stretches 7 m apart, ' +
+  'and let them cross at 15° or more';
+const NO_BRIDGE =
+  'there is no room for a bridge where the road crosses itself. ' +
+  `Give the two roads heights ${BRIDGE_GAP_M} m apart, or move the crossings further from each other`;
+
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u;
 const CONTROL = /\p{Cc}/u;
 
 /** Takes JSON from anywhere, and returns a source that is safe to build and race, or throws a `TrackError`. */
 export function checkTrackSource(value: unknown, where: Where = (index) => `point ${index + 1}`): TrackSource {
+  const source = checkValues(value, where);
+  const [fault] = roadFaults(source);
+  if (fault) throw new TrackError(`${where(fault.index)}: ${fault.problem}`);
+  return source;
+}
+
+/** The first half of `checkTrackSource`: the name, the title, each point by itself, and the lap's length. */
+export function checkValues(value: unknown, where: Where): TrackSource {
   const { name, title, points }: Partial<Record<keyof TrackSource, unknown>> = Object(value);
   if (typeof name !== 'string' || name.length > MAX_NAME_LENGTH || !NAME.test(name)) {
     throw new TrackError(`a track's name must be 1 to ${MAX_NAME_LENGTH} letters, digits, hyphens or underscores`);
@@ -54,11 +75,6 @@ export function checkTrackSource(value: unknown, where: Where = (index) => `poin
   const checked = Array.from(points, (point, index) => checkPoint(point, where(index)));
   const source = { name, title, points: withUniformColumns(checked) };
   checkLapLength(loopLengthM(source.points));
-  checkTurns(source.points, where);
-  checkGradients(source.points, where);
-  checkCrowding(source.points, where);
-  checkRoom(source, where);
-  checkBridges(buildTrack(source), where);
   return source;
 }
 
@@ -110,72 +126,69 @@ function withUniformColumns(points: CentrePoint[]): CentrePoint[] {
   return isFlat ? points.map(([x, y, rightM, leftM]) => [x, y, rightM, leftM]) : points;
 }
 
-function checkGradients(points: readonly CentrePoint[], where: Where): void {
+/**
+ * Every fault of a source that has passed `checkValues`. It throws if the built lap's length is out of bounds.
+ * The road is built last, so a caller that stops at the first fault seldom pays for that.
+ */
+export function* roadFaults(source: TrackSource): Generator<RoadFault> {
+  yield* turnFaults(source.points);
+  yield* gradientFaults(source.points);
+  const crowded = crowdedPoint(source.points);
+  if (crowded === null) yield* builtFaults(buildTrack(source));
+  else yield { index: crowded, problem: OVERLAP };
+}
+
+function* gradientFaults(points: readonly CentrePoint[]): Generator<RoadFault> {
   const indexes = distinctPoints(points);
-  indexes.forEach((index, position) => {
+  for (const [position, index] of indexes.entries()) {
     const [from, to] = [points[index], points[around(indexes, position + 1)]];
     const gradient = Math.abs(heightOf(to) - heightOf(from)) / spanM(from, to);
-    if (!(gradient > MAX_GRADIENT)) return;
-    throw new TrackError(
-      `${where(index)}: the road is too steep: ${Math.ceil(gradient * 100)}%, and the most is ${MAX_GRADIENT * 100}%`,
-    );
-  });
+    if (!(gradient > MAX_GRADIENT)) continue;
+    const problem = `the road is too steep: ${Math.ceil(gradient * 100)}%, and the most is ${MAX_GRADIENT * 100}%`;
+    yield { index, problem };
+  }
 }
 
-function checkTurns(points: readonly CentrePoint[], where: Where): void {
+function* turnFaults(points: readonly CentrePoint[]): Generator<RoadFault> {
   const indexes = distinctPoints(points);
-  indexes.forEach((index, position) => {
+  for (const [position, index] of indexes.entries()) {
     const [before, point, after] = [-1, 0, 1].map((step) => points[around(indexes, position + step)]);
     const along = (point[0] - before[0]) * (after[0] - point[0]) + (point[1] - before[1]) * (after[1] - point[1]);
-    if (along > DOUBLING_BACK * spanM(before, point) * spanM(point, after)) return;
-    throw new TrackError(`${where(index)}: the road doubles back on itself. Is a point mistyped or out of order?`);
-  });
+    if (along > DOUBLING_BACK * spanM(before, point) * spanM(point, after)) continue;
+    yield { index, problem: 'the road doubles back on itself. Is a point mistyped or out of order?' };
+  }
 }
 
-function checkCrowding(points: readonly CentrePoint[], where: Where): void {
+function crowdedPoint(points: readonly CentrePoint[]): number | null {
   const roadM = new Map<string, number>();
-  points.forEach((from, index) => {
+  for (const [index, from] of points.entries()) {
     const to = around(points, index + 1);
     const samples = Math.ceil(spanM(from, to) / SAMPLE_M);
     for (let sample = 0; sample < samples; sample++) {
       const [x, y] = between(from, to, sample / samples);
       const square = `${Math.floor(x / CROWDED_SQUARE_M)},${Math.floor(y / CROWDED_SQUARE_M)}`;
       const totalM = (roadM.get(square) ?? 0) + spanM(from, to) / samples;
-      if (totalM > CROWDED_ROAD_M) throw overlap(where(index));
+      if (totalM > CROWDED_ROAD_M) return index;
       roadM.set(square, totalM);
     }
-  });
+  }
+  return null;
 }
 
-/** The builder narrows a road to keep it off its neighbours. This refuses one that it had to narrow too far. */
-function checkRoom(source: TrackSource, where: Where): void {
-  const track = buildTrack(source);
+/** Where the builder had to narrow the road too far, narrowest first, and where it could not fit a bridge. */
+function* builtFaults(track: Track): Generator<RoadFault> {
   checkLapLength(track.lengthM);
   const sideM = track.leftM.map((leftM, node) => Math.min(leftM, track.rightM[node]));
-  const narrowestM = Math.min(...sideM);
-  if (narrowestM > MIN_SIDE_M - 0.01) return;
-  throw overlap(where(pointNear(track, Math.max(sideM.indexOf(narrowestM), 0))));
-}
-
-/** The builder moves crossing roads apart. This refuses crossings so close together that it could not. */
-function checkBridges(track: Track, where: Where): void {
-  const low = track.relief?.bridges.find(({ gapM }) => gapM < BRIDGE_GAP_M - BRIDGE_SLACK_M);
-  if (!low) return;
-  throw new TrackError(
-    `${where(pointNear(track, low.over))}: there is no room for a bridge where the road crosses itself. ` +
-      `Give the two roads heights ${BRIDGE_GAP_M} m apart, or move the crossings further from each other`,
-  );
+  const narrow = [...sideM.keys()].filter((node) => !(sideM[node] > MIN_SIDE_M - 0.01));
+  for (const node of narrow.sort((a, b) => sideM[a] - sideM[b]))
+    yield { index: pointNear(track, node), problem: OVERLAP };
+  for (const { over, gapM } of track.relief?.bridges ?? []) {
+    if (gapM < BRIDGE_GAP_M - BRIDGE_SLACK_M) yield { index: pointNear(track, over), problem: NO_BRIDGE };
+  }
 }
 
 /** The index of the source's point that is nearest to a node. */
 function pointNear(track: Track, node: number): number {
   const distancesM = track.source.points.map(([x, y]) => length(x - track.x[node], y - track.y[node]));
   return Math.max(distancesM.indexOf(Math.min(...distancesM)), 0);
-}
-
-function overlap(place: string): TrackError {
-  return new TrackError(
-    `${place}: the road runs into another part of itself. Give one lap only, keep its stretches 7 m apart, ` +
-      'and let them cross at 15° or more',
-  );
 }

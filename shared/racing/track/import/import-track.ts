@@ -4,6 +4,7 @@ import { checkTrackSource, TrackError } from '../check.ts';
 import { climbM } from '../relief.ts';
 import type { CentrePoint, TrackSource } from '../track.ts';
 import { isTrackFile, readTrackFile, startsAsTrackFile } from '../track-file.ts';
+import { turned } from '../turned.ts';
 import { builderNotes } from './builder-notes.ts';
 import { readCsv } from './csv.ts';
 import { readGeoJson } from './geojson.ts';
@@ -32,6 +33,8 @@ export interface ImportedTrack {
   source: TrackSource;
   /** One sentence or two for each thing that was joined, dropped, moved or assumed. */
   notes: string[];
+  /** The layout that was taken. Chicane's own file has none. */
+  layout?: Layout;
   /** The file's other layouts. Pass one's `number` as `layout` to get it. */
   otherLayouts: Layout[];
 }
@@ -101,15 +104,4 @@ function scaled(points: readonly CentrePoint[], scale: number): CentrePoint[] {
     heightM * scale,
     bankDeg,
   ]);
-}
-
-/** Reversing and mirroring each swap the driver's left and right. */
-function turned(points: readonly CentrePoint[], { reverse = false, mirror = false }: ImportOptions): CentrePoint[] {
-  const ordered = reverse ? [points[0], ...points.slice(1).reverse()] : points;
-  return ordered.map(([x, y, rightM, leftM, heightM = 0, bankDeg = 0]) => {
-    const north = mirror ? 0 - y : y;
-    return reverse === mirror
-      ? [x, north, rightM, leftM, heightM, bankDeg]
-      : [x, north, leftM, rightM, heightM, 0 - bankDeg];
-  });
 }

@@ -33,7 +33,7 @@ interface Built {
   notes: string[];
 }
 
-type Chosen = Built & { otherLayouts: Layout[] };
+type Chosen = Built & { layout: Layout; otherLayouts: Layout[] };
 type Build = (outline: Outline) => Built;
 
 /** A drawn line is taken for a recording only if its points scatter this much, or if it goes round more than once. */
@@ -76,7 +76,12 @@ function choose({ outlines, doubt }: Reading, wanted: number | undefined, build:
       const otherLayouts = layouts.filter((other) => other !== layout);
       const passedOver = refusals.map(({ message }, index) => `Layout ${index + 1} cannot be raced: ${message}.`);
       const choice = `Took layout ${described([layout])}. --layout takes another: ${described(otherLayouts)}.`;
-      return { source, notes: [...passedOver, ...(otherLayouts.length > 0 ? [choice] : []), ...notes], otherLayouts };
+      return {
+        source,
+        notes: [...passedOver, ...(otherLayouts.length > 0 ? [choice] : []), ...notes],
+        layout,
+        otherLayouts,
+      };
     } catch (error) {
       if (!(error instanceof TrackError)) throw error;
       refusals.push(error);

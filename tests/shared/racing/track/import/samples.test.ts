@@ -50,7 +50,7 @@ test('heights are left out with a note, unless they are asked for', () => {
 test('a clean file has no notes, and its track file gives the same points', () => {
   const imported = importTrack(OVAL_CSV, 'oval.csv', { heights: true });
   expect(imported).toMatchObject({ notes: [], otherLayouts: [] });
-  expect(importTrack(writeTrackFile(imported.source), 'oval.anything')).toEqual(imported);
+  expect(importTrack(writeTrackFile(imported.source), 'oval.anything')).toEqual({ ...imported, layout: undefined });
 });
 
 test('reversing and mirroring keep each edge of the road, and the raised one raised', () => {
