@@ -6,6 +6,8 @@ import { Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Bans } from './bans.tsx';
 import { ChampionshipList, ChampionshipScreen } from './championships/championships.tsx';
+import { Drivers } from './drivers.tsx';
+import { Removals } from './removals.tsx';
 import { type Act, Room } from './room.tsx';
 
 const REFRESH_EVERY_MS = 2000;
@@ -46,12 +48,13 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
     return () => clearInterval(timer);
   }, []);
 
-  const act: Act = async (path, method, body) => {
+  const act: Act = async <Answer,>(path: string, method: string, body?: object) => {
     setBusy(true);
     setFailure(null);
-    await call(path, method, body).catch(setFailure);
+    const answer = await call<Answer>(path, method, body).catch((error) => void setFailure(error));
     await refresh();
     setTimeout(() => setBusy(false), BUTTONS_REST_MS);
+    return answer;
   };
 
   if (!view) return outage ? <Problem error={outage} /> : <p class="muted">Loading…</p>;
@@ -79,7 +82,9 @@ export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut:
       {view.rooms.map((room) => (
         <Room key={room.code} room={room} tracks={tracks} everyone={players} busy={busy} act={act} />
       ))}
+      <Drivers read={call} asOf={view} busy={busy} act={act} />
       <Bans bans={view.bans} busy={busy} act={act} />
+      <Removals busy={busy} act={act} />
     </>
   );
 }

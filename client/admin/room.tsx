@@ -2,7 +2,8 @@ import type { AdminPlayer, AdminRoom, ServerInfo } from '../../shared/room/http-
 import { formatCount } from '../ui/format.ts';
 import { Swatch } from '../ui/swatch.tsx';
 
-export type Act = (path: string, method: 'POST' | 'DELETE', body?: object) => void;
+/** Gives the server's answer, or undefined after a failure, which the page shows. */
+export type Act = <Answer>(path: string, method: 'POST' | 'DELETE', body?: object) => Promise<Answer | undefined>;
 
 interface Props {
   room: AdminRoom;

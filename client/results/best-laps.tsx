@@ -1,6 +1,7 @@
 import { RULES, type Rules } from '../../shared/racing/rules/setup.ts';
 import type { Leaderboard } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
+import { DriverName } from '../site/driver-name.tsx';
 import { Problem } from '../site/frame.tsx';
 import { formatTime } from '../ui/format.ts';
 import { trialLink } from '../ui/trial/address.ts';
@@ -41,18 +42,19 @@ export function BestLaps({ circuits, circuit, rules, onChange }: Props) {
       {answer?.bestLaps[0] && (
         <table aria-labelledby="best-laps">
           <tbody>
-            {answer.bestLaps.map(({ name, timeMs, raceId, hasGhost }, index) => (
-              <tr key={name}>
+            {answer.bestLaps.map(({ name, driverId, timeMs, raceId, hasGhost }, index, laps) => (
+              <tr key={driverId ?? name}>
                 <td class="number">{index + 1}</td>
                 <th scope="row">
-                  <bdi>{name}</bdi>
+                  <DriverName name={name} driverId={driverId} />
                 </th>
                 <td class={index === 0 ? 'number fastest' : 'number'}>
                   <a href={`results?id=${raceId}`}>{formatTime(timeMs)}</a>
                 </td>
                 {canBeRaced && (
                   <td class="number">
-                    {hasGhost && (
+                    {/* A link names the fastest lap under a name, which a driver may share with a lap that is nobody's. */}
+                    {hasGhost && laps.findIndex((lap) => lap.name === name) === index && (
                       <a href={trialLink(circuit.track, name)} aria-label={`Race the ghost of ${name}`}>
                         Beat it
                       </a>

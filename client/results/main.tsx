@@ -1,7 +1,6 @@
 import { render } from 'preact';
-import { useState } from 'preact/hooks';
 import { SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
-import type { Board, ListedRace, ResultsPage, ServerInfo } from '../../shared/room/http-api.ts';
+import type { Board, ListedRace, ServerInfo } from '../../shared/room/http-api.ts';
 import { ChampionshipLinks } from '../championship/links.tsx';
 import { useApi } from '../site/api.ts';
 import { Frame, Problem } from '../site/frame.tsx';
@@ -11,11 +10,8 @@ import { Select } from '../ui/widgets/fields.tsx';
 import { BestLaps } from './best-laps.tsx';
 import { circuitsOf, shownBoard } from './boards.ts';
 import { Race } from './race.tsx';
+import { Races, restoredPagesIn } from './races.tsx';
 import './results.css';
-
-const RACES_A_PAGE = 10;
-/** So that no link makes the page fetch every race. */
-const MOST_PAGES_RESTORED = 20;
 
 function Results() {
   const [query, changeQuery] = useQuery();
@@ -30,7 +26,6 @@ function Results() {
   for (const circuit of [...circuits, { track, label: track }]) {
     if (!labels.has(circuit.track)) labels.set(circuit.track, circuit.label);
   }
-  const pages = Math.min(Number(query.get('pages')) || 1, MOST_PAGES_RESTORED);
   return (
     <Frame title="Results">
       {linkedId && <LinkedRace id={linkedId} />}
@@ -61,7 +56,7 @@ function Results() {
             key={filter}
             filter={filter}
             page={1}
-            restoredPages={pages}
+            restoredPages={restoredPagesIn(query)}
             openFirst={!linkedId}
             onPage={(page) => changeQuery({ pages: String(page) })}
           />
@@ -78,54 +73,6 @@ function Results() {
 function LinkedRace({ id }: { id: string }) {
   const { answer, error } = useApi<ListedRace>(`results/${encodeURIComponent(id)}`);
   return answer ? <Race race={answer} open /> : <Problem error={error} />;
-}
-
-interface RacesProps {
-  filter: string;
-  /** From 1. */
-  page: number;
-  /** How many were open when the visitor left the page. */
-  restoredPages: number;
-  before?: string;
-  openFirst?: boolean;
-  onPage(page: number): void;
-}
-
-/** One page of races, and on request the next page after it. */
-function Races({ filter, page, restoredPages, before, openFirst, onPage }: RacesProps) {
-  const [showsMore, setShowsMore] = useState(page < restoredPages);
-  const showMore = () => {
-    setShowsMore(true);
-    onPage(page + 1);
-  };
-  const { answer, error } = useApi<ResultsPage>(
-    `results?limit=${RACES_A_PAGE}&${filter}${before ? `&before=${before}` : ''}`,
-  );
-  if (!answer) return error ? <Problem error={error} /> : <p class="muted">Loading…</p>;
-  if (answer.results.length === 0) {
-    const asked = new URLSearchParams(filter);
-    return (
-      <p class="panel muted">
-        No {asked.has('kind') ? 'such session' : 'race'} has been finished{' '}
-        {asked.has('track') ? 'on this track' : 'here'} yet. <a href="./">Be the first</a>.
-      </p>
-    );
-  }
-  return (
-    <>
-      {answer.results.map((race, index) => (
-        <Race key={race.id} race={race} open={openFirst && index === 0} />
-      ))}
-      {answer.next && showsMore && (
-        <Races {...{ filter, restoredPages, onPage }} page={page + 1} before={answer.next} />
-      )}
-      {answer.next && !showsMore && (
-        <button type="button" onClick={showMore}>
-          Older races
-        </button>
-      )}
-    </>
-  );
 }
 
 render(<Results />, document.body);

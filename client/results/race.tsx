@@ -1,5 +1,6 @@
 import { isDisqualified } from '../../shared/racing/rules/penalties.ts';
 import type { ListedRace, RaceEntry } from '../../shared/room/http-api.ts';
+import { DriverName } from '../site/driver-name.tsx';
 import { PenaltyText } from '../site/penalty.tsx';
 import { formatCount, formatGap, formatPenalty, formatTime } from '../ui/format.ts';
 import { describeLength } from '../ui/session-words.ts';
@@ -59,7 +60,7 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
               <td class="number">{entry.position}</td>
               <th scope="row">
                 <Swatch colour={entry.colour} />
-                <bdi>{entry.name}</bdi>
+                <DriverName name={entry.name} driverId={entry.driverId} />
                 {entry.bot && <span class="tag muted wide-only">Bot</span>}
               </th>
               <td class="number">{timeOf(entry, winner, timed)}</td>

@@ -2,8 +2,8 @@ import { useEffect, useState } from 'preact/hooks';
 import { MAX_PEERS } from '../../shared/racing/rules/setup.ts';
 import type { SurveyMember, SurveyView } from '../../shared/survey/messages.ts';
 import type { SurveySession } from '../../shared/survey/session.ts';
-import { QrCode } from '../ui/room/invite.tsx';
 import { CopyLink } from '../ui/widgets/copy-link.tsx';
+import { QrCode } from '../ui/widgets/qr-code.tsx';
 import { milliseconds } from './paths.tsx';
 
 const PROGRESS_MS = 1000;

@@ -1,5 +1,7 @@
 import { useErrorBoundary, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import type { ServerInfo } from '../../shared/room/http-api.ts';
+import { keyInAddress, LinkArrival } from './driver/link-arrival.tsx';
+import { useDriverName } from './driver/use-driver-name.ts';
 import { type Game, GameContext } from './game.ts';
 import { destinationInAddress } from './join-flow.ts';
 import { Menu } from './menu/menu.tsx';
@@ -17,8 +19,10 @@ export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound'
   const [preferences, setPreferences] = useState(() => loadPreferences());
   const server = useServerJson<ServerInfo>('server', SERVER_REFRESH_MS).body;
   const [crash] = useErrorBoundary((error) => console.error(error));
+  /** The key of the personal link that opened the page, until it has been taken in. */
+  const [linkKey, setLinkKey] = useState(keyInAddress);
   /** The room that a newcomer's link names, while they are asked for a name. */
-  const [invitation, setInvitation] = useState(() => (preferences.named ? null : destinationInAddress()));
+  const [invitation, setInvitation] = useState(() => (preferences.named || linkKey ? null : destinationInAddress()));
   const prefer: Game['prefer'] = (change) => setPreferences((before) => ({ ...before, ...change }));
   const join: Game['join'] = (destination) => {
     prefer({ named: true });
@@ -32,15 +36,19 @@ export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound'
   useLayoutEffect(() => {
     joinFlow.onChange = devices.onLatestChange = refresh;
     const destination = destinationInAddress();
-    if (destination && !invitation) join(destination);
+    if (destination && !invitation && !linkKey) join(destination);
+    // A personal link that is pasted over the game's own address changes only the fragment, which loads nothing.
+    window.addEventListener('hashchange', () => keyInAddress() && location.reload());
   }, []);
 
-  if (crash) return <Crash error={crash} />;
   const game: Game = { devices, sound, joinFlow, server, preferences, prefer, join };
+  useDriverName(game);
+  if (crash) return <Crash error={crash} />;
   return (
     <GameContext.Provider value={game}>
       {joinFlow.session ? <Room session={joinFlow.session} /> : <Menu />}
       {invitation && <NamePrompt destination={invitation} onDone={() => setInvitation(null)} />}
+      {linkKey && <LinkArrival linkKey={linkKey} onDone={() => setLinkKey(null)} />}
       <JoinNotices />
     </GameContext.Provider>
   );

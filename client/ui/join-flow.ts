@@ -4,6 +4,7 @@ import { Session } from '../../shared/connection/session.ts';
 import type { Driver } from '../../shared/racing/frame.ts';
 import type { Destination, JoinRequest } from '../../shared/room/messages.ts';
 import { Refusal } from '../../shared/room/refusal.ts';
+import { Keyring } from './driver/keyring.ts';
 import { KeptSeats, type PeerRoute } from './kept-seats.ts';
 import { withPeerConsent } from './peer-consent.ts';
 import { trialInAddress } from './trial/address.ts';
@@ -20,6 +21,7 @@ export class JoinFlow {
   /** Null until the player has chosen, for this room. */
   peerRoute: PeerRoute | null = null;
   onChange = (): void => {};
+  readonly keyring = new Keyring();
 
   readonly #platform: Platform;
   readonly #driver: Driver;
@@ -49,6 +51,16 @@ export class JoinFlow {
     void this.#enter(request);
   }
 
+  /** Like `join`, but an old seat is left alone, since it may be another driver's. */
+  joinAsAnother(request: JoinRequest): void {
+    this.#request = request;
+    void this.#enter(request, { inNewSeat: true });
+  }
+
+  retryAs(name: string): void {
+    this.join({ ...this.#request, name });
+  }
+
   /** Asks again for the room that was refused or lost. */
   retry(password = this.#password): void {
     this.#password = password;
@@ -72,13 +84,13 @@ export class JoinFlow {
     this.onChange();
   }
 
-  async #enter(request: JoinRequest): Promise<void> {
+  async #enter(request: JoinRequest, { inNewSeat = false } = {}): Promise<void> {
     const attempt = ++this.#attempt;
     this.joining = true;
     this.refusal = null;
     this.onChange();
 
-    const kept = request.to === 'code' ? await this.#seats.find(request.code) : undefined;
+    const kept = request.to === 'code' && !inNewSeat ? await this.#seats.find(request.code) : undefined;
     if (attempt !== this.#attempt) return;
     const granted = new Promise<void>((resolve) => {
       this.#grantPeers = resolve;
@@ -88,7 +100,8 @@ export class JoinFlow {
     if (this.peerRoute === 'direct') this.#grantPeers();
 
     const platform = withPeerConsent(this.#platform, granted);
-    const joinAfresh = () => Session.join(platform, { ...request, password: this.#password }, this.#driver);
+    const secrets = { ...this.keyring.credentialsFor(request.name ?? ''), password: this.#password };
+    const joinAfresh = () => Session.join(platform, { ...request, ...secrets }, this.#driver);
     const opening = kept ? Session.resume(platform, kept.ticket, this.#driver).catch(joinAfresh) : joinAfresh();
     const outcome = await opening.catch((cause) =>
       cause instanceof Refusal ? cause : new Refusal('unavailable', { cause }),

@@ -28,6 +28,12 @@ const ANIMALS = ['Otter', 'Falcon', 'Lynx', 'Hare', 'Cobra', 'Gecko', 'Puma', 'W
 
 const anyOf = <T>(choices: readonly T[]): T => choices[Math.floor(Math.random() * choices.length)];
 
+/** Whether it could be one that the game made up, with or without the number that the server gives a taken one. */
+export function isMadeUpName(name: string): boolean {
+  const [, manner, animal] = /^(\w+) (\w+)(?: \d+)?$/.exec(name) ?? [];
+  return name.trim() === '' || (MANNERS.includes(manner) && ANIMALS.includes(animal));
+}
+
 function preferenceRecord(storage: () => Storage): StoredRecord {
   return new StoredRecord(storage, 'chicane.preferences', FORMAT_VERSION);
 }

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { BindingsButton } from './bindings-dialog.tsx';
+import { DriverButton } from './driver/driver-dialog.tsx';
 import { SPEED_UNITS } from './format.ts';
 import { useGame } from './game.ts';
 import { type Preferences, QUALITIES } from './preferences.ts';
@@ -37,7 +38,10 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
         <Switch label="Sound" value={!preferences.muted} onChange={(on) => prefer({ muted: !on })} />
         <Switch label="Name tags" value={preferences.nameTags} onChange={(nameTags) => prefer({ nameTags })} />
       </div>
-      <BindingsButton />
+      <div class="actions">
+        <BindingsButton />
+        <DriverButton />
+      </div>
     </Dialog>
   );
 }

@@ -27,7 +27,8 @@ const MESSAGES = {
   idle: 'The server is full and your seat was idle, so it was given to someone else. Join again when you want to race.',
   draining: 'The server is about to stop, and starts no more races. Try again in a few minutes.',
   'unknown-key': 'That personal link does not work on this server, or has been replaced. Ask the host for a new one.',
-  'name-taken': 'Another driver races under that name. If it is yours, open your personal link on this device.',
+  'name-taken':
+    'That name belongs to a driver. Choose another, or if it is yours, open your personal link on this device.',
   'driver-banned': 'The host has banned you from this server.',
   'round-track-gone': "This round's track is no longer on the server. Ask the host to choose another.",
 } as const;

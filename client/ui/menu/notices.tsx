@@ -1,6 +1,7 @@
 // What stands between a player and a room. Each notice says what happened and offers a way on.
 import { useState } from 'preact/hooks';
 import type { Refusal, RefusalReason } from '../../../shared/room/refusal.ts';
+import { NameTaken } from '../driver/name-taken.tsx';
 import { useGame } from '../game.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 
@@ -14,6 +15,8 @@ const NOTICES: Partial<Record<RefusalReason, [title: string, wayOn: WayOn]>> = {
   'unknown-track': ['Track not found', 'reload'],
   full: ['Room full', 'retry'],
   banned: ['Banned', 'none'],
+  'driver-banned': ['Banned', 'none'],
+  'unknown-key': ['Link replaced', 'none'],
   expired: ['Connection lost', 'retry'],
   lost: ['Connection lost', 'retry'],
   idle: ['Seat given up', 'quick'],
@@ -38,6 +41,7 @@ export function JoinNotices() {
     );
   }
   if (!refusal) return null;
+  if (refusal.reason === 'name-taken') return <NameTaken refusal={refusal} />;
   const asksPassword = refusal.reason === 'password-needed' || refusal.reason === 'wrong-password';
   return asksPassword ? <PasswordPrompt refusal={refusal} /> : <RefusalNotice refusal={refusal} />;
 }

@@ -1,7 +1,9 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { type LobbyMember, mayDrive } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
 import { COLOURS } from '../../../shared/racing/rules/setup.ts';
+import { DriverButton } from '../driver/driver-dialog.tsx';
+import { newKey } from '../driver/keyring.ts';
 import { formatCount } from '../format.ts';
 import { useGame } from '../game.ts';
 import { Swatch } from '../swatch.tsx';
@@ -38,22 +40,29 @@ export function DriverList({ session: { lobby } }: { session: Session }) {
 }
 
 export function ProfileFields({ session }: { session: Session }) {
-  const { prefer } = useGame();
+  const { prefer, joinFlow } = useGame();
   const { me, members } = session.lobby;
   // The room's updates would overwrite a name that is half typed.
   const [draft, setDraft] = useState<string | null>(null);
-  const change = (profile: { name: string } | { colour: number }) => {
-    prefer(profile);
-    session.setProfile(profile);
+  /** One new key follows the name as it is typed. */
+  const draftKey = useRef(newKey());
+  const recolour = (colour: number) => {
+    prefer({ colour });
+    session.setProfile({ colour });
   };
   // Each keystroke is sent, since the grid may form before the field is left.
   const rename = (name: string) => {
     setDraft(name);
-    if (name.trim()) change({ name });
+    if (!name.trim()) return;
+    const entry = joinFlow.keyring.find(name) ?? { name, key: draftKey.current };
+    joinFlow.keyring.keep(entry);
+    prefer({ name });
+    session.setProfile({ name, key: entry.key });
   };
   return (
     <>
       {!session.lobby.round && <NameField value={draft ?? me.name} onInput={rename} onBlur={() => setDraft(null)} />}
+      {me.driverId && <DriverButton />}
       <fieldset class="field">
         <legend class="caption">Your colour</legend>
         <div class="colours">
@@ -66,7 +75,7 @@ export function ProfileFields({ session }: { session: Session }) {
               style={{ background: hex }}
               checked={colour === me.colour}
               disabled={colour !== me.colour && members.some((member) => member.colour === colour)}
-              onChange={() => change({ colour })}
+              onChange={() => recolour(colour)}
             />
           ))}
         </div>

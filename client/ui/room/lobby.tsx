@@ -13,6 +13,7 @@ import { SettingsButton } from '../settings.tsx';
 import { TrackMap } from '../track-map.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
+import { ChatPanel } from './chat.tsx';
 import { DriverList, ProfileFields } from './drivers.tsx';
 import { FormatFields, SessionList } from './format-fields.tsx';
 import { Invite } from './invite.tsx';
@@ -72,6 +73,7 @@ export function LobbyScreen({ session }: { session: Session }) {
             {devices.latest !== 'touch' && <BindingsButton />}
           </section>
         </div>
+        {lobby.hasChat && <ChatPanel session={session} />}
       </main>
       <StartBar session={session} readyLabel="Ready">
         {outcome && (
