@@ -1,5 +1,5 @@
 // A WebRTC connection in Node, for both ends: the server's UDP port and the headless players.
-import { type DataChannel, PeerConnection, type RtcConfig } from 'node-datachannel';
+import { type DataChannel, PeerConnection, type RtcConfig, setSctpSettings } from 'node-datachannel';
 import {
   RELIABLE_CHANNEL_ID,
   type RtcConnection,
@@ -7,6 +7,10 @@ import {
   UNRELIABLE_CHANNEL_ID,
 } from '../../shared/connection/platform.ts';
 import type { IceServer } from '../../shared/room/messages.ts';
+
+// An acknowledgement waits this long for a packet to ride on. The library's own 20 ms is less than the gap between a
+// race's packets, so most would travel alone, at nearly the bytes and the CPU of a snapshot.
+setSctpSettings({ delayedSackTime: 50 });
 
 export type NativeConfig = Omit<RtcConfig, 'iceServers'>;
 
