@@ -2,9 +2,9 @@ import type { Platform, RtcConnection } from '../../shared/connection/platform.t
 import { ARMS, type ArmName } from '../../shared/lab/arms.ts';
 import { rowOf, toTenths } from '../../shared/lab/comparison/plan.ts';
 import type { Row } from '../../shared/lab/comparison/report.ts';
-import { HEADER_BYTES } from '../../shared/lab/network.ts';
 import { addRate } from '../../shared/lab/tally.ts';
 import type { TrialResult } from '../../shared/lab/trial.ts';
+import { MEAN_OVERHEAD_BYTES } from '../../shared/lab/wire-cost.ts';
 import { modeOf } from '../../shared/racing/topologies.ts';
 import { type BotReport, type FleetOptions, raceFleet } from '../bots/fleet.ts';
 import type { Traffic } from '../bots/traffic.ts';
@@ -38,7 +38,7 @@ export interface LiveResult extends TrialResult {
 }
 
 function wireBytes({ udp, ws }: Traffic['up']): number {
-  return udp.bytes + ws.bytes + udp.packets * HEADER_BYTES.udp + ws.packets * HEADER_BYTES.ws;
+  return udp.bytes + ws.bytes + udp.packets * MEAN_OVERHEAD_BYTES.udp + ws.packets * MEAN_OVERHEAD_BYTES.ws;
 }
 
 /** One race between bots in this process, over real sockets to a running server. */

@@ -4,19 +4,23 @@ import { earliestMs, Link } from './link.ts';
 import type { Scenario } from './scenario.ts';
 import { type Path, Stream } from './stream.ts';
 import type { VirtualTime } from './virtual-time.ts';
+import { type Transport, WireEnd } from './wire-cost.ts';
 
-/** What a packet costs on the wire beyond its payload, as measured on real sockets. */
-export const HEADER_BYTES = { udp: 101, ws: 58 } as const;
-export type Transport = keyof typeof HEADER_BYTES;
+interface Route {
+  links: Link[];
+  streams: Partial<Record<Transport, Stream>>;
+  /** At the route's start. */
+  ends: Record<Transport, WireEnd>;
+}
 
 /** A scenario's links, carrying packets in virtual time. Players are known by their indexes, and the server as `SERVER`. */
 export class Network {
-  /** By player, with headers and retransmissions. */
+  /** By player, with headers, acknowledgements and retransmissions. */
   readonly traffic: { upBytes: number; downBytes: number }[];
   /** All that the server has sent, counted in the same way. */
   serverBytes = 0;
   readonly #time: VirtualTime;
-  readonly #routes = new Map<number, { links: Link[]; streams: Partial<Record<Transport, Stream>> }>();
+  readonly #routes = new Map<number, Route>();
 
   constructor(time: VirtualTime, { players, between }: Scenario, seed: number) {
     const random = new Random(seed);
@@ -24,8 +28,15 @@ export class Network {
       up: new Link(up, random.seed()),
       down: new Link(down, random.seed()),
     }));
-    const add = (from: number, to: number, links: Link[]) =>
-      this.#routes.set(routeKey(from, to), { links, streams: {} });
+    const add = (from: number, to: number, links: Link[]) => {
+      // A lone acknowledgement is counted, but does not cross the links: nothing in the game waits for it.
+      const onLoneAck = (bytes: number) => {
+        this.#countSent(from, bytes);
+        this.#countArrived(to, bytes);
+      };
+      const ends = { udp: new WireEnd('udp', onLoneAck), ws: new WireEnd('ws', onLoneAck) };
+      this.#routes.set(routeKey(from, to), { links, streams: {}, ends });
+    };
     this.#time = time;
     this.traffic = players.map(() => ({ upBytes: 0, downBytes: 0 }));
     for (const [from, { up, down }] of access.entries()) {
@@ -37,35 +48,52 @@ export class Network {
 
   /** One datagram, which may be lost, doubled or overtaken. */
   send(from: number, to: number, payloadBytes: number, deliver: () => void): void {
-    this.#carry(from, to, payloadBytes + HEADER_BYTES.udp, true, deliver);
+    this.#transmit(from, to, 'udp', payloadBytes, deliver);
   }
 
   /** A message on the pair's WebSocket, or on their reliable data channel. */
   stream(from: number, to: number, transport: Transport, payloadBytes: number, deliver: () => void): void {
     const { streams } = this.#route(from, to);
-    const out: Path = (bytes, arrive) => this.#carry(from, to, bytes, true, arrive);
-    // Acknowledgements mostly ride on other packets, so they are not counted.
-    const back: Path = (bytes, arrive) => this.#carry(to, from, bytes, false, arrive);
+    const out: Path = (bytes, arrive) => this.#transmit(from, to, transport, bytes, arrive);
+    // These time the recovery from a loss. Their bytes are counted by `WireEnd`.
+    const back: Path = (bytes, arrive) => this.#carry(this.#route(to, from), bytes, arrive);
     streams[transport] ??= new Stream(this.#time, out, back);
-    streams[transport].send(payloadBytes + HEADER_BYTES[transport], deliver);
+    streams[transport].send(payloadBytes, deliver);
   }
 
-  #route(from: number, to: number) {
+  #route(from: number, to: number): Route {
     const route = this.#routes.get(routeKey(from, to));
     if (!route) throw new RangeError(`The scenario has no route from ${from} to ${to}`);
     return route;
   }
 
-  #carry(from: number, to: number, bytes: number, counted: boolean, arrive: () => void): void {
+  #countSent(from: number, bytes: number): void {
+    if (from === SERVER) this.serverBytes += bytes;
+    else this.traffic[from].upBytes += bytes;
+  }
+
+  #countArrived(to: number, bytes: number): void {
+    if (to !== SERVER) this.traffic[to].downBytes += bytes;
+  }
+
+  #transmit(from: number, to: number, transport: Transport, payloadBytes: number, deliver: () => void): void {
+    const route = this.#route(from, to);
+    const receiver = this.#route(to, from).ends[transport];
+    const bytes = route.ends[transport].send(payloadBytes, this.#time.nowMs);
+    const packet = route.ends[transport].sentCount;
+    this.#countSent(from, bytes);
+    this.#carry(route, bytes, () => {
+      this.#countArrived(to, bytes);
+      receiver.noteArrival(packet, this.#time.nowMs);
+      deliver();
+    });
+  }
+
+  #carry({ links }: Route, bytes: number, arrive: () => void): void {
     const time = this.#time;
-    const { links } = this.#route(from, to);
-    if (counted && from === SERVER) this.serverBytes += bytes;
-    else if (counted) this.traffic[from].upBytes += bytes;
     const hop = (index: number, atMs: number) => {
-      if (index === links.length) {
-        if (counted && to !== SERVER) this.traffic[to].downBytes += bytes;
-        time.at(atMs, arrive);
-      } else if (links[index].hasQueue && atMs > time.nowMs) time.at(atMs, () => hop(index, atMs));
+      if (index === links.length) time.at(atMs, arrive);
+      else if (links[index].hasQueue && atMs > time.nowMs) time.at(atMs, () => hop(index, atMs));
       else links[index].cross(bytes, atMs, (arrivalMs) => hop(index + 1, arrivalMs), delayOf(links, index));
     };
     hop(0, time.nowMs);

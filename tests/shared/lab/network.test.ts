@@ -61,9 +61,22 @@ test('conditions are end to end, between players as to the server', () => {
   time.runUntil(1000);
   expect(arrivals).toEqual({ server: 40, peer: 15 });
   expect(network.traffic).toEqual([
-    { upBytes: 111, downBytes: 111 },
-    { upBytes: 111, downBytes: 0 },
+    { upBytes: 105, downBytes: 105 },
+    { upBytes: 105, downBytes: 0 },
   ]);
+});
+
+test.each([
+  ['rides on a reply that comes soon', [0], 70, 105 + 16],
+  ['goes alone if the reply is late', [0], 110, 93 + 105],
+  ['goes alone after a second packet', [0, 10], 70, 93 + 105],
+])('a data channel’s acknowledgement %s', (_, sendsMs, replyMs, serverBytes) => {
+  const time = new VirtualTime();
+  const network = new Network(time, impose(uniformScenario(null, 1), { rttMs: 100 }), 1);
+  for (const atMs of sendsMs) time.at(atMs, () => network.send(0, SERVER, 10, () => {}));
+  time.at(replyMs, () => network.send(SERVER, 0, 10, () => {}));
+  time.runUntil(1000);
+  expect([network.serverBytes, network.traffic[0].downBytes]).toEqual([serverBytes, serverBytes]);
 });
 
 test('a stream delivers everything once and in order, and a loss stalls all behind it', () => {
