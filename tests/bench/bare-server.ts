@@ -15,24 +15,28 @@ export async function startBareServer(settings, snapshotBytes) {
   const snapshot = new Uint8Array(snapshotBytes).fill(headerByte(Kind.snapshot, 1), 0, 1);
 
   class BareRoom extends Room {
-    calls = new Set();
+    channels = new Set();
 
     onCreate() {
       this.maxClients = 8;
       this.onMessage('offer', (_client, offer) => {
         const onPacket = (bytes) => {
-          if (kindOf(bytes) === Kind.probe) call.send(PROBE_REPLY, false);
+          if (kindOf(bytes) === Kind.probe) channel.send(PROBE_REPLY, false);
           if (kindOf(bytes) === Kind.heartbeat)
-            call.send(encodeHeartbeat({ ...decodeHeartbeat(bytes), answer: true }), false);
+            channel.send(encodeHeartbeat({ ...decodeHeartbeat(bytes), answer: true }), false);
         };
-        const call = udpListener.accept({ onPacket, onClose: () => this.calls.delete(call) });
-        this.calls.add(call);
-        return udpListener.answer(call, offer, '127.0.0.1');
+        const channel = udpListener.accept({ onPacket, onClose: () => this.channels.delete(channel) });
+        this.channels.add(channel);
+        return udpListener.answer(channel, offer, '127.0.0.1');
       });
       this.onMessageBytes(PACKET, () => {});
       this.onMessage('*', () => {});
+      let tick = 0;
       this.setTimestep(() => {
-        for (const call of this.calls) call.send(snapshot, false);
+        // The players pace their inputs by it.
+        tick += 2;
+        new DataView(snapshot.buffer).setUint32(3, tick);
+        for (const channel of this.channels) channel.send(snapshot, false);
       }, 1000 / 30);
       // It has no state, so it needs no timer for patches.
       this.patchRate = null;

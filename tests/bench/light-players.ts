@@ -6,8 +6,10 @@ import { nodePlatform } from '../../server/bots/node-platform.ts';
 import { reserveSeat, takeSeat } from '../../shared/connection/seat.ts';
 import { ServerLink } from '../../shared/connection/server-link.ts';
 import { SLOW_PROBE_MS } from '../../shared/engine/probing.ts';
+import { SendPacer } from '../../shared/engine/send-pacer.ts';
+import { clamp } from '../../shared/math/scalar.ts';
 import { Kind, kindOf } from '../../shared/protocol/header.ts';
-import { encodeInputs } from '../../shared/protocol/inputs.ts';
+import { encodeInputs, MAX_INPUTS_PER_PACKET } from '../../shared/protocol/inputs.ts';
 import { encodeProbe } from '../../shared/protocol/probe.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
 import { INPUT_LAYOUT } from '../../shared/racing/sim/input.ts';
@@ -19,17 +21,22 @@ import { virtualRace } from '../support/virtual.ts';
 const ROOM_PLAYERS = 8;
 /** Far enough ahead that a stall of this process does not spoil the race. */
 const LEAD_TICKS = 40;
+const DRIFT_TICKS = 3;
 /** As many as a packet repeats over a 100 ms round trip. */
 const REPEATED_TICKS = 7;
-const RECORDED_MS = 90_000;
+const RECORDED_MS = 120_000;
+
+let recorded;
 
 /** By slot and tick. */
 export function recordInputs() {
+  if (recorded) return recorded;
   const inputs = Array.from({ length: ROOM_PLAYERS }, () => []);
   const onTick = (tick, state) => {
     for (const [slot, own] of inputs.entries()) own[tick - 1] = state[slot * STRIDE + INPUT];
   };
   virtualRace({ players: ROOM_PLAYERS, laps: MAX_LAPS, link: { rttMs: 0 }, server: { onTick } }).run(RECORDED_MS);
+  recorded = inputs;
   return inputs;
 }
 
@@ -88,8 +95,10 @@ export class LightPlayers {
     const player = {
       socket,
       link,
-      slot: this.#options.bare ? 0 : null,
+      slot: this.#options.bare ? this.#players.length % ROOM_PLAYERS : null,
       tick: null,
+      pacer: new SendPacer(INPUT_LAYOUT, TICK_MS),
+      sampledTick: 0,
       sentTick: 0,
       dueAtMs,
       probeAtMs: 0,
@@ -107,27 +116,38 @@ export class LightPlayers {
     for (const player of this.#players) {
       if (nowMs < player.dueAtMs) continue;
       player.dueAtMs = Math.max(player.dueAtMs + TICK_MS, nowMs - TICK_MS);
-      const { link, slot, tick, sequence, heardAtMs } = player;
+      const { link, slot, tick } = player;
       link.check(nowMs, tick !== null);
       if (slot === null || tick === null) continue;
-      const endTick = Math.max(tick + Math.floor((nowMs - heardAtMs) / TICK_MS) + LEAD_TICKS, player.sentTick);
-      const firstTick = Math.max(Math.min(player.sentTick, endTick - REPEATED_TICKS), endTick - 32);
-      const inputs = this.#options.inputs[slot].slice(firstTick, endTick);
-      player.sentTick = endTick;
-      // It claims every event, and the server believes as many as it has sent.
-      link.send(
-        encodeInputs(INPUT_LAYOUT, 1, {
-          wantsState: false,
-          ack: { sequence, heldMs: nowMs - heardAtMs },
-          eventCount: 1000,
-          firstTick,
-          inputs,
-        }),
-        false,
-      );
+      this.#sample(player, nowMs);
+      if (player.pacer.isDue) this.#sendInputs(player, nowMs);
       if (nowMs < player.probeAtMs) continue;
       player.probeAtMs = nowMs + SLOW_PROBE_MS;
       link.send(encodeProbe(1, 0), false);
     }
+  }
+
+  /** One tick's input each time, as a real client takes them, unless the player has drifted from its lead. */
+  #sample(player, nowMs) {
+    const dueTick = player.tick + Math.floor((nowMs - player.heardAtMs) / TICK_MS) + LEAD_TICKS;
+    const endTick = clamp(player.sampledTick + 1, dueTick - DRIFT_TICKS, dueTick + DRIFT_TICKS);
+    const inputs = this.#options.inputs[player.slot];
+    while (player.sampledTick < endTick) player.pacer.add(inputs[player.sampledTick++] ?? 0);
+  }
+
+  #sendInputs(player, nowMs) {
+    const { link, slot, sequence, heardAtMs, sampledTick, sentTick } = player;
+    const firstTick = Math.max(Math.min(sentTick, sampledTick - REPEATED_TICKS), sampledTick - MAX_INPUTS_PER_PACKET);
+    const packet = {
+      wantsState: false,
+      ack: { sequence, heldMs: nowMs - heardAtMs },
+      // It claims every event, and the server believes as many as it has sent.
+      eventCount: 1000,
+      firstTick,
+      inputs: this.#options.inputs[slot].slice(firstTick, sampledTick),
+    };
+    link.send(encodeInputs(INPUT_LAYOUT, 1, packet), false);
+    player.pacer.noteSent();
+    player.sentTick = sampledTick;
   }
 }

@@ -1,109 +1,104 @@
-// `npm run bench [-- --json]`: ours and each baseline, in one run. docs/performance.md gives the method.
+// `npm run bench [-- --json] [--only PART,...] [--smoke]`: ours and each baseline, in one run. docs/performance.md
+// gives the method.
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { cleanup } from 'node-datachannel';
 import { textTable } from '../../server/terminal/text-table.ts';
-import { loadUws } from '../../server/transport/uws-port.ts';
 import { written } from '../../shared/lab/comparison/wording.ts';
 import { HIGHLANDS, SPRINT } from '../support/driving.ts';
+import { headToHeadTable, measureHeadToHead } from './colyseus/head-to-head.ts';
+import { CORES } from './cores.ts';
 import { measureFrameCosts } from './frame-costs.ts';
-import { recordInputs } from './light-players.ts';
-import { LEAST_SNAPSHOTS_PER_S, underLoad } from './load.ts';
+import { loadTable, measureCpu, measureUdpLoad, measureWebSocketLoad } from './load-parts.ts';
 import { measureOpponentError } from './opponent-error.ts';
 import { measureOtherRooms, otherRoomsTable } from './other-rooms.ts';
-import { mean, measureSnapshotBytes } from './snapshot-bytes.ts';
+import { measureSnapshotBytes } from './snapshot-bytes.ts';
 import { measureStep } from './step.ts';
 import { measureStorage, storageTable } from './storage.ts';
 
-const TARGETS = { snapshotBytes: 0.35, stepUs: 0.2, hillyStepUs: 0.2, cpuMsPerPlayerS: 1.4, opponentErrorM: 0.5 };
-const COMPARED_PLAYERS = 80;
-
-const { json } = parseArgs({ options: { json: { type: 'boolean' } } }).values;
-
-function stage(name, run) {
-  console.error(`[${Math.round(process.uptime())} s] ${name}`);
-  return run();
-}
-
-const snapshotBytes = stage('snapshot size', measureSnapshotBytes);
-const stepUs = stage('one step', () => measureStep(SPRINT));
-const hillyStepUs = stage('one step on hills', () => measureStep(HIGHLANDS));
-const { opponentErrorM, ...sameRaces } = stage('opponent error', measureOpponentError);
-const frameCosts = stage('costs of a frame', measureFrameCosts);
-
-const inputs = recordInputs();
-const byUdp = { inputs, transport: 'udp', websocket: 'ws' };
-const udp = await stage('players by UDP', () =>
-  underLoad({ ...byUdp, counts: [16, COMPARED_PLAYERS, 160], ramp: [240] }),
-);
-const compare = { ...byUdp, counts: Array(4).fill(COMPARED_PLAYERS) };
-const bareSnapshotBytes = Math.round(udp[1].snapshotBytes);
-const baseline = await stage('a bare room', () => underLoad({ ...compare, bareSnapshotBytes }));
-const ours = await stage('ours, in the same way', () => underLoad(compare));
-if ([...ours, ...baseline].some(({ snapshotsPerS }) => snapshotsPerS < LEAST_SNAPSHOTS_PER_S)) {
-  console.error('warning: this machine is too busy to carry 80 players, so the CPU figures are not to be trusted');
-}
-const cpuOf = (points) => mean(points.map((point) => point.cpuMsPerPlayerS));
-const cpuMsPerPlayerS = { ours: cpuOf(ours), baseline: cpuOf(baseline) };
-
-const byWebSocket = (websocket) =>
-  stage(`players by ${websocket}`, () =>
-    underLoad({ inputs, transport: 'ws', websocket, counts: [160, 320], ramp: [480] }),
-  );
-const load = {
-  udp,
-  ws: await byWebSocket('ws'),
-  uws: (await loadUws().catch(() => null)) && (await byWebSocket('uws')),
+/** The most that ours may be, as a share of the baseline. */
+const TARGETS = {
+  snapshotBytes: 0.35,
+  stepUs: 0.2,
+  hillyStepUs: 0.2,
+  cpuMsPerPlayerS: 1.4,
+  cpuAgainstRelease: 0.75,
+  opponentErrorM: 0.5,
 };
-const otherRooms = await stage('ticks beside a costly room', () => measureOtherRooms(inputs));
-const storage = await stage('storage', measureStorage);
-cleanup();
 
-const compared = { snapshotBytes, stepUs, hillyStepUs, cpuMsPerPlayerS, opponentErrorM };
-const heldOf = (points) => points && Math.max(0, ...points.filter(({ held }) => held).map(({ players }) => players));
-const playersHeld = Object.fromEntries(Object.entries(load).map(([transport, points]) => [transport, heldOf(points)]));
-const machine = `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`;
+const { json, only, smoke } = parseArgs({
+  options: { json: { type: 'boolean' }, only: { type: 'string' }, smoke: { type: 'boolean' } },
+}).values;
 
-if (json) {
-  console.log(
-    JSON.stringify(
-      {
-        ...compared,
-        ...sameRaces,
-        ...frameCosts,
-        playersHeld,
-        otherRooms,
-        storage,
-        load: { ...load, ours, bare: baseline },
-        machine,
-      },
-      null,
-      2,
-    ),
-  );
-} else {
-  const ratios = Object.entries(compared).map(([figure, { ours, baseline }]) => {
-    const outcome = ours / baseline <= TARGETS[figure] ? 'met' : 'MISSED';
-    return [figure, ...[ours, baseline, ours / baseline, TARGETS[figure]].map(written), outcome];
+/** Each gives its own keys of the report. */
+const PARTS = {
+  snapshot: () => ({ snapshotBytes: measureSnapshotBytes() }),
+  step: () => ({ stepUs: measureStep(SPRINT), hillyStepUs: measureStep(HIGHLANDS) }),
+  error: () => measureOpponentError(),
+  frame: measureFrameCosts,
+  udp: () => measureUdpLoad(smoke),
+  cpu: () => measureCpu(smoke),
+  ws: () => measureWebSocketLoad(smoke),
+  colyseus: () => ({ colyseus: measureHeadToHead(smoke ? 2000 : undefined) }),
+  rooms: async () => ({ otherRooms: await measureOtherRooms() }),
+  storage: async () => ({ storage: await measureStorage(smoke ? { km: 2, laps: 1 } : {}) }),
+};
+
+function ratioTable(report) {
+  const rows = Object.entries(TARGETS).flatMap(([figure, target]) => {
+    if (!report[figure]) return [];
+    const { ours, baseline } = report[figure];
+    const ratio = ours / baseline;
+    return [[figure, ...[ours, baseline, ratio, target].map(written), ratio <= target ? 'met' : 'MISSED']];
   });
-  const columns = ['players', 'cpuMsPerPlayerS', 'residentMb', 'latenessP99Ms', 'snapshotsPerS', 'loadCpuMsPerPlayerS'];
-  const points = Object.entries({ ...load, ours, bare: baseline }).flatMap(([transport, points]) =>
-    (points ?? []).map((point) => [transport, ...columns.map((column) => written(point[column]))]),
-  );
-  const held = Object.entries(playersHeld).map(([transport, count]) => `${transport} ${count ?? 'does not load here'}`);
-  console.log(`${machine}
-
-${textTable([['', 'ours', 'baseline', 'ratio', 'target', ''], ...ratios], 1)}
-
-A player's traffic, up and down: ${written(sameRaces.playerBytesPerS)} bytes a second
-Hermite for 15 opponents: ${frameCosts.hermiteFrameMs.toPrecision(2)} ms a frame
-A 150 ms replay of 16 cars: ${frameCosts.replayMs.toPrecision(2)} ms
-
-${textTable([['', ...columns], ...points], 1)}
-
-${otherRoomsTable(otherRooms)}
-
-${storageTable(storage)}
-
-The most players tried that were held with p99 tick lateness under 8 ms: ${held.join(', ')}`);
+  return rows.length > 0 && textTable([['', 'ours', 'baseline', 'ratio', 'target', ''], ...rows], 1);
 }
+
+function textOf(report) {
+  const { machine, playerBytesPerS, hermiteFrameMs, replayMs, load, playersHeld, colyseus, otherRooms, storage } =
+    report;
+  const held = Object.entries(playersHeld ?? {}).map(([by, count]) => `${by} ${count ?? 'does not load here'}`);
+  const sections = [
+    machine,
+    ratioTable(report),
+    playerBytesPerS && `A player's traffic, up and down: ${written(playerBytesPerS)} bytes a second`,
+    replayMs &&
+      `Hermite for 15 opponents: ${hermiteFrameMs.toPrecision(2)} ms a frame
+A 150 ms replay of 16 cars: ${replayMs.toPrecision(2)} ms`,
+    load && loadTable(load),
+    load &&
+      (CORES
+        ? `The server ran on core ${CORES.server.join()}, and the load clients on core ${CORES.clients.join()}.`
+        : 'The load clients shared the server’s cores: parting them needs two cores and taskset.'),
+    playersHeld && `The most players tried that were held with p99 tick lateness under 8 ms: ${held.join(', ')}`,
+    colyseus && headToHeadTable(colyseus),
+    otherRooms && otherRoomsTable(otherRooms),
+    storage && storageTable(storage),
+  ];
+  return sections.filter(Boolean).join('\n\n');
+}
+
+const chosen = only?.split(',') ?? Object.keys(PARTS);
+const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown !== undefined) {
+  console.error(`There is no part "${unknown}". The parts are ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
+
+const report = {
+  machine: `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`,
+  cores: CORES,
+};
+for (const name of chosen) {
+  console.error(`[${Math.round(process.uptime())} s] ${name}`);
+  try {
+    for (const [key, value] of Object.entries(await PARTS[name]()))
+      report[key] = key in report ? { ...report[key], ...value } : value;
+  } catch (error) {
+    // The other parts' figures are still worth having.
+    console.error(`The part "${name}" failed:`, error);
+    process.exitCode = 1;
+  }
+}
+cleanup();
+console.log(json ? JSON.stringify(report, null, 2) : textOf(report));

@@ -1,4 +1,4 @@
-// How late a race's ticks run while another room does something costly. Alone: `node tests/bench/other-rooms.ts`.
+// How late a race's ticks run while another room does something costly.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -121,5 +121,3 @@ export function otherRoomsTable(rows) {
   ];
   return textTable([['in another room', 'latest tick, ms', `${LIMIT_MS} ms`, ''], ...rows.map(line)]);
 }
-
-if (import.meta.main) console.log(otherRoomsTable(await measureOtherRooms()));

@@ -12,12 +12,13 @@ const NO_LIMITS = {
   maxSocketsPerAddress: 10_000,
 };
 
-/** With `bareSnapshotBytes` it is the baseline, and otherwise Chicane with these settings. */
-export async function forkServer({ bareSnapshotBytes, ...settings } = {}) {
+/** Chicane with these settings, or a baseline: a bare room with `bareSnapshotBytes`, stock Colyseus with `stock`. */
+export async function forkServer({ bareSnapshotBytes, stock, ...settings } = {}) {
   const dataDir = makeScratchFolder();
   const given = { host: '127.0.0.1', port: 0, udpPort: 0, logLevel: 'error', dataDir, ...NO_LIMITS, ...settings };
-  const child = fork(import.meta.filename, [JSON.stringify({ given, bareSnapshotBytes })], {
+  const child = fork(import.meta.filename, [JSON.stringify({ given, bareSnapshotBytes, stock })], {
     execArgv: ['--expose-gc'],
+    serialization: 'advanced',
     stdio: ['ignore', 2, 2, 'ipc'],
   });
   const exited = once(child, 'exit').then(([status, signal]) => {
@@ -34,21 +35,30 @@ export async function forkServer({ bareSnapshotBytes, ...settings } = {}) {
     return reply();
   };
   const stop = () => {
-    if (bareSnapshotBytes) child.kill('SIGKILL');
+    if (bareSnapshotBytes || stock) child.kill('SIGKILL');
     else child.send('stop', () => {});
     return exited;
   };
   /** `usage` covers the time since it was last asked for. `memory` collects the garbage first. */
-  return { url: await reply(), usage: () => ask('usage'), memory: () => ask('memory'), stop };
+  return {
+    url: await reply(),
+    usage: () => ask('usage'),
+    memory: () => ask('memory'),
+    truth: () => ask('truth'),
+    stop,
+  };
 }
 
-async function serve({ given, bareSnapshotBytes }) {
+async function serve({ given, bareSnapshotBytes, stock }) {
   const { fromCode, resolveSettings } = await import('../../server/config/resolve.ts');
   const settings = resolveSettings(fromCode(given));
   let latenessMs = [];
   let server;
   let url;
-  if (bareSnapshotBytes) {
+  let truth;
+  if (stock) {
+    ({ url, truth } = await (await import('./colyseus/stock-server.ts')).startStockServer(settings));
+  } else if (bareSnapshotBytes) {
     url = await (await import('./bare-server.ts')).startBareServer(settings, bareSnapshotBytes);
   } else {
     const { Metrics } = await import('../../server/http/metrics.ts');
@@ -63,6 +73,7 @@ async function serve({ given, bareSnapshotBytes }) {
 
   let since = { cpu: process.cpuUsage(), atMs: performance.now() };
   const answers = {
+    truth: () => truth,
     usage() {
       const { user, system } = process.cpuUsage(since.cpu);
       const cpuMsPerS = (user + system) / (performance.now() - since.atMs);

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { fromCode, resolveSettings } from '../../server/config/resolve.ts';
 import { Metrics } from '../../server/http/metrics.ts';
 import { openServer } from '../../server/server.ts';
-import { Authority } from '../../shared/netcode/authority.ts';
+import { RaceAuthority } from '../../shared/racing/race-authority.ts';
 import { MAX_CARS } from '../../shared/racing/sim/state.ts';
 import { finishedRace } from '../support/races.ts';
 
@@ -33,8 +33,8 @@ const actions = {
   runLongRace({ km, laps }) {
     const entrants = Array.from({ length: MAX_CARS }, (_, colour) => ({ name: `Bot ${colour}`, colour, bot: true }));
     const setup = { heat: 1, track: circuit(1000 * km), laps, rules: 'classic', entrants, startTick: 300 };
-    const authority = new Authority(setup, { nowMs: 0, seed: 1, snapshotHz: 20, lagLimitMs: 400 });
-    while (!authority.board.ended) authority.advance(authority.nextTickAtMs);
+    const authority = new RaceAuthority(setup, { nowMs: 0, seed: 1, snapshotHz: 20, lagLimitMs: 400 });
+    while (!authority.board.ended) authority.advance(authority.nextRunAtMs);
     longRace = { setup, authority };
     latenessMs = [];
     return Math.max(...authority.board.results().map(({ lapsMs }) => lapsMs.length));

@@ -1,9 +1,5 @@
 // `npm run validate`: the lab's simulator against real sockets under the same delay, jitter and loss.
 // It needs root, socat and a quiet machine, and takes about seven minutes.
-import { execFileSync, fork } from 'node:child_process';
-import { once } from 'node:events';
-import { networkInterfaces } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { cleanup } from 'node-datachannel';
 import { measure, measuredRow } from '../../server/compare/live.ts';
@@ -16,20 +12,22 @@ import { runRaceTrial } from '../../shared/racing/lab/virtual-race.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { forkServer } from '../bench/server-process.ts';
 import { compareRows } from './agreement.ts';
-import { FAR, NEAR } from './delay-line.ts';
+import { FAR, NEAR, openDelayLine, UDP_PORT } from './delay-line.ts';
 
 const CONDITIONS = { rttMs: 100, jitterMs: 10, lossPct: 2 };
 /** The control: a simulation of this network must be told from the real one. */
 const WRONG_CONDITIONS = { ...CONDITIONS, rttMs: 140 };
 const { values: flags, positionals } = parseArgs({
-  options: { laps: { type: 'string', default: '3' }, seeds: { type: 'string', default: '2' } },
+  options: {
+    laps: { type: 'string', default: '3' },
+    seeds: { type: 'string', default: '2' },
+    packets: { type: 'boolean' },
+  },
   allowPositionals: true,
 });
 const ARMS = positionals.length > 0 ? positionals : ['server', 'server-ws', 'p2p-predicted'];
 /** Few enough that two cores keep every screen at 120 Hz. */
 const PLAYERS = 4;
-/** Any will do: the namespace is empty. */
-const UDP_PORT = 2568;
 const LAPS = Number(flags.laps);
 const SEEDS = Array.from({ length: Number(flags.seeds) }, (_, index) => index + 1);
 
@@ -46,43 +44,26 @@ function throughLine(_index, platform) {
   return { ...platform, createRtc: platform.createRtc && createRtc };
 }
 
-if (Object.keys(networkInterfaces()).length > 0)
-  throw new Error('Run it in a network namespace of its own: npm run validate');
-execFileSync('ip', ['link', 'set', 'lo', 'up']);
-execFileSync('socat', ['-V']);
-const line = fork(new URL('delay-line.ts', import.meta.url), [JSON.stringify(CONDITIONS)]);
-for (let tries = 0; !networkInterfaces().tun0; await sleep(100))
-  if (++tries > 100) throw new Error('socat made no TUN device');
+const line = await openDelayLine(CONDITIONS);
 const server = await forkServer({ host: NEAR, udpPort: UDP_PORT });
 const url = `http://${FAR}:${new URL(server.url).port}`;
-
-/** What the kernel has sent so far: from the players, to the players, and from the server. */
-async function kernelBytes() {
-  line.send('count');
-  const [counts] = await once(line, 'message');
-  const serverPorts = [new URL(url).port, String(UDP_PORT)];
-  const total = { upBytesPerS: 0, downBytesPerS: 0, serverBytesPerS: 0, atMs: performance.now() };
-  for (const [ports, { sent, delivered }] of Object.entries(counts)) {
-    const [from, to] = ports.split(' ');
-    total[serverPorts.includes(from) ? 'serverBytesPerS' : 'upBytesPerS'] += sent;
-    if (!serverPorts.includes(to)) total.downBytesPerS += delivered;
-  }
-  return total;
-}
 
 /** A race on real sockets, with the kernel's bytes in place of the bots' own estimate. */
 async function realRace(arm, seed) {
   let atLights;
   const onFrame = (_race, { raceTimeMs }) => {
-    if (raceTimeMs >= 0) atLights ??= kernelBytes();
+    if (raceTimeMs >= 0) atLights ??= line.takeTraffic(url);
   };
   const race = { url, count: PLAYERS, track: 'sprint', laps: LAPS, seed: seed * PLAYERS };
   const result = await measure(arm, { ...race, platformFor: throughLine, onFrame });
-  const [before, after] = [await atLights, await kernelBytes()];
-  const seconds = (after.atMs - before.atMs) / 1000;
-  for (const key of ['upBytesPerS', 'downBytesPerS', 'serverBytesPerS']) {
-    result.tally[key] = { sum: after[key] - before[key], per: key === 'serverBytesPerS' ? seconds : seconds * PLAYERS };
-  }
+  await atLights;
+  const { upBytes, downBytes, serverBytes, seconds, packets } = await line.takeTraffic(url);
+  if (flags.packets) console.error(JSON.stringify({ arm, seconds, packets, payloads: result.bots[0].traffic }));
+  Object.assign(result.tally, {
+    upBytesPerS: { sum: upBytes, per: seconds * PLAYERS },
+    downBytesPerS: { sum: downBytes, per: seconds * PLAYERS },
+    serverBytesPerS: { sum: serverBytes, per: seconds },
+  });
   return result;
 }
 
@@ -109,7 +90,7 @@ try {
   }
 } finally {
   await server.stop();
-  line.disconnect();
+  line.close();
   cleanup();
 }
 console.log(textTable(rows, 3));
