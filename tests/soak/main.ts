@@ -6,8 +6,8 @@ import { churn } from './churn.ts';
 import { runJobs } from './jobs.ts';
 import { PARSERS } from './mutations.ts';
 
-const LONG = { races: 1000, broadband: 1000, dreadful: 28, lag: 10, mutations: 1_000_000, minutes: 20 };
-const QUICK = { races: 40, broadband: 6, dreadful: 7, mutations: 20_000, minutes: 0.25 };
+const LONG = { races: 1000, broadband: 1000, dreadful: 36, lag: 10, mutations: 1_000_000, minutes: 20 };
+const QUICK = { races: 40, broadband: 4, dreadful: 9, mutations: 20_000, minutes: 0.25 };
 const MUTATIONS_PER_ROUND = 10_000;
 
 const { quick, seed, only, ...given } = new Command('soak')
@@ -27,7 +27,7 @@ const size = { ...(only ? {} : quick ? QUICK : LONG), ...given };
 const seeded = (name, count) => Array.from({ length: count }, (_, index) => [name, seed + index]);
 const total = (outcomes, key) => outcomes.reduce((sum, outcome) => sum + Number(outcome[key] ?? 0), 0);
 const most = (outcomes, key) => Math.round(Math.max(...outcomes.map((outcome) => outcome[key] ?? 0)));
-const inMode = (outcomes, wanted) => outcomes.filter(({ mode }) => mode === wanted);
+const byArm = (outcomes) => [...Map.groupBy(outcomes, ({ arm }) => arm)];
 
 function report(summary, faults) {
   console.log(`${faults.length === 0 ? 'ok  ' : 'FAIL'} ${summary}`);
@@ -43,13 +43,11 @@ async function part(jobs, summarise) {
 
 await part(
   seeded('mixedRace', size.races),
-  (races) => `${races.length} races on mixed networks, ${inMode(races, 'p2p').length} of them peer-to-peer`,
+  (races) => `${races.length} races on mixed networks, in ${byArm(races).length} arms`,
 );
 
 await part(seeded('broadbandRace', size.broadband), (races) => {
-  const shares = ['server', 'p2p'].map(
-    (mode) => `${mode} ${total(inMode(races, mode), 'smooth')} of ${inMode(races, mode).length}`,
-  );
+  const shares = byArm(races).map(([arm, own]) => `${arm} ${total(own, 'smooth')} of ${own.length}`);
   return `races on broadband with no frozen frame: ${((100 * total(races, 'smooth')) / races.length).toFixed(1)}% (${shares.join(', ')})`;
 });
 
