@@ -13,7 +13,7 @@ import { Counters, type RegistryOptions, type ServerContext } from './server-con
 import { TrackPlanner } from './track-planner.ts';
 
 /** A socket that is cut while its player still sends is reset, and the reason for the close is lost with it. */
-const FAREWELL_MS = 300;
+const CLOSE_WAIT_MS = 300;
 
 const DRAIN_POLL_MS = 100;
 
@@ -176,12 +176,12 @@ export class RoomRegistry {
     this.#closed = true;
     for (const room of this.#raceRooms()) room.endRace('shut-down');
     await Promise.all(this.#raceRooms().map((room) => room.announced));
-    const farewell = this.#players().length > 0 && sleep(FAREWELL_MS);
+    const playersTold = this.#players().length > 0 && sleep(CLOSE_WAIT_MS);
     await stopMatchmaker(
       this.#context,
       [...this.#register.values()].map((room) => room.close('shut-down')),
     );
-    await Promise.all([this.#context.udpListener.close(), this.#context.planner.close(), farewell]);
+    await Promise.all([this.#context.udpListener.close(), this.#context.planner.close(), playersTold]);
     RoomRegistry.#isOpen = false;
   }
 

@@ -48,8 +48,9 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
   const shown = frame && { race, frame, focus };
   const canEnter = !driving && shown && mayDrive(session.lobby) && mayEnter(shown, race.slot);
   const onEnter = canEnter ? () => session.enterSession() : undefined;
-  const inDialog =
-    menuOpen || trialOpen || (missing !== null && !warned) || (session.lobby.mode === 'p2p' && !joinFlow.peerRoute);
+  const askedAboutPeers = session.lobby.mode === 'p2p' && !joinFlow.peerRoute;
+  const warning = warned || askedAboutPeers ? null : missing;
+  const inDialog = menuOpen || trialOpen || askedAboutPeers || warning !== null;
 
   useLayoutEffect(() => (driving && !inDialog ? devices.drive() : undefined), [driving, inDialog]);
   useEffect(() => {
@@ -132,7 +133,7 @@ export function RaceScreen({ session, race, over }: { session: Session; race: Ra
           {trial && trialOpen && (
             <TrialDialog trial={trial} track={race.setup.track.name} onClose={() => setTrialOpen(false)} />
           )}
-          {missing && !warned && <NoGraphics message={missing.message} onClose={() => setWarned(true)} />}
+          {warning && <NoGraphics message={warning.message} onClose={() => setWarned(true)} />}
         </main>
       )}
     </div>

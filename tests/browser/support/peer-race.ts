@@ -63,11 +63,12 @@ try {
 
   // The race starts while the guest is still reading.
   await press(owner, 'Start now');
-  await Promise.all(pages.map((page) => press(page, 'Go on with the map')));
+  await Promise.all([owner, third].map((page) => press(page, 'Go on with the map')));
   await raceWhere(guest, () => true);
   await owner.getByRole('button', { name: /^P2P,? .*relayed/ }).waitFor();
   const peerConnections = [await guest.evaluate(() => window.peerConnections)];
   await press(guest, 'Connect directly');
+  await press(guest, 'Go on with the map');
   await Promise.all(pages.map((page) => page.getByRole('button', { name: /^P2P direct/ }).waitFor()));
   peerConnections.push(await guest.evaluate(() => window.peerConnections));
 
