@@ -77,6 +77,12 @@ test('both show the same results, replays and boards, a ban holds on both, and e
     expect(replay).toEqual({ status: 200, bytes: expect.stringMatching(/.{200}/) });
   }
 
+  const published = { ...BUILT_IN_TRACKS[0], name: 'own' };
+  expect((await admin(one, 'PUT', 'tracks/own', { body: published })).status).toBe(201);
+  await eventually(async () => expect(await getJson(`${other.url}/api/tracks/own`)).toEqual(published));
+  expect((await admin(other, 'DELETE', 'tracks/own')).status).toBe(204);
+  await eventually(async () => expect((await fetch(`${one.url}/api/tracks/own`)).status).toBe(404));
+
   // Blue is on the other server, and Red at the same address on this one.
   expect((await admin(one, 'POST', `players/${blue.lobby.me.id}/ban`)).status).toBe(200);
   await sleep(1000);

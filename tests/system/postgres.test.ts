@@ -1,10 +1,12 @@
 // Servers that share a real PostgreSQL and no folder, and the commands that fill it and back it up.
+
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openSqlite } from '../../server/store/database/sqlite.ts';
 import { MIGRATIONS } from '../../server/store/migrations.ts';
 import { backUp } from '../../server/store/transfer/backup.ts';
 import { copyData } from '../../server/store/transfer/copy.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { query, usePostgres } from '../support/postgres.ts';
 import { CHICANE, eventually, lastingFolder, ROOT, run, serve, succeed } from '../support/processes.ts';
 import { finishedRace } from '../support/races.ts';
@@ -85,6 +87,19 @@ test('a database that does not answer leaves a race waiting, and the server stil
   const restarted = await startTestServer({ databaseUrl, dataDir });
   const { results } = await getJson(`${restarted.url}/api/results`).finally(restarted.stop);
   expect(results).toMatchObject([{ entries: [{ name: 'Red' }] }]);
+});
+
+test('a published track is carried by a copy and by a backup', async () => {
+  const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), lastingFolder(), lastingFolder()];
+  const source = { ...BUILT_IN_TRACKS[0], name: 'own' };
+  const first = await startTestServer({ dataDir });
+  await first.store.publishedTracks.put('own', source).finally(first.stop);
+  await succeed([...CHICANE, 'data', 'copy'], {
+    env: { CHICANE_DATABASE_URL: databaseUrl, CHICANE_DATA_DIR: dataDir },
+  });
+  await backUp({ databaseUrl, dataDir }, backup);
+  const restored = await startTestServer({ dataDir: backup });
+  expect(await getJson(`${restored.url}/api/tracks/own`).finally(restored.stop)).toEqual(source);
 });
 
 test('the released data folder is copied whole, once, and comes back whole in a backup', async () => {

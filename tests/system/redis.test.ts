@@ -1,4 +1,5 @@
 // Two server processes on a real Redis. Needs redis-server.
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { CHICANE, eventually, freePort, lastingFolder, onLoopback, run, serve } from '../support/processes.ts';
 import { onRedis, PASSWORD, startRedis } from '../support/redis.ts';
 import {
@@ -97,7 +98,12 @@ test.concurrent("a stopped server's rooms leave the list, and return with it; ba
   await eventually(async () => expect(await adminView()).toMatchObject({ servers: 2, rooms: [{ code: lobby.code }] }));
   expect((await seatPlayer(other.url, { to: 'code', code: lobby.code })).lobby.code).toBe(lobby.code);
 
-  // They have a database each, so both must be told of a ban and of its end.
+  // They have a database each, so both must be told of a track, of a ban, and of the end of each.
+  const published = { ...BUILT_IN_TRACKS[0], name: 'own' };
+  expect((await callAdmin(other.url, 'PUT', 'tracks/own', { body: published })).status).toBe(201);
+  expect(await getJson(`${one.url}/api/tracks/own`)).toEqual(published);
+  expect((await callAdmin(one.url, 'DELETE', 'tracks/own')).status).toBe(204);
+  expect((await fetch(`${other.url}/api/tracks/own`)).status).toBe(404);
   const red = await seatPlayer(one.url);
   const ban = await (await callAdmin(other.url, 'POST', `players/${red.lobby.me.id}/ban`)).json();
   expect([ban, await reasonForLeaving(red)]).toEqual([{ address: '127.0.0.1' }, 'banned']);

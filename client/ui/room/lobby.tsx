@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { mayDrive } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
 import type { TrackSource } from '../../../shared/racing/track/track.ts';
@@ -96,10 +96,15 @@ export function LobbyScreen({ session }: { session: Session }) {
 function NextRace({ session }: { session: Session }) {
   const { server } = useGame();
   const { lobby } = session;
-  const source = useServerJson<TrackSource>(`tracks/${encodeURIComponent(lobby.track)}`).body;
   const next = lobby.sessions.at(lobby.session);
   const laps = lobby.fixedSessions ? next?.kind === 'race' && next.laps : lobby.laps;
   const track = server?.tracks.find(({ name }) => name === lobby.track);
+  // The map is fetched again when its track is replaced, and stays when the track is removed.
+  const revision = useRef('');
+  if (track) revision.current = track.revision ?? '';
+  const source = useServerJson<TrackSource>(
+    `tracks/${encodeURIComponent(lobby.track)}${revision.current && `?${revision.current}`}`,
+  ).body;
   return (
     <section class="panel next-race">
       <h2>
