@@ -13,7 +13,9 @@ export const TERRAIN_CELL_M = 12;
 const DIAGONAL_M = TERRAIN_CELL_M * Math.SQRT2;
 /** The land keeps this far under the road, so that it never shows through. The barriers hide the step. */
 const UNDER_ROAD_M = 0.35;
+/** The road's height is sampled this often, and less often on a long lap, so that the land is quick to make. */
 const SAMPLE_EVERY_NODES = 5;
+const MOST_SAMPLES = 400;
 /** The land reaches the plain this far from the road: further from a higher circuit. */
 const REACH = { leastM: 400, mostM: 700, perHeight: 5 };
 /** Rolling hills begin and reach their full height at these distances from the road. */
@@ -63,7 +65,8 @@ export class Terrain {
     const heightsM = this.#heightsM;
     const weights = new Float32Array(heightsM.length);
     const nearestM = new Float32Array(heightsM.length).fill(reachM);
-    for (let node = 0; node < track.segments; node += SAMPLE_EVERY_NODES) {
+    const stride = Math.max(SAMPLE_EVERY_NODES, Math.ceil(track.segments / MOST_SAMPLES));
+    for (let node = 0; node < track.segments; node += stride) {
       for (const offsetM of [track.leftWallM[node], -track.rightWallM[node]]) {
         const { x, y } = spotAt(track, node * track.segmentM, offsetM);
         const z = relief.heightM[node] + relief.crossSlope[node] * offsetM;

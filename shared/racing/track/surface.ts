@@ -1,6 +1,6 @@
 // The road as a surface in space. It is straight from wall to wall, and tilted by the bank.
 import { clamp, lerp } from '../../math/scalar.ts';
-import { createPlace, locate } from './place.ts';
+import { createPlace, locate, segmentsAhead } from './place.ts';
 import type { Place, Relief, Track } from './track.ts';
 
 /** The plane that touches the road at one spot. */
@@ -50,4 +50,12 @@ export function readSurface(track: Track, relief: Relief, place: Place, out: Sur
 /** `Relief.sag` at a segment, and 0 on a flat track. */
 export function sagAt({ relief }: Track, segment: number): number {
   return relief?.sag[segment] ?? 0;
+}
+
+/** Whether one of two segments is on a bridge and the other is under it. Never on a flat track. */
+export function areOnTwoLevels(track: Track, first: number, second: number): boolean {
+  return (track.relief?.bridges ?? []).some(({ over, under, reach }) => {
+    const isNear = (centre: number, segment: number) => Math.abs(segmentsAhead(track, centre, segment)) <= reach;
+    return (isNear(over, first) && isNear(under, second)) || (isNear(under, first) && isNear(over, second));
+  });
 }

@@ -1,11 +1,11 @@
 import { TrackPlanner } from '../../../server/rooms/track-planner.ts';
 import { hasRacingLine, racingLine } from '../../../shared/racing/bots/racing-line.ts';
 import { buildTrack, builtTrack } from '../../../shared/racing/track/build.ts';
-import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
+import { FLYOVER } from '../../support/driving.ts';
 import { keptLog } from '../../support/kept-log.ts';
 
 /** Nothing is cached for a copy, as for a track that was added a moment ago. */
-const newTrack = () => ({ ...BUILT_IN_TRACKS[0] });
+const newTrack = () => ({ ...FLYOVER.source });
 /** A worker's arrays are of another realm than the test's. */
 const bitsOf = (value) => JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? [...part] : part));
 

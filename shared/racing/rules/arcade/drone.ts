@@ -2,6 +2,7 @@ import { TAU } from '../../../math/scalar.ts';
 import { sin } from '../../../math/trig.ts';
 import { TICKS_PER_S } from '../../sim/time.ts';
 import { spotAt } from '../../track/place.ts';
+import { areOnTwoLevels } from '../../track/surface.ts';
 import type { Spot, Track } from '../../track/track.ts';
 import type { DroneSpawn } from '../events.ts';
 import type { RocketPath } from './rocket.ts';
@@ -17,12 +18,14 @@ export class DronePath {
   readonly startTick: number;
   readonly endTick: number;
   readonly segment: number;
+  readonly #track: Track;
   readonly #periodTicks: number;
   readonly #right: Spot;
   readonly #left: Spot;
 
   constructor(track: Track, { distanceM, periodTicks }: DroneSpawn, startTick: number) {
     const segment = Math.floor(distanceM / track.segmentM) % track.segments;
+    this.#track = track;
     this.segment = segment;
     this.startTick = startTick;
     this.endTick = startTick + LIFE_TICKS;
@@ -37,6 +40,11 @@ export class DronePath {
     return { x: right.x + (this.#left.x - right.x) * share, y: right.y + (this.#left.y - right.y) * share };
   }
 
+  /** False where a bridge lies between it and `segment`. */
+  isLevelWith(segment: number): boolean {
+    return !areOnTwoLevels(this.#track, this.segment, segment);
+  }
+
   /** The tick at which a rocket would strike it, if nothing stops either first. Server and client both ask this. */
   struckAt(rocket: RocketPath): number | null {
     const lastTick = Math.min(rocket.endTick, this.endTick);
@@ -48,6 +56,6 @@ export class DronePath {
 
   isStruck(rocket: RocketPath, tick: number): boolean {
     const { x, y } = this.at(tick);
-    return rocket.passes(tick, x, y, ROCKET_REACH_M);
+    return rocket.passes(tick, x, y, this.segment, ROCKET_REACH_M);
   }
 }

@@ -2,6 +2,7 @@ import { cos, sin } from '../../../math/trig.ts';
 import * as Car from '../../sim/state.ts';
 import { TICKS_PER_S } from '../../sim/time.ts';
 import { createPlace, locate } from '../../track/place.ts';
+import { areOnTwoLevels } from '../../track/surface.ts';
 import type { Track } from '../../track/track.ts';
 import type { RocketLaunch } from '../events.ts';
 
@@ -28,8 +29,13 @@ export class RocketPath {
   /** How far it goes in a tick. */
   readonly dx: number;
   readonly dy: number;
+  readonly #track: Track;
+  /** The segment that it is over, for each tick from its start. */
+  readonly #segments: number[];
 
   constructor(track: Track, launch: RocketLaunch, startTick: number) {
+    this.#track = track;
+    this.#segments = [launch.segment];
     this.launch = launch;
     this.startTick = startTick;
     this.dx = (cos(launch.headingRad) * ROCKET_MPS) / TICKS_PER_S;
@@ -37,6 +43,7 @@ export class RocketPath {
     let tick = startTick + 1;
     for (let { segment } = launch; tick < startTick + RANGE_TICKS; tick++) {
       ({ segment } = locate(track, this.x(tick), this.y(tick), segment, place));
+      this.#segments.push(segment);
       if (place.offsetM > track.leftWallM[segment] || -place.offsetM > track.rightWallM[segment]) break;
     }
     this.endTick = tick;
@@ -50,9 +57,11 @@ export class RocketPath {
     return this.launch.y + this.dy * (tick - this.startTick);
   }
 
-  /** Whether, in the tick that ends at `tick`, it passes within `radiusM` of a point. */
-  passes(tick: number, x: number, y: number, radiusM: number): boolean {
-    return sweeps(this.x(tick) - x, this.y(tick) - y, this.dx, this.dy, radiusM);
+  /** Whether, in the tick that ends at `tick`, it passes within `radiusM` of a point on `segment`. */
+  passes(tick: number, x: number, y: number, segment: number, radiusM: number): boolean {
+    if (!sweeps(this.x(tick) - x, this.y(tick) - y, this.dx, this.dy, radiusM)) return false;
+    const own = this.#segments[Math.min(tick - this.startTick, this.#segments.length - 1)];
+    return !areOnTwoLevels(this.#track, own, segment);
   }
 }
 

@@ -33,7 +33,10 @@ export class Umpire {
     for (const drone of this.#arena.drones.values()) {
       if (drone.exploded) continue;
       const { x, y } = drone.path.at(tick);
-      const slot = this.#findCar((carX, carY, dx, dy) => sweeps(carX - x, carY - y, dx, dy, DRONE_REACH_M));
+      const slot = this.#findCar(
+        (carX, carY, segment, dx, dy) =>
+          sweeps(carX - x, carY - y, dx, dy, DRONE_REACH_M) && drone.path.isLevelWith(segment),
+      );
       if (slot !== null) this.#hit(slot, 'drone', drone.id);
     }
     for (const [slot, gun] of this.#guns.entries()) {
@@ -54,18 +57,21 @@ export class Umpire {
       this.#announce({ type: 'score', slot: shooter, rocket: id, drone: drone.id });
       return;
     }
-    const slot = this.#findCar((x, y) => path.passes(tick, x, y, ROCKET_REACH_M), shooter);
+    const slot = this.#findCar((x, y, segment) => path.passes(tick, x, y, segment, ROCKET_REACH_M), shooter);
     if (slot !== null) this.#hit(slot, 'rocket', id);
   }
 
   /** The first solid car that `isHit` picks, given where it is and how far it came in this tick. */
-  #findCar(isHit: (x: number, y: number, dx: number, dy: number) => boolean, except = -1): number | null {
+  #findCar(
+    isHit: (x: number, y: number, segment: number, dx: number, dy: number) => boolean,
+    except = -1,
+  ): number | null {
     const state = this.#state;
     for (let slot = 0; slot < this.#guns.length; slot++) {
       const car = slot * Car.STRIDE;
       if (slot === except || Car.hasFlag(state, slot, Car.GONE | Car.GHOST)) continue;
       const [dx, dy] = [state[car + Car.VX] / TICKS_PER_S, state[car + Car.VY] / TICKS_PER_S];
-      if (isHit(state[car + Car.X], state[car + Car.Y], dx, dy)) return slot;
+      if (isHit(state[car + Car.X], state[car + Car.Y], state[car + Car.SEGMENT], dx, dy)) return slot;
     }
     return null;
   }
