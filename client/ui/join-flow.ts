@@ -101,7 +101,9 @@ export class JoinFlow {
 
     const platform = withPeerConsent(this.#platform, granted);
     const secrets = { ...this.keyring.credentialsFor(request.name ?? ''), password: this.#password };
-    const joinAfresh = () => Session.join(platform, { ...request, ...secrets }, this.#driver);
+    // A key that comes without a name takes over from wherever else its driver is in the room.
+    const name = inNewSeat ? undefined : request.name;
+    const joinAfresh = () => Session.join(platform, { ...request, ...secrets, name }, this.#driver);
     const opening = kept ? Session.resume(platform, kept.ticket, this.#driver).catch(joinAfresh) : joinAfresh();
     const outcome = await opening.catch((cause) =>
       cause instanceof Refusal ? cause : new Refusal('unavailable', { cause }),

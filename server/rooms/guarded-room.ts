@@ -25,6 +25,8 @@ export interface Guest extends Partial<Profile> {
   keyHash?: string;
   /** Set if the key is a driver's. */
   driverId?: string;
+  /** They came by the key alone, and mean to replace that driver in the room. */
+  takesOver?: boolean;
 }
 
 export interface RoomSetup {

@@ -15,7 +15,7 @@ const REFRESH_LIMIT_MS = 500;
 export async function identify(
   drivers: DriverDirectory,
   { key, name, madeUpName, otherKeys = [] }: Credentials & { name?: string },
-): Promise<Pick<Guest, 'name' | 'keyHash' | 'driverId'> | { refused: RefusalReason }> {
+): Promise<Pick<Guest, 'name' | 'keyHash' | 'driverId' | 'takesOver'> | { refused: RefusalReason }> {
   if (key === undefined) return { name };
   if (!KEY_SHAPE.test(key)) return { refused: 'unknown-key' };
   const keyHash = hashOfKey(key);
@@ -23,14 +23,15 @@ export async function identify(
   const isCurrent = drivers.withKeyHash(keyHash) !== undefined || (await refreshed(drivers));
   const driver = drivers.withKeyHash(keyHash);
   if (driver?.bannedAt) return { refused: 'driver-banned' };
-  if (driver) return { name: driver.name, keyHash, driverId: driver.id };
+  if (driver) return { name: driver.name, keyHash, driverId: driver.id, takesOver: name === undefined };
   if (name === undefined) return { refused: isCurrent ? 'unknown-key' : 'unavailable' };
   const otherDrivers = otherKeys.map((other) => drivers.withKeyHash(hashOfKey(other)));
   // A banned driver does not get back in by typing a new name.
   if (otherDrivers.some((other) => other?.bannedAt)) return { refused: 'driver-banned' };
   const owner = drivers.named(cleanName(name));
   // A browser that has not heard of a rename holds the right key under the old name.
-  if (owner && otherDrivers.includes(owner)) return identify(drivers, { key: otherKeys[otherDrivers.indexOf(owner)] });
+  if (owner && otherDrivers.includes(owner))
+    return identify(drivers, { key: otherKeys[otherDrivers.indexOf(owner)], name });
   return owner && !madeUpName ? { refused: 'name-taken' } : { name, keyHash };
 }
 

@@ -89,7 +89,7 @@ export class RaceRoom extends GuardedRoom {
 
   override onJoin(client: Client, guest: Guest): void {
     this.#lifecycle.join(client.sessionId, guest);
-    this.#drivers.join(client.sessionId, guest.keyHash);
+    this.#drivers.join(client.sessionId, guest);
     this.#addresses.set(client.sessionId, guest.address);
     this.#headless.join(client.sessionId, guest.headless);
     this.context.log.info({ room: this.roomId, player: client.sessionId, address: guest.address }, 'a player joined');

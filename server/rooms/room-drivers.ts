@@ -6,6 +6,7 @@ import type { Member } from '../../shared/room/view.ts';
 import type { DriverDirectory } from '../store/driver-directory.ts';
 import { hashOfKey } from '../store/driver-keys.ts';
 import type { KeyHolder, SaveRace } from '../store/finished-race.ts';
+import type { Guest } from './guarded-room.ts';
 import type { ServerContext } from './server-context.ts';
 
 /**
@@ -18,6 +19,8 @@ export class RoomDrivers {
   readonly #directory: DriverDirectory;
   readonly #lifecycle: RoomLifecycle;
   readonly #holders = new WeakMap<Member, KeyHolder>();
+  /** A guest could only watch a championship's round, so whoever comes to one is among these. */
+  readonly #takingOver = new WeakSet<Member>();
   /** Of each slot in the race, kept after its player leaves. */
   #bySlot: Record<number, KeyHolder> = {};
 
@@ -28,9 +31,10 @@ export class RoomDrivers {
   }
 
   /** Call it once the member has joined the lifecycle. */
-  join(id: string, keyHash: string | undefined): void {
+  join(id: string, { keyHash, takesOver }: Guest): void {
     const member = this.#lifecycle.members.get(id);
     if (member && keyHash) this.#holders.set(member, { keyHash });
+    if (member && (takesOver || this.#lifecycle.schedule.isFixed)) this.#takingOver.add(member);
     this.update();
   }
 
@@ -38,7 +42,7 @@ export class RoomDrivers {
   setProfile(id: string, { key, ...profile }: ToRoom['profile']): void {
     const member = this.#lifecycle.members.get(id);
     if (!member) return;
-    const isRacing = this.#lifecycle.raceIsOn && member.slot !== null;
+    const isRacing = this.#isRacing(member);
     if (key !== undefined && !isRacing) this.#holders.set(member, { keyHash: hashOfKey(key) });
     this.#lifecycle.setProfile(id, isRacing && this.#holders.has(member) ? { ...profile, name: undefined } : profile);
   }
@@ -60,7 +64,7 @@ export class RoomDrivers {
       const counts = holder !== undefined && this.#twinsOf(member)[0] === member;
       member.driverId = counts ? holder.driverId : undefined;
       if (counts && driver) names.set(member, driver.name);
-      if (counts && member.slot !== null) this.#bySlot[member.slot] = holder;
+      if (counts && member.slot !== null && !this.#hasCar(holder)) this.#bySlot[member.slot] = holder;
     }
     // Guests give way first, so that each driver finds their name free.
     for (const member of members.filter((member) => !member.driverId && isOwned(member.name))) {
@@ -78,9 +82,27 @@ export class RoomDrivers {
       const driver = this.#directory.withKeyHash(holder.keyHash);
       if (driver?.bannedAt) yield [member.id, 'driver-banned'];
       else if (holder.driverId && !driver) yield [member.id, 'unknown-key'];
-      // A seat is not kept for a driver who has come back on another device.
-      else if (!member.connected && this.#twinsOf(member).some((twin) => twin.connected)) yield [member.id, 'replaced'];
+      else if (this.#isReplaced(member)) yield [member.id, 'replaced'];
     }
+  }
+
+  #isRacing({ slot }: Member): boolean {
+    return this.#lifecycle.raceIsOn && slot !== null;
+  }
+
+  /** A driver has one car in a result, even if a second page of theirs outlasts the first. */
+  #hasCar({ keyHash, driverId }: KeyHolder): boolean {
+    return Object.values(this.#bySlot).some(
+      (other) => other.keyHash === keyHash || (driverId && other.driverId === driverId),
+    );
+  }
+
+  /** Whether the same driver has come again, and this seat should give way. One who is driving never does. */
+  #isReplaced(member: Member): boolean {
+    const twins = this.#twinsOf(member);
+    const later = twins.slice(twins.indexOf(member) + 1).filter(({ connected }) => connected);
+    if (later.some((twin) => this.#takingOver.has(twin))) return !member.connected || !this.#isRacing(member);
+    return later.length > 0 && !member.connected && !this.#isRacing(member);
   }
 
   /** The members who are the same driver as this one, or soon will be, in order of arrival. It is one of them. */

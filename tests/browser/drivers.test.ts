@@ -33,8 +33,11 @@ test('a name is won by racing, moves by its link over plain HTTP, and is in the 
   await waitFor(() => server.registry.rooms()[0].phase === 'racing');
   server.registry.endRace(code);
   await press(laptop, 'Lobby');
+  await sees(laptop, 'This name is yours');
+  await press(laptop, 'Settings');
   await press(laptop, 'Your personal link');
   const link = await laptop.getByLabel('Personal link', { exact: true }).inputValue();
+  await laptop.keyboard.press('Escape');
   await press(laptop, 'Close');
 
   const phone = await player({ name: 'red\u200d', ...PHONE });
@@ -50,12 +53,11 @@ test('a name is won by racing, moves by its link over plain HTTP, and is in the 
   await sees(phone, 'too fast');
   await sees(laptop, 'Line 5');
   expect(await fits(phone)).toBe(true);
-  await press(laptop, 'Leave');
-  await laptop.goto('about:blank');
 
   await phone.goto(link.replace('#', `?room=${code}#`));
   await phone.locator('.drivers [aria-current=true]').getByText('Red', { exact: true }).waitFor();
   expect(phone.url()).toBe(invite);
+  await sees(laptop, 'Your seat was taken over');
 
   const { id: driverId } = server.store.drivers.named('Red');
   const keyHolders = { 0: { driverId, keyHash: '' } };

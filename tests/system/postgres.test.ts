@@ -3,6 +3,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openSqlite } from '../../server/store/database/sqlite.ts';
+import { newKey } from '../../server/store/driver-keys.ts';
 import { MIGRATIONS } from '../../server/store/migrations.ts';
 import { backUp } from '../../server/store/transfer/backup.ts';
 import { copyData } from '../../server/store/transfer/copy.ts';
@@ -71,6 +72,27 @@ test('two servers start together, race through a restart of the database, and sh
   expect(await reasonForLeaving(green)).toBe('banned');
   expect((await (await callAdmin(other.url, 'GET', 'bans')).json()).details).toMatchObject([{ name: 'Red' }]);
   expect(one.stderr + doomed.stderr).not.toContain('not-for-the-log');
+});
+
+test('while the database is down, a driver keeps their name and a newcomer wins one', async () => {
+  const server = await startTestServer({ databaseUrl: await postgres.newDatabase() });
+  try {
+    const { id, key } = await server.store.queries.drivers.enrol('Red');
+    await server.store.drivers.refresh();
+    await postgres.stop();
+    const red = await seatPlayer(server.url, { key, laps: 9 });
+    const room = { to: 'code', code: red.lobby.code };
+    await expect(seatPlayer(server.url, { ...room, key: newKey() })).rejects.toMatchObject({ reason: 'name-taken' });
+    const blue = await seatPlayer(server.url, { ...room, key: newKey(), name: 'Blue' });
+    await startRace([red, blue]);
+    server.registry.endRace(room.code);
+    expect([(await outcomeFor(blue)).waiting, red.lobby.me.driverId]).toEqual([true, id]);
+    await postgres.start();
+    await blue.until(() => blue.lobby.me.driverId);
+    expect(server.store.drivers.named('Blue').id).toBe(blue.lobby.me.driverId);
+  } finally {
+    await server.stop();
+  }
 });
 
 test('a database that does not answer leaves a race waiting, and the server still stops', async () => {

@@ -7,7 +7,7 @@ import './chat.css';
 /** The log follows new lines unless the reader has scrolled further up than this. */
 const FOLLOW_WITHIN_PX = 24;
 
-export function ChatPanel({ session }: { session: Session }) {
+export function ChatBox({ session }: { session: Session }) {
   const { chat, unsaid, link } = session;
   const [draft, setDraft] = useState('');
   const log = useRef<HTMLDivElement>(null);
@@ -25,8 +25,7 @@ export function ChatPanel({ session }: { session: Session }) {
     follows.current = true;
   };
   return (
-    <section class="panel stack chat">
-      <h2>Chat</h2>
+    <div class="chat">
       <div
         ref={log}
         role="log"
@@ -61,6 +60,6 @@ export function ChatPanel({ session }: { session: Session }) {
           That came too fast, and was not sent. Wait a moment.
         </p>
       )}
-    </section>
+    </div>
   );
 }

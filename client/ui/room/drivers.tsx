@@ -2,7 +2,6 @@ import { useRef, useState } from 'preact/hooks';
 import { type LobbyMember, mayDrive } from '../../../shared/connection/lobby.ts';
 import type { Session } from '../../../shared/connection/session.ts';
 import { COLOURS } from '../../../shared/racing/rules/setup.ts';
-import { DriverButton } from '../driver/driver-dialog.tsx';
 import { newKey } from '../driver/keyring.ts';
 import { formatCount } from '../format.ts';
 import { useGame } from '../game.ts';
@@ -62,7 +61,9 @@ export function ProfileFields({ session }: { session: Session }) {
   return (
     <>
       {!session.lobby.round && <NameField value={draft ?? me.name} onInput={rename} onBlur={() => setDraft(null)} />}
-      {me.driverId && <DriverButton />}
+      {me.driverId && !session.lobby.round && (
+        <p class="hint">This name is yours. Settings has your link for other devices.</p>
+      )}
       <fieldset class="field">
         <legend class="caption">Your colour</legend>
         <div class="colours">

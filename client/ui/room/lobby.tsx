@@ -13,7 +13,7 @@ import { SettingsButton } from '../settings.tsx';
 import { TrackMap } from '../track-map.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { ScreenTitle } from '../widgets/screen-title.tsx';
-import { ChatPanel } from './chat.tsx';
+import { ChatBox } from './chat.tsx';
 import { DriverList, ProfileFields } from './drivers.tsx';
 import { FormatFields, SessionList } from './format-fields.tsx';
 import { Invite } from './invite.tsx';
@@ -58,6 +58,7 @@ export function LobbyScreen({ session }: { session: Session }) {
             </span>
           </h2>
           <DriverList session={session} />
+          {lobby.hasChat && <ChatBox session={session} />}
           <ProfileFields session={session} />
           {link.noUdp && link.noUdp.cause !== 'connecting' && <p class="hint warn">{link.noUdp.message}</p>}
         </section>
@@ -73,7 +74,6 @@ export function LobbyScreen({ session }: { session: Session }) {
             {devices.latest !== 'touch' && <BindingsButton />}
           </section>
         </div>
-        {lobby.hasChat && <ChatPanel session={session} />}
       </main>
       <StartBar session={session} readyLabel="Ready">
         {outcome && (

@@ -10,7 +10,8 @@ let server;
 let standIn;
 beforeAll(async () => {
   const clientFolder = lastingFolder();
-  for (const page of ['index', 'results']) writeFileSync(joinPath(clientFolder, `${page}.html`), '<head></head>');
+  for (const page of ['index', 'results', 'championship'])
+    writeFileSync(joinPath(clientFolder, `${page}.html`), '<head></head>');
   standIn = await webhookStandIn([null]);
   server = await startRooms({ adminToken: ADMIN_TOKEN, webhookUrl: standIn.url, chat: false, clientFolder });
 });
@@ -53,6 +54,12 @@ test('result and invite links have preview tags, in which a name is only text', 
   );
   expect(await page('?room=bcdfg')).toContain('"og:description" content="Room BCDFG.');
   expect(await page('?trial=sprint')).toContain('"og:title" content="Time trial at ');
+
+  expect(await page(`?trial=sprint&${new URLSearchParams({ ghost: '"><b>$&' })}`)).toContain('Beat 0:20.000 by ');
+  const rounds = [{ track: 'sprint', sessions: [{ kind: 'race', laps: 1 }] }];
+  const cup = await call('POST', 'admin/championships', { name: 'Cup', points: [25], drivers: ['Ana'], rounds });
+  expect(await page(`?room=${cup.rounds[0].code}`)).toContain('"og:title" content="Cup: round 1 at ');
+  expect(await page(`championship?id=${cup.id}`)).toContain('"og:description" content="Nobody has scored yet."');
 
   const removeLap = () => call('DELETE', `admin/results/${id}/best-lap?${new URLSearchParams({ name: '"><b>$&' })}`);
   expect((await removeLap()).status).toBe(204);

@@ -51,14 +51,18 @@ test("a new key takes its name with its first result, and a guest's result is no
   expect((await seat({ key })).lobby.me).toMatchObject({ name: 'Blue', driverId });
 });
 
-test('a driver who is in a room twice is a guest the second time, until the first leaves', async () => {
+test('a driver who is in a room twice is a guest the second time, until the first leaves or is taken over from', async () => {
   const { id, key } = await drivers.enrol('Twin');
   const first = await seat({ key });
-  const second = await seat({ key }, first);
+  const second = await seat({ key, name: 'Twin' }, first);
   expect([second.lobby.me.name, second.lobby.me.driverId]).toEqual(['Twin 2', undefined]);
   first.leave();
   await second.until(() => second.lobby.me.driverId);
   expect(second.lobby.me).toMatchObject({ name: 'Twin', driverId: id });
+
+  const byLink = await seat({ key }, second);
+  await waitFor(() => second.ended && byLink.lobby.me.driverId);
+  expect([second.ended.reason, byLink.lobby.me.name]).toEqual(['replaced', 'Twin']);
 });
 
 test('a rename, a reissue and a ban reach a driver who is seated', async () => {
