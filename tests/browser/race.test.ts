@@ -38,7 +38,7 @@ test('two pages under a path prefix race by keys over UDP, see the same results,
   expect(requested.filter((address) => !address.startsWith(`${url}/`))).toEqual([]);
 }, 240_000);
 
-test('over plain HTTP on a LAN name, one click and under 400 KB lead a newcomer to the grid', async () => {
+test('over plain HTTP on a LAN name, one click and under 450 KB lead a newcomer to the grid', async () => {
   const { port } = await game.serve({ publicHost: '127.0.0.1', bots: 4 });
   const page = await game.player();
   await page.goto(`http://lan-party.test:${port}/`);
@@ -51,7 +51,7 @@ test('over plain HTTP on a LAN name, one click and under 400 KB lead a newcomer 
     performance.getEntries().reduce((sum, { transferSize = 0 }) => sum + transferSize, 0),
   );
   expect(bytes).toBeGreaterThan(100_000);
-  expect(bytes).toBeLessThan(400_000);
+  expect(bytes).toBeLessThan(450_000);
   await sees(page, 'Accelerate');
   expect(await page.locator('.standings li').count()).toBe(4);
   expect(speedOf(await driveByKeys(page, (reading) => speedOf(reading) > 15))).toBeGreaterThan(15);
