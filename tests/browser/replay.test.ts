@@ -43,6 +43,36 @@ describe('with graphics', () => {
 describe('with no WebGL', () => {
   const game = gameFixture(['--disable-3d-apis']);
 
+  test('a steward signs in, disqualifies a driver for a contact, and withdraws it', async () => {
+    const server = await game.serve({ adminToken: ADMIN_TOKEN });
+    const page = await game.player({ viewport: { width: 1000, height: 700 } });
+    page.on('dialog', (question) => question.accept());
+    await page.goto(new URL(`/replay?id=${await save(server, bytes)}`, server.url).href);
+    await press(page, 'Sign in as steward');
+    for (const token of ['hunter2', ADMIN_TOKEN]) {
+      await page.getByLabel('Admin token').fill(token);
+      await press(page, 'Sign in');
+      await sees(page, token === ADMIN_TOKEN ? 'Give the penalty' : 'That is not the admin token.');
+    }
+    await press(page, 'Close');
+    const asRaced = await resultRows(page);
+    await page
+      .locator('.contacts li', { hasText: MARKUP })
+      .filter({ hasText: 'the wall' })
+      .locator('.penalise')
+      .first()
+      .click();
+    await page.getByRole('radio', { name: 'Disqualify' }).check();
+    // These are the replay's own keys, too.
+    await page.getByLabel('Reason').pressSequentially('jk, l.');
+    await press(page, 'Give the penalty');
+    await sees(page, `${MARKUP}: Disqualified jk, l. (at 0:`);
+    expect((await resultRows(page)).at(-1)).toEqual(expect.arrayContaining([MARKUP, 'Disqualified']));
+    await press(page, `Withdraw the penalty of ${MARKUP}`);
+    await page.locator('.decision').waitFor({ state: 'detached' });
+    expect(await resultRows(page)).toEqual(asRaced);
+  });
+
   test('it seeks, steps, follows any car, and shows a contact from just before it', async () => {
     const server = await game.serve();
     const page = await game.player({ viewport: { width: 1000, height: 700 } });
