@@ -1,7 +1,6 @@
 import type { Ban } from '../../shared/room/http-api.ts';
+import { formatDateTime } from '../ui/format.ts';
 import type { Act } from './room.tsx';
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function Bans({ bans, busy, act }: { bans: Ban[]; busy: boolean; act: Act }) {
   return (
@@ -13,7 +12,7 @@ export function Bans({ bans, busy, act }: { bans: Ban[]; busy: boolean; act: Act
           <div>
             {name === null ? <span class="muted">No name was recorded</span> : <bdi>{name}</bdi>}
             <small class="muted">
-              <code>{address}</code> <time dateTime={bannedAt}>{WHEN.format(new Date(bannedAt))}</time>
+              <code>{address}</code> <time dateTime={bannedAt}>{formatDateTime(bannedAt)}</time>
             </small>
           </div>
           <button

@@ -4,13 +4,11 @@ import { SESSION_KINDS, type SessionKind } from '../../shared/racing/rules/setup
 import type { BestLap, Board, Leaderboard, ListedRace, ResultsPage } from '../../shared/room/http-api.ts';
 import { useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
-import { formatTime } from '../ui/format.ts';
+import { formatDateTime, formatTime } from '../ui/format.ts';
 import { describeLength, SESSION_NAMES } from '../ui/session-words.ts';
 import { Select } from '../ui/widgets/fields.tsx';
 import type { Act } from './room.tsx';
 import './moderation.css';
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 interface ListProps {
   /** Counts the removals. As part of a list's path, it has the list read again after each. */
@@ -107,7 +105,7 @@ function Results({ removals, busy, remove }: ListProps) {
   const removeRace = ({ id, trackTitle, finishedAt }: ListedRace) =>
     remove(
       `results/${id}`,
-      `Remove the result at ${trackTitle} of ${WHEN.format(new Date(finishedAt))}, with its laps, replay and any championship points?`,
+      `Remove the result at ${trackTitle} of ${formatDateTime(finishedAt)}, with its laps, replay and any championship points?`,
     );
   const chooseKind = (next: SessionKind) => {
     setKind(next);
@@ -128,7 +126,7 @@ function Results({ removals, busy, remove }: ListProps) {
           <p>
             <a href={`results?id=${race.id}`}>{race.trackTitle}</a> · {describeLength(race)}
             <small class="muted">
-              {WHEN.format(new Date(race.finishedAt))} · first: <bdi>{race.entries[0]?.name}</bdi>
+              {formatDateTime(race.finishedAt)} · first: <bdi>{race.entries[0]?.name}</bdi>
             </small>
           </p>
           <button

@@ -2,11 +2,9 @@ import { isDisqualified } from '../../shared/racing/rules/penalties.ts';
 import type { ListedRace, RaceEntry } from '../../shared/room/http-api.ts';
 import { DriverName } from '../site/driver-name.tsx';
 import { PenaltyText } from '../site/penalty.tsx';
-import { formatCount, formatGap, formatPenalty, formatTime } from '../ui/format.ts';
+import { formatCount, formatDateTime, formatGap, formatPenalty, formatTime } from '../ui/format.ts';
 import { describeLength } from '../ui/session-words.ts';
 import { Swatch } from '../ui/swatch.tsx';
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** A line about the race, which opens to its classification and every lap. */
 export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
@@ -23,7 +21,7 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
           {race.selfReported && <span class="tag warn">Self-reported</span>}
         </h3>
         <time class="muted" dateTime={race.finishedAt}>
-          {WHEN.format(new Date(race.finishedAt))}
+          {formatDateTime(race.finishedAt)}
         </time>
         <span class="muted overview">
           {describeLength(race)} · {formatCount(race.entries.length, 'car')} ·{' '}

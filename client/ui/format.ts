@@ -6,6 +6,7 @@ export { formatTime };
 export const SPEED_UNITS = ['mph', 'km/h'] as const;
 export type SpeedUnit = (typeof SPEED_UNITS)[number];
 
+const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const PER_MPS: Record<SpeedUnit, number> = { mph: 3600 / 1609.344, 'km/h': 3.6 };
 
 /** `+0.412` or `−1.250`, with minutes only when there are some. */
@@ -46,4 +47,9 @@ export function formatClock(leftMs: number): string {
 /** `5 min`, or `90 s` for what is not whole minutes. */
 export function formatDuration(seconds: number): string {
   return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+}
+
+/** In the reader's own language and time zone. */
+export function formatDateTime(iso: string): string {
+  return DATE_TIME.format(new Date(iso));
 }

@@ -9,10 +9,10 @@ afterEach(() => {
   for (const part of opened.splice(0)) part.close();
 });
 
-async function postTo(answers, titles) {
+async function postTo(answers, titles, answerLimitMs = 60_000) {
   const standIn = await webhookStandIn(answers);
   const { log, lines } = keptLog();
-  const webhook = new Webhook(standIn.url, null, log, { gapMs: 1, answerLimitMs: 60_000 });
+  const webhook = new Webhook(standIn.url, null, log, { gapMs: 1, answerLimitMs });
   opened.push(webhook, standIn);
   for (const title of titles) webhook.post({ title, rows: [] });
   return { ...standIn, lines };
@@ -52,4 +52,10 @@ test('a post is given up after five attempts, and only the newest wait meanwhile
   const titles = Array.from({ length: MAX_QUEUED_POSTS + 3 }, (_, index) => `${index}`);
   const { posts } = await postTo(Array(5).fill([500]), titles);
   await eventually(() => expect(posts().flat()).toEqual([...'00000', ...titles.slice(3)]));
+});
+
+test('a post that gets no answer is tried again', async () => {
+  const { posts, lines } = await postTo([null], ['a'], 1000);
+  await eventually(() => expect(posts().flat().slice(0, 2)).toEqual(['a', 'a']));
+  expect(lines[0]).toMatchObject({ cause: 'it did not answer (TimeoutError)' });
 });
