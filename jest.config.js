@@ -11,8 +11,8 @@ const suite = (displayName, ...folders) => ({
 
 export default {
   testTimeout: 120_000,
-  // node-datachannel now and then keeps a closed channel's callback, and with it the process.
-  forceExit: true,
+  globalTeardown: '<rootDir>/tests/support/teardown.js',
+  openHandlesTimeout: 0,
   projects: [
     // Needs nothing but `npm ci`.
     suite('core', 'shared', 'server', 'client', 'project', 'released'),
