@@ -1,6 +1,13 @@
 import { ClockSync } from '../net/clock-sync.ts';
 import { SentLog } from '../net/sent-log.ts';
-import { decodeProbe, decodeProbeReply, encodeProbe, encodeProbeReply, MAX_PROBE_HELD_MS } from '../protocol/probe.ts';
+import {
+  decodeProbe,
+  decodeProbeReply,
+  encodeProbe,
+  encodeProbeReply,
+  MAX_PROBE_HELD_MS,
+  type ProbeReply,
+} from '../protocol/probe.ts';
 
 /** At first, for a hundred probes by the time the clock has settled. */
 export const FAST_PROBE_MS = 50;
@@ -22,29 +29,34 @@ export class Prober {
     this.#match = match;
   }
 
-  /** When the next probe is due at the usual pace. */
-  get nextAtMs(): number {
-    return this.#lastAtMs + this.#usualIntervalMs();
-  }
-
-  /** A probe to send, if one is due. */
-  poll(nowMs: number, intervalMs = this.#usualIntervalMs()): Uint8Array | null {
-    if (nowMs < this.#lastAtMs + intervalMs) return null;
+  /** The id of a probe to send now, if one is due. */
+  takeDueId(nowMs: number, intervalMs = this.#usualIntervalMs()): number | undefined {
+    if (nowMs < this.#lastAtMs + intervalMs) return undefined;
     this.#firstAtMs = Math.min(this.#firstAtMs, nowMs);
     // Keeps the rate when calls come late, without a burst after a pause.
     this.#lastAtMs = Math.max(this.#lastAtMs + intervalMs, nowMs - intervalMs / 2);
-    return encodeProbe(this.#match, this.#sentAtMs.add(nowMs));
+    return this.#sentAtMs.add(nowMs);
   }
 
-  /** Returns false if it is malformed. A second clock may learn from the same reply. */
+  /** A probe in a packet of its own, if one is due. */
+  poll(nowMs: number, intervalMs?: number): Uint8Array | null {
+    const id = this.takeDueId(nowMs, intervalMs);
+    return id === undefined ? null : encodeProbe(this.#match, id);
+  }
+
+  /** A second clock may learn from the same reply. */
+  addReply(reply: ProbeReply, nowMs: number, follower?: Pick<ClockSync, 'addProbe'>): void {
+    const sentAtMs = this.#sentAtMs.take(reply.id);
+    if (typeof sentAtMs !== 'number') return;
+    const times = [sentAtMs, reply.arrivedAtMs, reply.arrivedAtMs + reply.heldMs, nowMs] as const;
+    this.clock.addProbe(...times);
+    follower?.addProbe(...times);
+  }
+
+  /** Takes a reply in a packet of its own. Returns false if it is malformed. */
   receive(bytes: Uint8Array, nowMs: number, follower?: Pick<ClockSync, 'addProbe'>): boolean {
     const reply = decodeProbeReply(bytes);
-    const sentAtMs = reply && this.#sentAtMs.take(reply.id);
-    if (reply && typeof sentAtMs === 'number') {
-      const times = [sentAtMs, reply.arrivedAtMs, reply.arrivedAtMs + reply.heldMs, nowMs] as const;
-      this.clock.addProbe(...times);
-      follower?.addProbe(...times);
-    }
+    if (reply) this.addReply(reply, nowMs, follower);
     return reply !== null;
   }
 
@@ -53,10 +65,19 @@ export class Prober {
   }
 }
 
-/** The answering end, for one asker. Times are on the shared clock. */
+/** A probe as its answering end holds it. Times are on the shared clock. */
+export type WaitingProbe = Omit<ProbeReply, 'heldMs'>;
+
+/** A reply is written as it leaves, so that it says how long it waited. Undefined if that is too long to say. */
+export function replyTo({ id, arrivedAtMs }: WaitingProbe, clockMs: number): ProbeReply | undefined {
+  const heldMs = Math.max(clockMs - arrivedAtMs, 0);
+  return heldMs <= MAX_PROBE_HELD_MS ? { id, arrivedAtMs, heldMs } : undefined;
+}
+
+/** Answers one asker's probes, each in a packet of its own. */
 export class Responder {
   readonly #match: number;
-  #waiting: { id: number; arrivedAtMs: number }[] = [];
+  #waiting: WaitingProbe[] = [];
 
   constructor(match: number) {
     this.#match = match;
@@ -69,12 +90,11 @@ export class Responder {
     return id !== null;
   }
 
-  /** Replies are written as they leave, so that each says how long it waited. */
   flush(clockMs: number, send: (bytes: Uint8Array) => void): void {
     if (this.#waiting.length === 0) return;
-    for (const { id, arrivedAtMs } of this.#waiting) {
-      const heldMs = Math.max(clockMs - arrivedAtMs, 0);
-      if (heldMs <= MAX_PROBE_HELD_MS) send(encodeProbeReply(this.#match, { id, arrivedAtMs, heldMs }));
+    for (const probe of this.#waiting) {
+      const reply = replyTo(probe, clockMs);
+      if (reply) send(encodeProbeReply(this.#match, reply));
     }
     this.#waiting = [];
   }

@@ -6,6 +6,8 @@
 //   16               its sequence number
 //   8                milliseconds since it arrived, at most 255
 //   1              the client wants state, since it could not compute the server's from inputs
+//   1              it carries a clock probe
+//   16               the probe's id
 //   Exp-Golomb 4   events applied so far
 //   32             the tick of the first input
 //   Exp-Golomb 2   how many inputs, up to 32; none from a spectator
@@ -13,6 +15,7 @@
 import { Kind } from './header.ts';
 import { type Input, type InputLayout, readInputRun, writeInputRun } from './input-run.ts';
 import { openPacket, startPacket } from './packet.ts';
+import { PROBE_ID_BITS } from './probe.ts';
 
 export const MAX_INPUTS_PER_PACKET = 32;
 const MAX_HELD_MS = 255;
@@ -21,13 +24,14 @@ export interface InputPacket {
   /** The newest snapshot that the client has. `heldMs` lets the server take the wait out of the round trip. */
   ack: { sequence: number; heldMs: number } | null;
   wantsState: boolean;
+  probeId?: number;
   eventCount: number;
   firstTick: number;
   inputs: readonly Input[];
 }
 
 export function encodeInputs(layout: InputLayout, match: number, packet: InputPacket): Uint8Array {
-  const { ack, inputs } = packet;
+  const { ack, probeId, inputs } = packet;
   const writer = startPacket(Kind.input, match);
   writer.flag(ack !== null);
   if (ack) {
@@ -35,6 +39,8 @@ export function encodeInputs(layout: InputLayout, match: number, packet: InputPa
     writer.bits(Math.min(Math.round(ack.heldMs), MAX_HELD_MS), 8);
   }
   writer.flag(packet.wantsState);
+  writer.flag(probeId !== undefined);
+  if (probeId !== undefined) writer.bits(probeId, PROBE_ID_BITS);
   writer.expGolomb(packet.eventCount, 4);
   writer.bits(packet.firstTick, 32);
   writer.expGolomb(inputs.length, 2);
@@ -47,6 +53,7 @@ export function decodeInputs(layout: InputLayout, bytes: Uint8Array): InputPacke
   const packet = {
     ack: reader.flag() ? { sequence: reader.bits(16), heldMs: reader.bits(8) } : null,
     wantsState: reader.flag(),
+    probeId: reader.flag() ? reader.bits(PROBE_ID_BITS) : undefined,
     eventCount: reader.expGolomb(4),
     firstTick: reader.bits(32),
     inputs: readInputRun(reader, layout, 0, reader.count(MAX_INPUTS_PER_PACKET, 2)),

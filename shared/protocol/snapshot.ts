@@ -12,6 +12,8 @@
 //   1              an input is acknowledged
 //   signed 3         the newest input's tick, from the snapshot's
 //   signed 6         the least that an input was early by, since the last snapshot, in ms
+//   1              it answers a clock probe
+//   72               the reply (probe.ts)
 //   16             the checksum of the state
 //   3 each player  how many inputs the server holds for the coming ticks (the pending inputs)
 //   1              it carries state
@@ -30,6 +32,7 @@ import { type EventList, readEventList, writeEventList } from './event-list.ts';
 import { Kind } from './header.ts';
 import { type Input, type InputLayout, readInputRun, writeInputRun } from './input-run.ts';
 import { openPacket, startPacket } from './packet.ts';
+import { type ProbeReply, readProbeReply, writeProbeReply } from './probe.ts';
 import { readState, writeState } from './state-delta.ts';
 import { type Field, type WireState, wrapToField } from './wire-grid.ts';
 
@@ -77,6 +80,7 @@ export interface Snapshot {
   tick: number;
   serverTimeMs: number;
   overloaded: boolean;
+  probeReply?: ProbeReply;
   /** `earlyMs` is negative when an input came too late for its tick. */
   inputAck: { tick: number; earlyMs: number } | null;
   checksum: number;
@@ -138,7 +142,7 @@ function readBody(reader: BitReader, format: WireFormat, tick: number, baseline:
 }
 
 export function encodeSnapshot(format: WireFormat, match: number, snapshot: Snapshot): Uint8Array {
-  const { tick, inputAck, baseline } = snapshot;
+  const { tick, inputAck, probeReply, baseline } = snapshot;
   const writer = startPacket(Kind.snapshot, match);
   writer.bits(snapshot.sequence, 16);
   writer.bits(tick, 32);
@@ -150,6 +154,8 @@ export function encodeSnapshot(format: WireFormat, match: number, snapshot: Snap
     writer.signedExpGolomb(inputAck.tick - tick, 3);
     writer.signedExpGolomb(Math.floor(inputAck.earlyMs), 6);
   }
+  writer.flag(probeReply !== undefined);
+  if (probeReply) writeProbeReply(writer, probeReply);
   writer.bits(snapshot.checksum, 16);
   writeBody(writer, format, snapshot);
   writeEventList(writer, snapshot.events);
@@ -172,10 +178,11 @@ export function decodeSnapshot(
   const inputAck = reader.flag()
     ? { tick: tick + reader.signedExpGolomb(3), earlyMs: reader.signedExpGolomb(6) }
     : null;
+  const probeReply = reader.flag() ? readProbeReply(reader) : undefined;
   const checksum = reader.bits(16);
   if (!reader.require(ticksBack === 0 || baseline !== null)) return null;
   const body = readBody(reader, format, tick, baseline);
   const events = readEventList(reader);
   if (!body || !reader.finished()) return null;
-  return { sequence, tick, serverTimeMs, overloaded, inputAck, checksum, baseline, body, events };
+  return { sequence, tick, serverTimeMs, overloaded, inputAck, probeReply, checksum, baseline, body, events };
 }

@@ -5,10 +5,7 @@ import { WebSocketTransport } from '@colyseus/ws-transport';
 import { UdpListener } from '../../server/transport/udp-listener.ts';
 import { headerByte, Kind, kindOf } from '../../shared/protocol/header.ts';
 import { decodeHeartbeat, encodeHeartbeat } from '../../shared/protocol/heartbeat.ts';
-import { encodeProbeReply } from '../../shared/protocol/probe.ts';
 import { PACKET } from '../../shared/room/messages.ts';
-
-const PROBE_REPLY = encodeProbeReply(1, { id: 0, arrivedAtMs: 0, heldMs: 0 });
 
 export async function startBareServer(settings, snapshotBytes) {
   const udpListener = await UdpListener.open(settings);
@@ -21,7 +18,6 @@ export async function startBareServer(settings, snapshotBytes) {
       this.maxClients = 8;
       this.onMessage('offer', (_client, offer) => {
         const onPacket = (bytes) => {
-          if (kindOf(bytes) === Kind.probe) channel.send(PROBE_REPLY, false);
           if (kindOf(bytes) === Kind.heartbeat)
             channel.send(encodeHeartbeat({ ...decodeHeartbeat(bytes), answer: true }), false);
         };

@@ -10,7 +10,6 @@ import { SendPacer } from '../../shared/engine/send-pacer.ts';
 import { clamp } from '../../shared/math/scalar.ts';
 import { Kind, kindOf } from '../../shared/protocol/header.ts';
 import { encodeInputs, MAX_INPUTS_PER_PACKET } from '../../shared/protocol/inputs.ts';
-import { encodeProbe } from '../../shared/protocol/probe.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
 import { INPUT_LAYOUT } from '../../shared/racing/sim/input.ts';
 import { INPUT, STRIDE } from '../../shared/racing/sim/state.ts';
@@ -121,9 +120,6 @@ export class LightPlayers {
       if (slot === null || tick === null) continue;
       this.#sample(player, nowMs);
       if (player.pacer.isDue) this.#sendInputs(player, nowMs);
-      if (nowMs < player.probeAtMs) continue;
-      player.probeAtMs = nowMs + SLOW_PROBE_MS;
-      link.send(encodeProbe(1, 0), false);
     }
   }
 
@@ -138,8 +134,11 @@ export class LightPlayers {
   #sendInputs(player, nowMs) {
     const { link, slot, sequence, heardAtMs, sampledTick, sentTick } = player;
     const firstTick = Math.max(Math.min(sentTick, sampledTick - REPEATED_TICKS), sampledTick - MAX_INPUTS_PER_PACKET);
+    const probes = nowMs >= player.probeAtMs;
+    if (probes) player.probeAtMs = nowMs + SLOW_PROBE_MS;
     const packet = {
       wantsState: false,
+      probeId: probes ? 0 : undefined,
       ack: { sequence, heldMs: nowMs - heardAtMs },
       // It claims every event, and the server believes as many as it has sent.
       eventCount: 1000,

@@ -49,9 +49,13 @@ const input = fc.oneof(bits(24), bits(2));
 const inputOrGap = fc.oneof(input, fc.constant(-1));
 const inputs = (maxLength) => fc.array(input, { maxLength, size: 'max' });
 
+const sixteenths = (count) => bits(count).map((units) => units / 16);
+export const probeReply = record({ id: bits(16), arrivedAtMs: sixteenths(40), heldMs: sixteenths(16) });
+
 export const inputPacket = record({
   ack: fc.option(record({ sequence: bits(16), heldMs: bits(8) })),
   wantsState: fc.boolean(),
+  probeId: fc.option(bits(16), { nil: undefined }),
   eventCount: id,
   firstTick: bits(32),
   inputs: inputs(32),
@@ -117,6 +121,7 @@ export const snapshot = record({
     tick: fc.constant(tick),
     serverTimeMs: bits(16).map((late) => tick * FORMAT.tickMs + late / 4),
     overloaded: fc.boolean(),
+    probeReply: fc.option(probeReply, { nil: undefined }),
     inputAck: fc.option(record({ tick: signed(8).map((ahead) => tick + ahead), earlyMs: signed(14) })),
     checksum: bits(16),
     baseline: fc.constant(kind === 'whole' ? null : baseline),

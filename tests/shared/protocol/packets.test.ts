@@ -15,7 +15,6 @@ import { RACE_PAYLOADS } from '../../../shared/racing/event-codec.ts';
 import * as some from './arbitraries.ts';
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 1, numRuns: 150 });
-const sixteenths = (count) => some.bits(count).map((units) => units / 16);
 
 const { input, fields } = some.FORMAT;
 
@@ -25,11 +24,7 @@ const FORMATS = {
   'body state': [some.bodyState, encodeBodyState.bind(null, fields), decodeBodyState.bind(null, fields)],
   events: [some.eventList(16), encodeEvents, decodeEvents],
   probe: [some.bits(16), encodeProbe, decodeProbe],
-  'probe reply': [
-    some.record({ id: some.bits(16), arrivedAtMs: sixteenths(40), heldMs: sixteenths(16) }),
-    encodeProbeReply,
-    decodeProbeReply,
-  ],
+  'probe reply': [some.probeReply, encodeProbeReply, decodeProbeReply],
   'peer message': [
     some.peerMessage,
     (heat, message) => encodePeerMessage(heat, message, RACE_PAYLOADS),
