@@ -103,7 +103,7 @@ export function applyForces(state: SimState, track: Track, body: Body): void {
   workPedals(state, body.at);
   gripRoad(state, body.at);
   accelerate(state, body);
-  if (track.relief) rollDownhill(state, body.at);
+  if (track.relief) rollDownhill(state, track, track.relief, body);
   stabilise(state, body.at);
 }
 
@@ -121,16 +121,15 @@ function feelRoad(state: SimState, track: Track, { at, q, place }: Body): void {
 /** A slope bears only part of the car's weight. Dips and banked turns add to it with speed, and crests take from it. */
 function feelRelief(state: SimState, track: Track, relief: Relief, { at, place }: Body): void {
   const { segment } = place;
-  readSurface(track, relief, place, road);
   const alongMps = state[at + VX] * track.tangentX[segment] + state[at + VY] * track.tangentY[segment];
-  const secant = Math.sqrt(1 + road.slopeX * road.slopeX + road.slopeY * road.slopeY);
   car.sag = relief.sag[segment];
-  car.weightN = WEIGHT_N / secant + CAR.massKg * car.sag * alongMps * alongMps;
+  car.weightN = WEIGHT_N * relief.tiltCosine[segment] + CAR.massKg * car.sag * alongMps * alongMps;
 }
 
 /** Trades height for speed, joule for joule. A car at a standstill is held, so that it can wait on a hill. */
-function rollDownhill(state: SimState, at: number): void {
+function rollDownhill(state: SimState, track: Track, relief: Relief, { at, place }: Body): void {
   if (car.speedMps < STANDSTILL_MPS) return;
+  readSurface(track, relief, place, road);
   state[at + VX] -= road.slopeX * (GRAVITY_MPS2 * STEP_S);
   state[at + VY] -= road.slopeY * (GRAVITY_MPS2 * STEP_S);
 }

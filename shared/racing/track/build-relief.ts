@@ -27,11 +27,11 @@ export function buildRelief(plan: Track, nodes: readonly CentrePoint[]): Relief 
   const heightM = blurred(nodes.map((node) => heightOf(node) - lowestM));
   const bridges = makeBridges(plan, { heightM, crossSlope });
   const gradient = slopeOf(heightM, plan.segmentM);
-  const sag = slopeOf(gradient, plan.segmentM).map((bend, node) => {
-    const secant = length(1, length(gradient[node], crossSlope[node]));
-    return (bend - plan.curvature[node] * crossSlope[node]) / secant;
-  });
-  return { heightM, crossSlope, gradient, twist: slopeOf(crossSlope, plan.segmentM), sag, bridges };
+  const tiltCosine = gradient.map((along, node) => 1 / length(1, length(along, crossSlope[node])));
+  const sag = slopeOf(gradient, plan.segmentM).map(
+    (bend, node) => (bend - plan.curvature[node] * crossSlope[node]) * tiltCosine[node],
+  );
+  return { heightM, crossSlope, gradient, twist: slopeOf(crossSlope, plan.segmentM), tiltCosine, sag, bridges };
 }
 
 function blurred(loop: readonly number[]): Float64Array {

@@ -58,6 +58,8 @@ export interface Relief {
   readonly crossSlope: Float64Array;
   /** The change of `crossSlope` for each metre along the road. */
   readonly twist: Float64Array;
+  /** The cosine of the surface's tilt at the centre line: the share of a car's weight that it bears. */
+  readonly tiltCosine: Float64Array;
   /**
    * How sharply the surface curves up into a car that follows the road, in 1/m. Times the speed squared, it presses
    * the car down. It is positive in a dip or a banked turn, and negative on a crest or in a turn that leans outward.
