@@ -1,6 +1,7 @@
 import type { Client } from '@colyseus/core';
 import type { Round } from '../../shared/room/championship/round.ts';
 import { RoundControl } from '../../shared/room/championship/round-control.ts';
+import type { StopReason } from '../../shared/room/ending.ts';
 import type { SeatReply } from '../../shared/room/messages.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { GRID_PLACES, ROOM_SEATS } from '../../shared/room/view.ts';
@@ -60,7 +61,9 @@ export class RoundRoom extends RaceRoom {
   }
 
   /** A session that the host ends counts as it stands. One that the server cuts short is run again. */
-  override endRace(...[reason]: Parameters<RaceRoom['endRace']>): boolean {
+  override endRace(reason?: StopReason): boolean {
+    // No player may end a session, even while every driver is in the pits.
+    if (reason === 'skipped') return false;
     if (reason === 'shut-down') this.#control.abandonSession();
     return super.endRace(reason);
   }

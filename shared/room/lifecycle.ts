@@ -210,13 +210,13 @@ export class RoomLifecycle {
     return mayStart ? this.#formRace(candidates, nowMs) : null;
   }
 
-  /** Ends the race that is on. Whoever sat idle in it is moved off the grid, unless another session follows. */
+  /** Ends the race that is on. Whoever sat idle in it is moved off the grid, unless another session may follow. */
   finish(results: readonly Result[], nowMs: number): void {
     const members = [...this.members.values()];
     this.schedule.finish(
       results.map(({ slot, name, bot }) => ({ name, bot, id: members.find((at) => at.slot === slot)?.id })),
     );
-    for (const member of this.schedule.isUnderWay ? [] : members) {
+    for (const member of this.schedule.isUnderWay || this.round ? [] : members) {
       if (results.some(({ slot, status }) => slot === member.slot && status === 'idle')) member.spectating = true;
     }
     this.#enter('results', nowMs + RESULTS_SHOWN_MS);

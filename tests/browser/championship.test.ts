@@ -38,6 +38,7 @@ test('two rounds, with a penalty that changes the leader and a crash between the
     DRIVERS.map((name) => page.getByLabel(`Personal link of ${name}`).inputValue()),
   );
   const roundLinks = await Promise.all([1, 2].map((number) => page.getByLabel(`Link to round ${number}`).inputValue()));
+  await round(2).getByText('Race, 1 lap').waitFor();
   const adminUrl = page.url();
 
   async function runRound(number, sessions) {

@@ -1,4 +1,5 @@
 // The form fields for a championship's settings and for a round.
+import { useState } from 'preact/hooks';
 import { MAX_LAPS, MAX_SESSION_S } from '../../../shared/racing/rules/setup.ts';
 import { CHAMPIONSHIP_LIMITS, type ChampionshipSettings } from '../../../shared/room/championship/api.ts';
 import type { RoundPlan } from '../../../shared/room/championship/round.ts';
@@ -104,7 +105,7 @@ export function RoundFields({ round, tracks, onChange }: RoundProps) {
           : 'With no time, it starts when you say.'}
       </p>
       {sessions.map((session, index) => (
-        <div class="field-row" key={`${sessions.length} ${index} ${session.kind}`}>
+        <div class="field-row session-fields" key={`${sessions.length} ${index} ${session.kind}`}>
           <SessionFields
             number={index + 1}
             session={session}
@@ -141,6 +142,8 @@ interface SessionProps {
 
 function SessionFields({ number, session, hasResultBefore, onChange }: SessionProps) {
   const isRace = session.kind === 'race';
+  // The field is left to its typist, who passes through values such as `0.` on the way.
+  const [firstLength] = useState(isRace ? session.laps : Number((session.seconds / 60).toFixed(2)));
   const setLength = (length: number) =>
     onChange(isRace ? { ...session, laps: length } : { ...session, seconds: Math.round(60 * length) });
   return (
@@ -159,8 +162,8 @@ function SessionFields({ number, session, hasResultBefore, onChange }: SessionPr
           min={isRace ? 1 : 0.01}
           max={isRace ? MAX_LAPS : MAX_SESSION_S / 60}
           step={isRace ? 1 : 'any'}
-          defaultValue={isRace ? session.laps : Number((session.seconds / 60).toFixed(2))}
-          onChange={({ currentTarget }) => currentTarget.validity.valid && setLength(currentTarget.valueAsNumber)}
+          defaultValue={firstLength}
+          onInput={({ currentTarget }) => currentTarget.validity.valid && setLength(currentTarget.valueAsNumber)}
         />
       </label>
       {isRace && hasResultBefore && (

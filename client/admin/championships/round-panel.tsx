@@ -55,6 +55,7 @@ export function RoundPanel({ championship, round, trackTitle, room, controls, on
         {!isOn && !held && sessionsRun > 0 && round.dueAt && '. The next starts by itself once drivers are here'}
       </p>
       {next && !trackTitle && <p class="bad">This server has no such track now, so nobody can join this round.</p>}
+      {next && <p class="caption">Link to post, for drivers and watchers</p>}
       {next && <CopyLink link={new URL(`./?room=${code}`, location.href).href} label={`Link to round ${number}`} />}
       {sessions.map((session, index) => (
         <div class="session" key={index}>

@@ -87,7 +87,9 @@ export function Hud({ driving, onEnter, trial, onTrialMenu, onPick, ...shown }: 
       </div>
       <div class="prompt">
         {onPick && !(car.flags & GONE) && <CarPicker {...shown} onPick={onPick} />}
-        {onPick && !timed && joinFlow.session?.lobby.me.spectating === false && <p>You are in the next race.</p>}
+        {onPick && !timed && joinFlow.session?.lobby.me.spectating === false && !joinFlow.session.lobby.round && (
+          <p>You are in the next race.</p>
+        )}
         {onPick && !trial && playersAreOut(race.setup, race.board.scores) && (
           <button type="button" onClick={() => joinFlow.session?.skipToResults()}>
             Skip to the results

@@ -19,8 +19,8 @@ export function RoundNotes({ round, mayDrive }: { round: RoundView; mayDrive: bo
       </h2>
       <p class={mayDrive ? 'good' : 'warn'}>
         {mayDrive
-          ? 'You are on the roster. Stay here, and you will be put on the grid.'
-          : 'You can watch. To drive, open your personal link on this device, or ask the host to let you in.'}
+          ? 'You are on the roster. Sessions start without your pressing anything.'
+          : 'You can watch. To drive, leave, open your personal link on this device and come back; or ask the host to let you in.'}
       </p>
     </section>
   );

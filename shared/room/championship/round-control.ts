@@ -20,7 +20,7 @@ interface ControlledRoom {
   readonly members: ReadonlyMap<string, Member>;
   readonly schedule: Schedule;
   readonly raceIsOn: boolean;
-  readonly choice: RaceChoice;
+  choice: RaceChoice;
   startsAtMs: number | null;
   nextTrack(name: string): boolean;
 }
@@ -69,6 +69,8 @@ export class RoundControl {
     if (room.raceIsOn) return;
     const { track, sessions, session, gridOrder } = this.#round;
     if (track !== room.choice.track) room.nextTrack(track);
+    const race = sessions.slice(session).find((plan) => plan.kind === 'race');
+    if (race) room.choice = { ...room.choice, laps: race.laps };
     room.schedule.resume(
       sessions,
       session,

@@ -94,6 +94,16 @@ describe("a round's room", () => {
     expect(nextStart(endMs)).toEqual({ atMs: endMs + SESSION_BREAK_MS, laps: 2, grid: ['Blue', 'Red'] });
   });
 
+  test('keeps drivers who sat idle on the grid of a session that is restarted', () => {
+    const { round, nextStart, finish } = roomWith(['Red', 'Blue']);
+    const last = { ...stored, session: 1, dueAt: stored.startsAt };
+    round.follow(last, 0);
+    const endMs = nextStart(0).atMs + 60_000;
+    expect(round.follow({ ...last, restarts: 1 }, 0)).toBe(true);
+    expect(finish('idle', endMs)).toBeUndefined();
+    expect(nextStart(endMs)).toMatchObject({ laps: 2, grid: ['Red', 'Blue'] });
+  });
+
   test('runs a session again if every driver lost their connection', () => {
     const { nextStart, finish } = roomWith(['Red', 'Blue']);
     const endMs = nextStart(0).atMs + 60_000;
