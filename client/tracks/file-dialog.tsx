@@ -58,7 +58,8 @@ export function FileDialog({ file, onOpen, onClose }: Props) {
           onChange={(chosen) => change({ layout: chosen })}
         />
       )}
-      <div class="file-options">
+      {/* It takes the focus, or the Scale box would, and bring up a phone's keyboard. */}
+      <div class="file-options" tabIndex={-1} autofocus>
         <label class="scale">
           Scale
           <input type="number" min={0} step="any" defaultValue={1} onChange={setScale} />

@@ -15,7 +15,8 @@ export interface Viewport {
 const METRES_PER_PX = { least: 0.05, most: 60 };
 /** The map's shorter side shows this much of an empty ground, so that a loop which fills it is a lap of about 1.5 km. */
 const EMPTY_GROUND_M = 600;
-const MARGIN_PX = 44;
+/** Keeps a fitted circuit clear of the buttons that lie over the map. */
+const MARGIN_PX = 64;
 
 export function toPixel({ x, y, metresPerPx }: Viewport, position: Position): Pixel {
   return [(position[0] - x) / metresPerPx, (y - position[1]) / metresPerPx];
