@@ -1,3 +1,6 @@
+// The tests start hundreds of processes and threads, and each would otherwise strip and compile its source anew.
+process.env.NODE_COMPILE_CACHE ??= `${import.meta.dirname}/node_modules/.cache/node`;
+
 const common = {
   transform: { '\\.tsx?$': '<rootDir>/tests/support/transform.js' },
   extensionsToTreatAsEsm: ['.ts', '.tsx'],
