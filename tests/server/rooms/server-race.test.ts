@@ -83,7 +83,7 @@ test.concurrent('a cut socket and a reloaded page keep their cars, and a late jo
   const newPage = await join(server.url, { ticket: JSON.parse(JSON.stringify(oldPage.ticket)) });
   const late = await join(server.url, { ...toRoom, name: 'Green' });
   const all = [dropped, newPage, late];
-  await waitFor(() => all.every(({ race }) => race?.board.ended));
+  await waitFor(() => all.every(({ race, lobby }) => race?.board.ended && lobby.outcome));
   expect(oldPage.ended.reason).toBe('replaced');
   expect(all.map(({ race }) => race.slot)).toEqual([0, 1, null]);
   expect(late.race.board.log).toContainEqual(expect.objectContaining({ type: 'reconnect', slot: 0 }));
