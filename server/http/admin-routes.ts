@@ -4,9 +4,11 @@ import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { AdminRoom, AdminRooms, BanListing } from '../../shared/room/http-api.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
+import { networkOf } from '../limits/network-of.ts';
+import { RateLimit } from '../limits/rate-limit.ts';
+import { secretsMatch } from '../limits/secrets-match.ts';
 import type { Log } from '../log.ts';
 import { type AdminActions, type Ask, ClusterAdmin, type ClusterView } from '../rooms/cluster-admin.ts';
-import { GuessLimit, networkOf, secretsMatch } from '../rooms/guess-limit.ts';
 import type { RoomReport } from '../rooms/race-room.ts';
 import { isCode } from '../rooms/room-codes.ts';
 import type { RoomRegistry } from '../rooms/room-registry.ts';
@@ -148,7 +150,7 @@ function published({ players, ...room }: RoomReport, server: string | null): Adm
 }
 
 function tokenCheck({ settings: { adminToken, maxGuessesPerMinute }, log }: AdminParts): RequestHandler {
-  const guesses = new GuessLimit(maxGuessesPerMinute);
+  const guesses = new RateLimit(maxGuessesPerMinute);
   return (request, response, next) => {
     if (adminToken === null) refuse(404, 'The admin API is off. Set CHICANE_ADMIN_TOKEN to switch it on.');
     const address = request.ip ?? '';
@@ -158,7 +160,7 @@ function tokenCheck({ settings: { adminToken, maxGuessesPerMinute }, log }: Admi
     if (token !== undefined && secretsMatch(token, adminToken)) return next();
     response.set('WWW-Authenticate', 'Bearer');
     if (token === undefined) refuse(401, 'Send the admin token in the header `Authorization: Bearer TOKEN`.');
-    guesses.miss(address);
+    guesses.count(address);
     log.warn({ address }, 'a wrong admin token was sent');
     refuse(401, 'That is not the admin token.');
   };

@@ -1,7 +1,7 @@
 // Replies that are too long to hold in memory: each is sent as fast as its visitor reads, and no faster.
 import { setImmediate } from 'node:timers/promises';
 import type { Response } from 'express';
-import { networkOf } from '../rooms/guess-limit.ts';
+import { networkOf } from '../limits/network-of.ts';
 import { refuse } from './replies.ts';
 
 export const DOWNLOAD_LIMITS = {

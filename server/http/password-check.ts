@@ -1,12 +1,13 @@
 // Keeps results or metrics to those who know the server's password.
 import type { RequestHandler } from 'express';
 import type { Settings } from '../config/settings.ts';
-import { GuessLimit, secretsMatch } from '../rooms/guess-limit.ts';
+import { RateLimit } from '../limits/rate-limit.ts';
+import { secretsMatch } from '../limits/secrets-match.ts';
 import { refuse } from './replies.ts';
 
 /** HTTP Basic, which a browser asks for by itself and Prometheus can send. The user name is ignored. */
 export function passwordCheck({ password, maxGuessesPerMinute }: Settings): RequestHandler {
-  const guesses = new GuessLimit(maxGuessesPerMinute);
+  const guesses = new RateLimit(maxGuessesPerMinute);
   return (request, response, next) => {
     const address = request.ip ?? '';
     // Before the password is looked at, or the answer would still tell a right guess from a wrong one.
@@ -20,7 +21,7 @@ export function passwordCheck({ password, maxGuessesPerMinute }: Settings): Requ
     if (given && password !== null && secretsMatch(given, password)) return next();
     response.set('WWW-Authenticate', 'Basic realm="Chicane", charset="UTF-8"');
     if (!given) refuse(401, "This is private. Give the server's password, with any user name.");
-    guesses.miss(address);
+    guesses.count(address);
     refuse(401, "That is not the server's password.");
   };
 }

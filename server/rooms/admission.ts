@@ -5,11 +5,12 @@ import type { JoinRequest, RoomListing, SeatReply } from '../../shared/room/mess
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { GRID_PLACES, type RaceChoice } from '../../shared/room/view.ts';
 import { callRoom, createRoom, defineRoomType, isRoomListed, publicListings } from '../colyseus/matchmaker.ts';
+import { RateLimit } from '../limits/rate-limit.ts';
+import { secretsMatch } from '../limits/secrets-match.ts';
 import { trackCalled } from '../tracks.ts';
 import { NODE_TIMERS } from '../transport/node-timers.ts';
 import { DoctorRoom } from './doctor-room.ts';
 import type { GuardedRoom, Guest, RoomSetup } from './guarded-room.ts';
-import { GuessLimit, secretsMatch } from './guess-limit.ts';
 import { identify } from './identify.ts';
 import { seatRequest } from './messages.ts';
 import { RaceRoom, type RoomPlan } from './race-room.ts';
@@ -30,16 +31,16 @@ const ANSWER_LIMIT_MS = 4000;
 export class Admission {
   readonly #setup: RoomSetup;
   readonly #context: ServerContext;
-  readonly #passwordGuesses: GuessLimit;
-  readonly #codeGuesses: GuessLimit;
+  readonly #passwordGuesses: RateLimit;
+  readonly #codeGuesses: RateLimit;
   /** Quick players are seated one after another, so that two who click together meet. */
   #quickQueue: Promise<unknown> = Promise.resolve();
 
   constructor(setup: RoomSetup) {
     this.#setup = setup;
     this.#context = setup.context;
-    this.#passwordGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
-    this.#codeGuesses = new GuessLimit(setup.context.settings.maxGuessesPerMinute);
+    this.#passwordGuesses = new RateLimit(setup.context.settings.maxGuessesPerMinute);
+    this.#codeGuesses = new RateLimit(setup.context.settings.maxGuessesPerMinute);
     defineRoomType('race', RaceRoom);
     defineRoomType('round', RoundRoom);
     defineRoomType('doctor', DoctorRoom);
@@ -84,7 +85,7 @@ export class Admission {
     if (!given) return 'password-needed';
     if (this.#passwordGuesses.isBlocked(address)) return 'too-many-guesses';
     if (secretsMatch(given, password)) return null;
-    this.#passwordGuesses.miss(address);
+    this.#passwordGuesses.count(address);
     return 'wrong-password';
   }
 
@@ -96,7 +97,7 @@ export class Admission {
       const refused = await openRoundRoom(this.#setup, code, guest.address);
       if (refused !== 'unknown-code') return refused ? { refused } : this.#inRound(code, guest);
     }
-    this.#codeGuesses.miss(guest.address);
+    this.#codeGuesses.count(guest.address);
     return { refused: 'unknown-code' };
   }
 

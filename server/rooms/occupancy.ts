@@ -1,6 +1,7 @@
 import type { RefusalReason } from '../../shared/room/refusal.ts';
 import type { Settings } from '../config/settings.ts';
-import { GuessLimit, networkOf } from './guess-limit.ts';
+import { networkOf } from '../limits/network-of.ts';
+import { RateLimit } from '../limits/rate-limit.ts';
 
 /** A seat that is reserved and not taken is given up after this. */
 export const UNUSED_SEAT_S = 8;
@@ -29,13 +30,13 @@ export class Occupancy {
   readonly #now: () => number;
   readonly #rooms = new Map<string, { network: string }>();
   readonly #seats = new Map<string, Seat>();
-  readonly #roomsMade: GuessLimit;
+  readonly #roomsMade: RateLimit;
 
   constructor(settings: Settings, evict: Evictions, now = () => performance.now()) {
     this.#settings = settings;
     this.#evict = evict;
     this.#now = now;
-    this.#roomsMade = new GuessLimit(ROOM_TURNOVER_PER_MINUTE * settings.maxRoomsPerAddress, now);
+    this.#roomsMade = new RateLimit(ROOM_TURNOVER_PER_MINUTE * settings.maxRoomsPerAddress, now);
   }
 
   isBanned(address: string): boolean {
@@ -58,7 +59,7 @@ export class Occupancy {
     if (this.#rooms.size >= maxRooms && !(mayEvict && this.#evictIdleRoom(network))) return 'server-full';
     if (this.#seats.size >= maxSeats && !(mayEvict && this.#evictIdleSeat(network, code))) return 'server-full';
     this.#rooms.set(code, { network });
-    this.#roomsMade.miss(address);
+    this.#roomsMade.count(address);
     return null;
   }
 

@@ -1,7 +1,7 @@
 // The cap on TCP connections that hold no seat. With the cap on seats, it keeps file descriptors free for the store.
 import type { Settings } from '../config/settings.ts';
+import { networkOf } from '../limits/network-of.ts';
 import type { Log } from '../log.ts';
-import { networkOf } from '../rooms/guess-limit.ts';
 import { trustsProxy } from './trusted-proxies.ts';
 
 /** A WebSocket counts for this long. By then it has been closed, or it holds a seat and counts as that. */

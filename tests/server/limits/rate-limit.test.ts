@@ -1,11 +1,12 @@
-import { GuessLimit, networkOf } from '../../../server/rooms/guess-limit.ts';
+import { networkOf } from '../../../server/limits/network-of.ts';
+import { RateLimit } from '../../../server/limits/rate-limit.ts';
 
 test('an address that has used up its guesses gets them back after a minute', () => {
   let nowMs = 0;
-  const limit = new GuessLimit(2, () => nowMs);
-  limit.miss('192.0.2.1');
+  const limit = new RateLimit(2, () => nowMs);
+  limit.count('192.0.2.1');
   expect(limit.isBlocked('192.0.2.1')).toBe(false);
-  limit.miss('::ffff:192.0.2.1');
+  limit.count('::ffff:192.0.2.1');
   nowMs = 59_999;
   expect([limit.isBlocked('192.0.2.1'), limit.isBlocked('192.0.2.2')]).toEqual([true, false]);
   nowMs = 60_000;
