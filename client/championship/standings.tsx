@@ -54,8 +54,8 @@ export function Standings({ championship: { id, standings, rounds, points } }: {
         </table>
       </div>
       <p class="hint">
-        A race gives {points.join(', ')} points. Drivers who are level are parted by wins, then by second places, and so
-        on.
+        A race gives {points.join(', ')} points to cars that finish, or are still running when it ends. Drivers who are
+        level are parted by wins, then by second places, and so on.
       </p>
     </section>
   );

@@ -114,7 +114,7 @@ export function RoundPanel({ championship, round, trackTitle, room, controls, on
           </button>
         )}
         {!isOn &&
-          action('Remove', `rounds/${code}`, {
+          action('Remove round', `rounds/${code}`, {
             question: `Remove round ${number}? Its link stops working, and its points no longer count.`,
             method: 'DELETE',
             tone: 'bad',

@@ -13,7 +13,7 @@ export function StandingsLink({ round }: { round: RoundView }) {
 
 export function RoundNotes({ round, mayDrive }: { round: RoundView; mayDrive: boolean }) {
   return (
-    <section class="panel stack round-notes">
+    <section class="panel stack">
       <h2>
         <bdi>{round.championshipName}</bdi>
       </h2>

@@ -20,11 +20,11 @@ export interface Standing extends Competitor {
 export type ScoredEntry = Pick<RaceEntry, 'driverId' | 'name' | 'position' | 'status' | 'penalties'>;
 
 /** A car scores if it finished, or was still running when the race ended, and is not disqualified. */
-export function isClassified(entry: ScoredEntry): boolean {
+function isClassified(entry: ScoredEntry): boolean {
   return (entry.status === 'finished' || entry.status === 'timeout') && !isDisqualified(entry);
 }
 
-export function pointsFor(entry: ScoredEntry, table: readonly number[]): number {
+function pointsFor(entry: ScoredEntry, table: readonly number[]): number {
   return isClassified(entry) ? (table[entry.position - 1] ?? 0) : 0;
 }
 
