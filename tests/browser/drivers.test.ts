@@ -46,10 +46,15 @@ test('a name is won by racing, moves by its link over plain HTTP, and is in the 
   await phone.getByRole('alertdialog').getByLabel('Your name').fill('Blue');
   await press(phone, 'Join under this name');
   await phone.getByRole('log').getByText(MARKUP).waitFor();
-  for (let line = 1; line <= 20 && !(await phone.getByText('too fast').isVisible()); line++) {
-    await phone.getByLabel('Message').fill(`Line ${line} ${'w'.repeat(60)}`);
-    await phone.keyboard.press('Enter');
-  }
+  // Typed inside the page, as a busy machine would otherwise space the lines out until all are allowed.
+  await phone.getByLabel('Message').evaluate(async (field) => {
+    for (let line = 1; line <= 7; line++) {
+      field.value = `Line ${line} ${'w'.repeat(60)}`;
+      field.dispatchEvent(new Event('input'));
+      await new Promise((rendered) => setTimeout(rendered));
+      field.form.requestSubmit();
+    }
+  });
   await sees(phone, 'too fast');
   await sees(laptop, 'Line 5');
   expect(await fits(phone)).toBe(true);

@@ -41,6 +41,11 @@ export function ChatBox({ session }: { session: Session }) {
           </p>
         ))}
       </div>
+      {unsaid !== null && (
+        <p class="hint warn" role="alert">
+          That came too fast, and was not sent. Wait a moment.
+        </p>
+      )}
       <form class="joined" onSubmit={send}>
         <input
           aria-label="Message"
@@ -55,11 +60,6 @@ export function ChatBox({ session }: { session: Session }) {
           Send
         </button>
       </form>
-      {unsaid !== null && (
-        <p class="hint warn" role="alert">
-          That came too fast, and was not sent. Wait a moment.
-        </p>
-      )}
     </div>
   );
 }
