@@ -3,7 +3,7 @@
 import { createTransformer } from '@swc/jest';
 
 const BIND_GLOBALS =
-  'const { Math, Number, Infinity, NaN, undefined, Array, Map, Uint8Array, Int32Array, Float64Array } = globalThis;';
+  'const { Math, Number, Infinity, NaN, undefined, Object, Array, Map, Set, Uint8Array, Int32Array, Float64Array } = globalThis;';
 
 const swc = createTransformer({
   jsc: { target: 'es2023', transform: { react: { runtime: 'automatic', importSource: 'preact' } } },

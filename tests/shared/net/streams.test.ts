@@ -72,7 +72,7 @@ test('the inbox hands on each item once, in order', () => {
 
 test('a correction is not seen at once, and a large one fades sooner', () => {
   const leftAfter = (errorM, elapsedMs) => {
-    const smoother = new Smoother();
+    const smoother = new Smoother(1);
     const pose = { x: 0, y: 0, headingRad: 0 };
     smoother.absorb({ ...pose, x: errorM }, pose, 1000);
     smoother.apply(pose, 1000 + elapsedMs);
