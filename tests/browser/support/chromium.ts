@@ -10,7 +10,8 @@ const FLAGS = [
   '--enable-unsafe-swiftshader',
   // WebRTC to a server on loopback, with no multicast.
   '--allow-loopback-in-peer-connection',
-  '--disable-features=WebRtcHideLocalIpsWithMdns',
+  // The last three are the address bar's own pages, which cost each window more CPU than most tests do.
+  '--disable-features=WebRtcHideLocalIpsWithMdns,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI',
   '--disable-quic',
   '--mute-audio',
 ];

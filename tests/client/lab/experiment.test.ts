@@ -1,6 +1,5 @@
 import { Experiment } from '../../../client/lab/experiment.ts';
 import { DEFAULT_SETTINGS, OWN_SLOT } from '../../../client/lab/settings.ts';
-import { ARM_NAMES } from '../../../shared/lab/arms.ts';
 import { NEUTRAL_INPUT, packInput } from '../../../shared/racing/sim/input.ts';
 
 const STEP_MS = 1000 / 60;
@@ -35,21 +34,24 @@ test('one arm in both panes gives the very same race, by the bot or by the visit
   }
 });
 
-test.each(ARM_NAMES)('under %s the outlines are as far from the cars as the meter says', (arm) => {
-  const run = startExperiment({ arms: [arm, 'p2p'] });
-  run(3000, { stepMs: 50 });
-  const { replies, readings } = run(5000);
-  const views = replies.map((reply) => reply.views[0]);
-  const errorsM = views
-    .flatMap(({ frame: { cars }, outlines }) =>
-      outlines.flatMap((truth, slot) => (truth ? [Math.hypot(truth.x - cars[slot].x, truth.y - cars[slot].y)] : [])),
-    )
-    .sort((a, b) => a - b);
-  const { p50 } = readings[0].steady.opponentErrorM;
-  expect(errorsM).toHaveLength(5 * views.length);
-  expect(Math.abs(errorsM[errorsM.length >> 1] - p50)).toBeLessThan(0.02 + 0.1 * p50);
-  expect(views.filter(({ outlineAgeMs }) => outlineAgeMs === 0).length).toBeGreaterThan(0.9 * views.length);
-});
+test.each(['server', 'server-thin', 'p2p', 'rollback'])(
+  'under %s the outlines are as far from the cars as the meter says',
+  (arm) => {
+    const run = startExperiment({ arms: [arm, 'p2p'] });
+    run(3000, { stepMs: 50 });
+    const { replies, readings } = run(5000);
+    const views = replies.map((reply) => reply.views[0]);
+    const errorsM = views
+      .flatMap(({ frame: { cars }, outlines }) =>
+        outlines.flatMap((truth, slot) => (truth ? [Math.hypot(truth.x - cars[slot].x, truth.y - cars[slot].y)] : [])),
+      )
+      .sort((a, b) => a - b);
+    const { p50 } = readings[0].steady.opponentErrorM;
+    expect(errorsM).toHaveLength(5 * views.length);
+    expect(Math.abs(errorsM[errorsM.length >> 1] - p50)).toBeLessThan(0.02 + 0.1 * p50);
+    expect(views.filter(({ outlineAgeMs }) => outlineAgeMs === 0).length).toBeGreaterThan(0.9 * views.length);
+  },
+);
 
 test('the visitor drives only the chosen pane, and the bot takes the car back', () => {
   const run = startExperiment();

@@ -8,7 +8,7 @@ test.each([
   [{ cause: 'own-link' }, 'Your connection is poor.'],
   [{ cause: 'own-device' }, 'The game stalled on this device.'],
   [{ cause: 'server-load' }, 'The server is overloaded.'],
-  [{ cause: 'opponent', slot: 1 }, '\u2068Blue\u2069 has a poor connection.'],
+  [{ cause: 'opponent', player: 1 }, '\u2068Blue\u2069 has a poor connection.'],
 ])('trouble %j reads %j', (trouble, words) => {
   expect(describeTrouble(link(), trouble, entrants)).toBe(words);
 });
@@ -24,7 +24,7 @@ test('the path says how many peers are relayed', () => {
 
 test('lag that the player added is not blamed on any link', () => {
   const words = (trouble) => describeTrouble(link(), trouble, entrants, { lagMs: 300, lossPct: 5 });
-  for (const trouble of [null, { cause: 'own-link' }, { cause: 'opponent', slot: 1 }]) {
+  for (const trouble of [null, { cause: 'own-link' }, { cause: 'opponent', player: 1 }]) {
     expect(words(trouble)).toBe('You have added 300 ms of lag and 5% loss in the network panel.');
   }
   expect(words({ cause: 'server-load' })).toBe('The server is overloaded.');

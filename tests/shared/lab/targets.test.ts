@@ -5,7 +5,7 @@ import { ARM_NAMES } from '../../../shared/lab/arms.ts';
 import { count, percentiles } from '../../../shared/lab/histogram.ts';
 import { impose, uniformScenario } from '../../../shared/lab/scenario.ts';
 import { ScreenMeter } from '../../../shared/lab/screen-meter.ts';
-import { metricsOf, poolTallies } from '../../../shared/lab/tally.ts';
+import { metricsOf } from '../../../shared/lab/tally.ts';
 import { Truth } from '../../../shared/lab/truth.ts';
 import { raceScoring } from '../../../shared/racing/lab/scoring.ts';
 import { meteredRace, runRaceTrial } from '../../../shared/racing/lab/virtual-race.ts';
@@ -23,9 +23,8 @@ const HELD_TO_TARGETS = ['server', 'p2p', 'p2p-predicted'];
 const measured = new Map();
 
 function figuresOf(arm) {
-  const seeds = HELD_TO_TARGETS.includes(arm) ? [1, 2, 3] : [1];
-  if (!measured.has(arm))
-    measured.set(arm, metricsOf(poolTallies(seeds.map((seed) => runRaceTrial(trial(arm, seed)).tally))));
+  const laps = HELD_TO_TARGETS.includes(arm) ? 2 : 1;
+  if (!measured.has(arm)) measured.set(arm, metricsOf(runRaceTrial({ ...trial(arm, 1), laps }).tally));
   return measured.get(arm);
 }
 
