@@ -4,6 +4,7 @@ process.env.NODE_COMPILE_CACHE ??= `${import.meta.dirname}/node_modules/.cache/n
 const common = {
   transform: { '\\.tsx?$': '<rootDir>/tests/support/transform.js' },
   extensionsToTreatAsEsm: ['.ts', '.tsx'],
+  setupFiles: ['<rootDir>/tests/support/setup.js'],
   roots: ['<rootDir>/tests'],
 };
 const suite = (displayName, ...folders) => ({

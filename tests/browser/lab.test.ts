@@ -129,8 +129,10 @@ describe('with no WebGL', () => {
     await driverIs(page, 'Bot');
     await keyboard.press('c');
     await page.evaluate(() => {
-      const buttons = Object.assign([], { 7: { value: 1, pressed: true } });
-      navigator.getGamepads = () => [{ index: 0, axes: [0, 0], buttons }];
+      // The trigger is pulled after the first poll, since one that never moves does not count.
+      let polls = 0;
+      const buttons = () => Object.assign([], { 7: { value: Math.min(polls++, 1) } });
+      navigator.getGamepads = () => [{ index: 0, id: 'Pad', mapping: 'standard', axes: [0, 0], buttons: buttons() }];
       window.dispatchEvent(new Event('gamepadconnected'));
     });
     await driverIs(page, 'You in B');
