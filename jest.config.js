@@ -15,6 +15,7 @@ const suite = (displayName, ...folders) => ({
 
 export default {
   testTimeout: 120_000,
+  maxWorkers: 1,
   globalTeardown: '<rootDir>/tests/support/teardown.js',
   openHandlesTimeout: 0,
   projects: [

@@ -47,8 +47,8 @@ test('names reach the race, each way out of it is told truly, and a guest sees w
   expect(Object.fromEntries(reasons)).toMatchObject({ Blue: 'Gave up', Gree: 'Left' });
 
   await press(owner, 'Lobby');
-  await owner.getByLabel('Track').selectOption({ index: 1 });
-  const [title] = (await owner.getByLabel('Track').locator('option').nth(1).textContent()).split(',');
+  await owner.getByLabel('Track', { exact: true }).selectOption({ index: 1 });
+  const [title] = (await owner.getByLabel('Track', { exact: true }).locator('option').nth(1).textContent()).split(',');
   await sees(guest, `Next: ${title} · 10 laps`);
   await press(owner, 'Start now');
   await raceWhere(owner, ({ heat }) => heat === 2);

@@ -39,6 +39,9 @@ if [ "${1:-}" = --bench ]; then
 fi
 
 # Forced, so that a library that does not load fails the run.
-[ $# -gt 0 ] || set -- tests/server/rooms/{joining,limits,server-race} tests/server/{transport/web-port,transport/socket-limit,http,cli/serve}
+[ $# -gt 0 ] || set -- tests/server/{rooms/joining,rooms/limits,transport/web-port,transport/socket-limit} \
+  tests/server/http/{admin,downloads,published-tracks,site}
 export CHICANE_WEBSOCKET=uws
+# This copy will be gone by the time that deferred second runs are made.
+unset DEFERRED_FILE
 node "$root/.ci/jest.js" test "$@"

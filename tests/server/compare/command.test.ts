@@ -28,7 +28,7 @@ test.concurrent('--live races both modes over real sockets, reports the same fig
   }
 });
 
-test.concurrent('--json is one value with every metric, and the same each time', async () => {
+test('--json is one value with every metric, and the same each time', async () => {
   const command = compare(
     `${SMALL} --arms server,p2p-predicted --rtt 40 --peer-rtt 200 --jitter 0 --loss 0 --seeds 2 --json`,
   );
@@ -68,7 +68,7 @@ test.concurrent('--json is one value with every metric, and the same each time',
   expect(verdict.join(' ')).toMatch(/server beats p2p-predicted on how soon others see your moves/);
 });
 
-test.concurrent('a sweep gives a row for each round trip, in CSV and in a report that stands alone', async () => {
+test('a sweep gives a row for each round trip, in CSV and in a report that stands alone', async () => {
   const [html, trace] = [join(folder, 'sweep.html'), join(folder, '=<b>.up')];
   writeFileSync(trace, '4\n8\n');
   const csv = await succeed(
@@ -88,7 +88,7 @@ test.concurrent('a sweep gives a row for each round trip, in CSV and in a report
   expect(page).not.toMatch(/<script|src=|href=|NaN|undefined/);
 });
 
-test.concurrent('a named network gives a table and a verdict, and progress stays off standard output', async () => {
+test('a named network gives a table and a verdict, and progress stays off standard output', async () => {
   const { stdout, stderr } = await run(compare(`${SMALL} --network lan --seeds 1 --arms server,p2p-relay`));
   expect(stdout).toMatch(
     /^Simulated: lan \(one room\); 2 players, 1 lap of sprint, 1 seed\n\nPlayers\n.*\nPlayer 1 +lan, ±0.3 ms/,
@@ -98,7 +98,7 @@ test.concurrent('a named network gives a table and a verdict, and progress stays
   expect(stderr).toMatch(/^2 races \[#{30}\]\n$/);
 });
 
-test.concurrent('two scenarios are two servers, and Frankfurt loses to Virginia on Sao Paulo', async () => {
+test('two scenarios are two servers, and Frankfurt loses to Virginia on Sao Paulo', async () => {
   const files = ['frankfurt', 'virginia'].map((name) => `--scenario ${INPUTS}/${name}.yaml`).join(' ');
   const rows = parse(await succeed(compare(`${files} --arms server --seeds 1 --laps 1 --csv`)), { columns: true });
   expect(rows).toMatchObject([
