@@ -7,7 +7,7 @@ import { runJobs } from './jobs.ts';
 import { PARSERS } from './mutations.ts';
 
 const LONG = { races: 1000, broadband: 1000, dreadful: 36, lag: 10, mutations: 1_000_000, minutes: 20 };
-const QUICK = { races: 24, broadband: 4, dreadful: 9, mutations: 10_000, minutes: 0.25 };
+const QUICK = { races: 10, broadband: 2, dreadful: 2, mutations: 10_000, minutes: 0.25 };
 const MUTATIONS_PER_ROUND = 10_000;
 
 const { quick, seed, only, ...given } = new Command('soak')

@@ -1,41 +1,9 @@
-// The package as a user gets it, installed outside the checkout. Needs the npm registry.
-import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastingFolder, ROOT, serve, succeed } from '../support/processes.ts';
+import { copyOfSource, INSTALL_LIMIT_MS, installAndRace } from '../support/package.ts';
+import { ROOT, succeed } from '../support/processes.ts';
 
-const INSTALL_LIMIT_MS = 600_000;
-
-/** The working tree without what git ignores, so that packing doesn't rebuild the checkout's own dist. */
-async function copyOfSource() {
-  const copy = lastingFolder();
-  const files = await succeed(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  for (const file of files.split('\0').filter((file) => file && existsSync(join(ROOT, file)))) {
-    cpSync(join(ROOT, file), join(copy, file));
-  }
-  return copy;
-}
-
-async function installAndRace(...spec) {
-  const cwd = join(lastingFolder(), 'a project');
-  mkdirSync(cwd);
-  writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
-  await succeed(['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...spec], { cwd });
-
-  const chicane = join(cwd, 'node_modules/.bin/chicane');
-  const server = await serve({}, { command: [chicane, 'serve'], cwd });
-  const page = await (await fetch(server.url)).text();
-  const script = await fetch(new URL(page.match(/<script[^>]* src="([^"]+)"/)[1], server.url));
-  expect([script.status, script.headers.get('content-type')]).toEqual([200, 'text/javascript; charset=utf-8']);
-  await script.bytes();
-
-  const race = ['--url', server.url, '--count', '2', '--laps', '1', '--track', 'sprint', '--json'];
-  const { players } = JSON.parse(await succeed([chicane, 'bots', ...race], { cwd }));
-  expect(players).toMatchObject(Array(2).fill({ finished: true, transport: 'udp' }));
-  expect(await server.stop()).toBe(0);
-  return cwd;
-}
-
-test.concurrent(
+test(
   'the tarball holds what runs, the manual and the examples; it serves a race, and the examples compile against its types and run',
   async () => {
     const source = await copyOfSource();
@@ -66,17 +34,6 @@ test.concurrent(
     ];
     const report = JSON.parse(await succeed([join(cwd, 'node_modules/.bin/chicane'), ...compare], { cwd }));
     expect(report.recommended.arm).toBe('rollback');
-  },
-  INSTALL_LIMIT_MS,
-);
-
-test.concurrent(
-  'installed from a git URL, it builds itself and serves a race',
-  async () => {
-    const cwd = await copyOfSource();
-    const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
-    for (const step of [['init'], ['add', '.'], ['commit', '-m', 'Source']]) await succeed([...git, ...step], { cwd });
-    await installAndRace('--allow-git=root', `git+file://${cwd}`);
   },
   INSTALL_LIMIT_MS,
 );

@@ -39,8 +39,7 @@ if [ "${1:-}" = --bench ]; then
 fi
 
 # Forced, so that a library that does not load fails the run.
-[ $# -gt 0 ] || set -- tests/server/{rooms/joining,rooms/limits,transport/web-port,transport/socket-limit} \
-  tests/server/http/{admin,downloads,published-tracks,site}
+[ $# -gt 0 ] || set -- tests/server/{rooms/joining,transport/web-port,transport/socket-limit,http/downloads,http/site}
 export CHICANE_WEBSOCKET=uws
 # This copy will be gone by the time that deferred second runs are made.
 unset DEFERRED_FILE

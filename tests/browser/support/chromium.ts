@@ -8,6 +8,9 @@ const FLAGS = [
   // WebGL in software, for machines with no graphics card.
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
+  // For the rest of the page, Chromium's own software drawing is far cheaper than an emulated graphics card.
+  '--disable-gpu-compositing',
+  '--disable-gpu-rasterization',
   // WebRTC to a server on loopback, with no multicast.
   '--allow-loopback-in-peer-connection',
   // The last three are the address bar's own pages, which cost each window more CPU than most tests do.

@@ -10,9 +10,10 @@ afterAll(() => server.stop());
 const api = async (route) => (await fetch(`${server.url}/api/${route}`)).json();
 
 test.concurrent('a peer-to-peer room qualifies on the server, takes a late driver, and races from that grid', async () => {
-  const owner = await join(server.url, { to: 'new', mode: 'p2p', name: 'Owner', format: { qualifyingS: 10 } });
+  const format = { qualifyingS: 18, trackLimits: false };
+  const owner = await join(server.url, { to: 'new', mode: 'p2p', name: 'Owner', format });
   expect(owner.lobby.sessions).toEqual([
-    { kind: 'qualifying', seconds: 10 },
+    { kind: 'qualifying', seconds: 18 },
     { kind: 'race', laps: 1, grid: 'result' },
   ]);
   owner.start();
