@@ -8,6 +8,8 @@ import { createPlace, locate } from '../../shared/racing/track/place.ts';
 
 /** After the first finish, the others have at least this long. */
 const FINISH_WAIT_MS = 30_000;
+/** Whoever has finished, a race ends this long after a car at this speed would have. */
+const RACE_LIMIT = { graceMs: 120_000, speedMps: 10 };
 /** A finish this close to the deadline may be held up past it, by an outage and the retransmissions after it. */
 const LATE_NEWS_MS = 20_000;
 /** How far a peer's clock may be from the room's, on the worst network of the soak. */
@@ -51,7 +53,8 @@ export class TrueCars {
     const results = board.results();
     const endMs = (board.log.at(-1).tick - this.#setup.startTick) * TICK_MS;
     const isPlayerOut = ({ bot, status }) => bot || ['disconnected', 'surrendered', 'idle'].includes(status);
-    const ranItsCourse = endMs >= (results[0].timeMs ?? 0) + FINISH_WAIT_MS - TICK_MS;
+    const limitMs = RACE_LIMIT.graceMs + (1000 * this.#setup.laps * this.#track.lengthM) / RACE_LIMIT.speedMps;
+    const ranItsCourse = endMs >= Math.min((results[0].timeMs ?? 0) + FINISH_WAIT_MS, limitMs) - TICK_MS;
     for (const result of results) {
       const fault = this.#judge(result, suffered(result.slot), { endMs, ranItsCourse });
       if (fault) return `car ${result.slot} ${fault}`;
