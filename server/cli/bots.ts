@@ -40,7 +40,7 @@ async function runBots({ json, key, ...flags }: FleetOptions & { json?: true; ke
   }
   if (options.mode === 'p2p' && options.rules === 'arcade') throw new UsageError('Arcade rules need --mode server.');
   const { raceFleet } = await import('../bots/fleet.ts');
-  const { cleanup } = await import('node-datachannel');
+  const { shutDownRtc } = await import('../transport/native-rtc.ts');
   const onSeated = ({ lobby }: Session, index: number) => {
     if (index === 0 && !json)
       console.error(`Racing in room ${lobby.code}. Watch at ${options.url}/?room=${lobby.code}`);
@@ -52,7 +52,7 @@ async function runBots({ json, key, ...flags }: FleetOptions & { json?: true; ke
   };
   const last = await raceFleet({ ...options, headless: 'bot', onSeated, onSession })
     .catch((error) => explainRefusal(error, options))
-    .finally(cleanup);
+    .finally(shutDownRtc);
 
   if (json) console.log(JSON.stringify({ room: last.room, ...inJson(last), sessions: reports.map(inJson) }, null, 2));
   const players = reports.flatMap((report) => report.players);

@@ -60,7 +60,7 @@ export function compareCommand(): Command {
     .option('--seeds <n>', 'races for each arm (default: 2; live: 1)', wholeNumber(1, MAX_SEEDS))
     .option('--seed <n>', 'the first seed', wholeNumber(0, 1e9), 1)
     .option('--track <name>', 'a built-in circuit or a circuit file; live, one that the server has', 'sprint')
-    .option('--laps <n>', 'laps in each race', wholeNumber(1, MAX_LAPS), 2)
+    .option('--laps <n>', 'laps in each race (default: 2)', wholeNumber(1, MAX_LAPS))
     .addOption(option('--game <file>', "measure your own game, which is that file's default export", 'track', 'laps'))
     .option('--host <name>', 'the player whose machine runs the hosted arm (default: the best placed)')
     .option(
@@ -99,7 +99,8 @@ export function compareCommand(): Command {
     .option('--html <out>', 'also write a report with charts into this file')
     .addHelpText(
       'after',
-      '\nWith --network, --scenario or --ping, only the --rtt, --jitter and --loss that you give replace its own.',
+      '\nWith --network, --scenario or --ping, only the --rtt, --jitter and --loss that you give replace its own.' +
+        '\nWith none of --arms, --players, --scenario, --game, --live, --seeds and --laps, each arm races one lap, once.',
     )
     .action(async (flags) => (await import('../compare/run.ts')).compare(flags));
 }

@@ -17,7 +17,7 @@ export interface Flags {
   seeds?: number;
   seed: number;
   track: string;
-  laps: number;
+  laps?: number;
   game?: string;
   host?: string;
   inputDelay?: number;
@@ -43,6 +43,7 @@ export interface Plan {
   arms: ArmName[];
   players: number;
   seeds: number[];
+  laps: number;
   /** In words. */
   network: string;
   /** One for each point of a sweep; none for a live run. */
@@ -66,8 +67,9 @@ export function planOf(flags: Flags, game: GameFile | null = null): Plan {
     );
   }
   const { arms, omissions } = chooseArms(flags, players, game);
-  const seeds = Array.from({ length: flags.seeds ?? (flags.live ? 1 : 2) }, (_, i) => flags.seed + i);
-  if (flags.live) return { arms, players, seeds, network: `real sockets to ${flags.live}`, groups: [], omissions };
+  const { seeds, laps } = sizeOf(flags);
+  if (flags.live)
+    return { arms, players, seeds, laps, network: `real sockets to ${flags.live}`, groups: [], omissions };
 
   const defaults = fromFiles || flags.network || flags.ping ? {} : DEFAULT_CONDITIONS;
   const conditions = {
@@ -84,11 +86,19 @@ export function planOf(flags: Flags, game: GameFile | null = null): Plan {
     arms,
     players,
     seeds,
+    laps,
     network: describe(flags, conditions),
     groups,
     host: hostOf(flags, base, arms),
     omissions,
   };
+}
+
+/** Eight cars on every arm are slow to race, so unless a flag says what to race, or how much, the run is short. */
+function sizeOf({ arms, players, scenario, game, live, seeds, seed, laps }: Flags): Pick<Plan, 'seeds' | 'laps'> {
+  const isShort = [arms, players, scenario, game, live, seeds, laps].every((flag) => flag === undefined);
+  const count = seeds ?? (isShort || live ? 1 : 2);
+  return { seeds: Array.from({ length: count }, (_, i) => seed + i), laps: laps ?? (isShort ? 1 : 2) };
 }
 
 /** The arms that were asked for, or else all that fit. */

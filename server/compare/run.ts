@@ -32,7 +32,7 @@ export async function compare(flags: Flags): Promise<void> {
       source: flags.live ? 'measured' : 'simulated',
       network: plan.network,
       track: game ? null : flags.track,
-      laps: game ? null : flags.laps,
+      laps: game ? null : plan.laps,
       seeds: plan.seeds,
       game: game ? { name: game.name, toleranceM: game.toleranceM, body: game.body } : RACING_TERMS,
       matchHoursPerMonth: flags.matchHours,
@@ -70,14 +70,14 @@ function checkWritable(path: string): void {
 
 /** The rows of each point of a sweep, or of the one run. */
 async function simulatedRows(
-  { arms, seeds, groups, host }: Plan,
+  { arms, seeds, laps, groups, host }: Plan,
   flags: Flags,
   game: GameFile | null,
 ): Promise<Row[][]> {
   const race = {
     host,
     inputDelayMs: flags.inputDelay,
-    ...(!game && { track: findTrack(flags.track), laps: flags.laps }),
+    ...(!game && { track: findTrack(flags.track), laps }),
   };
   const plans = groups.map((group) => planComparison(group, arms, seeds));
   const trials = plans.flatMap((plan) => plan.trials.map((trial) => ({ ...trial, ...race })));
@@ -93,12 +93,12 @@ async function simulatedRows(
 
 /** One race at a time, in real time, so that none loads another. */
 async function measuredRows(
-  { arms, seeds, players }: Plan,
-  { track, laps, password }: Flags,
+  { arms, seeds, laps, players }: Plan,
+  { track, password }: Flags,
   url: string,
 ): Promise<Row[]> {
   const { measure, measuredRow } = await import('./live.ts');
-  const { cleanup } = await import('node-datachannel');
+  const { shutDownRtc } = await import('../transport/native-rtc.ts');
   const options = { url, count: players, track, laps, password };
   const progress = progressBar(arms.length * seeds.length, 'races in real time');
   const rows = [];
@@ -116,6 +116,6 @@ async function measuredRows(
     console.error();
     return await explainRefusal(error, options);
   } finally {
-    cleanup();
+    shutDownRtc();
   }
 }

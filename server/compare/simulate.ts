@@ -14,11 +14,14 @@ export async function simulate(
   onDone: () => void,
 ): Promise<TrialResult[]> {
   const results: TrialResult[] = [];
-  const queue = trials.entries();
+  const queue = [...trials.entries()];
   const count = Math.min(availableParallelism(), MAX_WORKERS, trials.length);
   const workers = Array.from({ length: count }, () => startWorker('trial-worker', gameUrl));
-  const work = async (worker: Worker) => {
-    for (const [index, trial] of queue) {
+  const work = async (worker: Worker, number: number) => {
+    // Like arms stand together, so a worker that keeps to one end of the queue has less code to compile.
+    const take = () => (number % 2 === 0 ? queue.shift() : queue.pop());
+    for (let next = take(); next; next = take()) {
+      const [index, trial] = next;
       worker.postMessage(trial);
       [results[index]] = await once(worker, 'message');
       onDone();

@@ -1,5 +1,5 @@
 // A WebRTC connection in Node, for both ends: the server's UDP port and the headless players.
-import { type DataChannel, PeerConnection, type RtcConfig, setSctpSettings } from 'node-datachannel';
+import { cleanup, type DataChannel, PeerConnection, type RtcConfig, setSctpSettings } from 'node-datachannel';
 import {
   RELIABLE_CHANNEL_ID,
   type RtcConnection,
@@ -11,6 +11,14 @@ import type { IceServer } from '../../shared/room/messages.ts';
 // An acknowledgement waits this long for a packet to ride on. The library's own 20 ms is less than the gap between a
 // race's packets, so most would travel alone, at nearly the bytes and the CPU of a snapshot.
 setSctpSettings({ delayedSackTime: 50 });
+
+const EXIT_GRACE_MS = 2000;
+
+/** For a command that is about to end. The library now and then keeps a closed channel's callback, and so the process. */
+export function shutDownRtc(): void {
+  cleanup();
+  setTimeout(process.exit, EXIT_GRACE_MS).unref();
+}
 
 export type NativeConfig = Omit<RtcConfig, 'iceServers'>;
 

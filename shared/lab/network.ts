@@ -61,6 +61,17 @@ export class Network {
     streams[transport].send(payloadBytes, deliver);
   }
 
+  /** Counts bytes each way between every other player and `hub`. They take no room on the links. */
+  countUpkeep(hub: number, bytes: number): void {
+    for (const player of this.traffic.keys()) {
+      if (player === hub) continue;
+      for (const end of [player, hub]) {
+        this.#countSent(end, bytes);
+        this.#countArrived(end, bytes);
+      }
+    }
+  }
+
   #route(from: number, to: number): Route {
     const route = this.#routes.get(routeKey(from, to));
     if (!route) throw new RangeError(`The scenario has no route from ${from} to ${to}`);

@@ -29,6 +29,12 @@ const ACK_EVERY = 2;
 /** A packet's mean cost beyond its payload in a server race, for when only packets and payloads can be counted. */
 export const MEAN_OVERHEAD_BYTES: Record<Transport, number> = { udp: 123, ws: 70 };
 
+/**
+ * What a player's connection to a server carries each way beside the match: the keep-alives of ICE, SCTP and the
+ * WebSocket, and the room's own messages. A peer also times that path with a heartbeat.
+ */
+export const UPKEEP_BYTES_PER_S = { client: 150, peer: 260 };
+
 /** One end of a connection: the acknowledgements that it owes, and so what its packets cost. It needs no timer. */
 export class WireEnd {
   /** It numbers the packets, from 1. */

@@ -1,6 +1,7 @@
 /** The last few values of a measurement. Ask for a statistic only when there is at least one. */
 export class Recent {
   readonly #values: Float64Array;
+  /** The same values, least first. */
   readonly #sorted: Float64Array;
   #added = 0;
 
@@ -14,7 +15,15 @@ export class Recent {
   }
 
   add(value: number): void {
-    this.#values[this.#added++ % this.#values.length] = value;
+    const sorted = this.#sorted;
+    const slot = this.#added++ % sorted.length;
+    const last = this.count - 1;
+    // The new value takes the oldest one's place, and moves from there to where it belongs.
+    let at = this.#added > sorted.length ? sorted.indexOf(this.#values[slot]) : last;
+    for (; at < last && sorted[at + 1] < value; at++) sorted[at] = sorted[at + 1];
+    for (; at > 0 && sorted[at - 1] > value; at--) sorted[at] = sorted[at - 1];
+    sorted[at] = value;
+    this.#values[slot] = value;
   }
 
   clear(): void {
@@ -22,14 +31,10 @@ export class Recent {
   }
 
   max(): number {
-    let max = Number.NEGATIVE_INFINITY;
-    for (let i = this.count - 1; i >= 0; i--) max = Math.max(max, this.#values[i]);
-    return max;
+    return this.#sorted[this.count - 1];
   }
 
   median(): number {
-    const { count } = this;
-    this.#sorted.set(this.#values);
-    return this.#sorted.fill(Number.POSITIVE_INFINITY, count).sort()[count >> 1];
+    return this.#sorted[this.count >> 1];
   }
 }

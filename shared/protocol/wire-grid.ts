@@ -30,7 +30,6 @@ export class WireGrid {
   readonly #perUnit: Float64Array;
   readonly #lowest: Float64Array;
   readonly #highest: Float64Array;
-  readonly #wraps: Uint8Array;
 
   constructor(fields: readonly Field[]) {
     this.#fields = fields;
@@ -38,7 +37,6 @@ export class WireGrid {
     this.#perUnit = this.#units.map((unit) => 1 / unit);
     this.#lowest = Float64Array.from(fields, lowestOf);
     this.#highest = Float64Array.from(fields, (field) => lowestOf(field) + (1 << field.bits) - 1);
-    this.#wraps = Uint8Array.from(fields, ({ wraps }) => Number(wraps === true));
   }
 
   round(state: Float64Array): void {
@@ -66,7 +64,8 @@ export class WireGrid {
   /** Going through an integer turns -0 and NaN into 0. */
   #quantize(value: number, field: number): number {
     const units = Math.floor(value * this.#perUnit[field] + 0.5);
-    if (this.#wraps[field]) return wrapToField(units, this.#fields[field]);
+    if (units >= this.#lowest[field] && units <= this.#highest[field]) return units | 0;
+    if (this.#fields[field].wraps) return wrapToField(units, this.#fields[field]);
     return clamp(units, this.#lowest[field], this.#highest[field]) | 0;
   }
 }

@@ -2,8 +2,8 @@
 // gives the method.
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { cleanup } from 'node-datachannel';
 import { textTable } from '../../server/terminal/text-table.ts';
+import { shutDownRtc } from '../../server/transport/native-rtc.ts';
 import { written } from '../../shared/lab/comparison/wording.ts';
 import { HIGHLANDS, SPRINT } from '../support/driving.ts';
 import { headToHeadTable, measureHeadToHead } from './colyseus/head-to-head.ts';
@@ -100,5 +100,5 @@ for (const name of chosen) {
     process.exitCode = 1;
   }
 }
-cleanup();
+shutDownRtc();
 console.log(json ? JSON.stringify(report, null, 2) : textOf(report));

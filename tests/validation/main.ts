@@ -1,9 +1,9 @@
 // `npm run validate`: the lab's simulator against real sockets under the same delay, jitter and loss.
 // It needs root, socat and a quiet machine, and takes about seven minutes.
 import { parseArgs } from 'node:util';
-import { cleanup } from 'node-datachannel';
 import { measure, measuredRow } from '../../server/compare/live.ts';
 import { textTable } from '../../server/terminal/text-table.ts';
+import { shutDownRtc } from '../../server/transport/native-rtc.ts';
 import { planComparison } from '../../shared/lab/comparison/plan.ts';
 import { written } from '../../shared/lab/comparison/wording.ts';
 import { anonymousGroup } from '../../shared/lab/group.ts';
@@ -91,6 +91,6 @@ try {
 } finally {
   await server.stop();
   line.close();
-  cleanup();
+  shutDownRtc();
 }
 console.log(textTable(rows, 3));

@@ -1,8 +1,8 @@
 // One side's race through the delay line. head-to-head.ts runs it in a network namespace, and reads what it prints.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cleanup } from 'node-datachannel';
 import { seatBot } from '../../../server/bots/bot.ts';
 import { nodePlatform } from '../../../server/bots/node-platform.ts';
+import { shutDownRtc } from '../../../server/transport/native-rtc.ts';
 import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 import { FAR, NEAR, openDelayLine, UDP_PORT } from '../../validation/delay-line.ts';
 import { onServerCores } from '../cores.ts';
@@ -81,7 +81,7 @@ try {
 } finally {
   await server.stop();
   line.close();
-  cleanup();
+  shutDownRtc();
 }
 // A socket that was closing when the line went would wait for its timeout.
 process.exit();

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readPingLog, readScenario, readTrace } from '../../../server/compare/input-files.ts';
+import { planOf } from '../../../server/compare/plan.ts';
 import { parseScenario } from '../../../shared/lab/inputs/scenario-text.ts';
 import { parseTrace } from '../../../shared/lab/inputs/trace.ts';
 import { useScratchFolder } from '../../support/scratch.ts';
@@ -103,3 +104,14 @@ between:
     );
   });
 });
+
+test.each([
+  [{}, [1], 1],
+  [{ network: 'lte' }, [1], 1],
+  [{ seeds: 3 }, [1, 2, 3], 2],
+  [{ arms: ['server'] }, [1, 2], 2],
+  [{ laps: 4 }, [1, 2], 4],
+  [{ live: 'http://127.0.0.1:1' }, [1], 2],
+])('with %j the seeds are %j, of %i laps', (flags, seeds, laps) =>
+  expect(planOf({ seed: 1, ...flags })).toMatchObject({ seeds, laps }),
+);
