@@ -1,14 +1,11 @@
 import { render } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
 import type { DriverLap, DriverProfile } from '../../shared/room/drivers.ts';
-import { Races, restoredPagesIn } from '../results/races.tsx';
+import { RaceList } from '../results/race-list.tsx';
 import { useApi } from '../site/api.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { useQuery } from '../site/query.ts';
 import { formatPlace, formatTime } from '../ui/format.ts';
-import { SESSION_NAMES } from '../ui/session-words.ts';
-import { Select } from '../ui/widgets/fields.tsx';
 import '../results/results.css';
 import './driver.css';
 
@@ -21,9 +18,7 @@ function DriverPage({ id }: { id: string }) {
 }
 
 function Career({ driver: { id, name, createdAt, bestLaps } }: { driver: DriverProfile }) {
-  const [query, changeQuery] = useQuery();
-  const kind = SESSION_KINDS.find((known) => known === query.get('kind')) ?? 'race';
-  const filter = String(new URLSearchParams({ driver: id, kind }));
+  const address = useQuery();
   useEffect(() => {
     document.title = `${name} · Chicane`;
   }, [name]);
@@ -38,27 +33,7 @@ function Career({ driver: { id, name, createdAt, bestLaps } }: { driver: DriverP
         </p>
       </header>
       <div class="columns">
-        <section aria-label="Races">
-          <div class="bar filters">
-            <Select
-              label="Sessions"
-              options={SESSION_KINDS.map((kind) => [kind, SESSION_NAMES[kind]])}
-              value={kind}
-              onChange={(kind) => changeQuery({ kind: kind === 'race' ? null : kind, pages: null })}
-            />
-            <a class="button" href={`api/results.csv?${filter}`}>
-              Download CSV
-            </a>
-          </div>
-          <Races
-            key={filter}
-            filter={filter}
-            page={1}
-            restoredPages={restoredPagesIn(query)}
-            openFirst
-            onPage={(page) => changeQuery({ pages: String(page) })}
-          />
-        </section>
+        <RaceList address={address} only={{ driver: id }} openFirst />
         <BestLaps laps={bestLaps} />
       </div>
     </>

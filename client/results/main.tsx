@@ -1,16 +1,14 @@
 import { render } from 'preact';
-import { SESSION_KINDS } from '../../shared/racing/rules/setup.ts';
 import type { Board, ListedRace, ServerInfo } from '../../shared/room/http-api.ts';
 import { ChampionshipLinks } from '../championship/links.tsx';
 import { useApi } from '../site/api.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { useQuery } from '../site/query.ts';
-import { SESSION_NAMES } from '../ui/session-words.ts';
 import { Select } from '../ui/widgets/fields.tsx';
 import { BestLaps } from './best-laps.tsx';
 import { circuitsOf, shownBoard } from './boards.ts';
 import { Race } from './race.tsx';
-import { Races, restoredPagesIn } from './races.tsx';
+import { RaceList } from './race-list.tsx';
 import './results.css';
 
 function Results() {
@@ -18,8 +16,6 @@ function Results() {
   const { answer: server, error: serverError } = useApi<ServerInfo>('server');
   const { answer: listed, error: boardsError } = useApi<{ boards: Board[] }>('leaderboards');
   const [linkedId, track] = [query.get('id'), query.get('track') ?? ''];
-  const kind = SESSION_KINDS.find((known) => known === query.get('kind')) ?? 'race';
-  const filter = String(new URLSearchParams({ ...(track && { track }), ...(kind !== 'race' && { kind }) }));
   const circuits = server ? circuitsOf(server, listed?.boards ?? []) : [];
   // Races are filtered by the track's name, which its earlier layouts share, and which the server may not know.
   const labels = new Map([['', 'All tracks']]);
@@ -31,36 +27,14 @@ function Results() {
       {linkedId && <LinkedRace id={linkedId} />}
       <ChampionshipLinks />
       <div class="columns">
-        <section aria-labelledby="races">
-          <h2 id="races" class="unseen">
-            Races
-          </h2>
-          <div class="bar filters">
-            <Select
-              label="Races on"
-              options={[...labels]}
-              value={track}
-              onChange={(track) => changeQuery({ track, board: null, rules: null, pages: null })}
-            />
-            <Select
-              label="Sessions"
-              options={SESSION_KINDS.map((kind) => [kind, SESSION_NAMES[kind]])}
-              value={kind}
-              onChange={(kind) => changeQuery({ kind: kind === 'race' ? null : kind, pages: null })}
-            />
-            <a class="button" href={`api/results.csv?${filter}`}>
-              Download CSV
-            </a>
-          </div>
-          <Races
-            key={filter}
-            filter={filter}
-            page={1}
-            restoredPages={restoredPagesIn(query)}
-            openFirst={!linkedId}
-            onPage={(page) => changeQuery({ pages: String(page) })}
+        <RaceList address={[query, changeQuery]} only={track ? { track } : {}} openFirst={!linkedId}>
+          <Select
+            label="Races on"
+            options={[...labels]}
+            value={track}
+            onChange={(track) => changeQuery({ track, board: null, rules: null, pages: null })}
           />
-        </section>
+        </RaceList>
         {server && listed && (
           <BestLaps circuits={circuits} {...shownBoard(server, listed.boards, query)} onChange={changeQuery} />
         )}

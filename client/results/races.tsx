@@ -5,12 +5,6 @@ import { Problem } from '../site/frame.tsx';
 import { Race } from './race.tsx';
 
 const RACES_A_PAGE = 10;
-/** So that no link makes the page fetch every race. */
-const MOST_PAGES_RESTORED = 20;
-
-export function restoredPagesIn(query: URLSearchParams): number {
-  return Math.min(Number(query.get('pages')) || 1, MOST_PAGES_RESTORED);
-}
 
 interface RacesProps {
   filter: string;

@@ -1,8 +1,8 @@
 // Replies that are too long to hold in memory: each is sent as fast as its visitor reads, and no faster.
-import { setImmediate } from 'node:timers/promises';
 import type { Response } from 'express';
 import { networkOf } from '../limits/network-of.ts';
 import { refuse } from './replies.ts';
+import { turnTaker } from './turn-taker.ts';
 
 export const DOWNLOAD_LIMITS = {
   /** Each holds about a tenth of a megabyte. */
@@ -15,7 +15,7 @@ export const DOWNLOAD_LIMITS = {
 export class Downloads {
   readonly #limits: typeof DOWNLOAD_LIMITS;
   readonly #running = new Set<{ network: string }>();
-  #lastTurn = Promise.resolve();
+  readonly #takeTurn = turnTaker();
 
   constructor(limits = DOWNLOAD_LIMITS) {
     this.#limits = limits;
@@ -45,12 +45,6 @@ export class Downloads {
     } finally {
       this.#running.delete(download);
     }
-  }
-
-  /** One write to each turn of the event loop, so that a tick never waits behind a hundred of them. */
-  #takeTurn(): Promise<void> {
-    this.#lastTurn = this.#lastTurn.then(() => setImmediate());
-    return this.#lastTurn;
   }
 
   /** Resolves when the socket has taken the part, or has closed. */

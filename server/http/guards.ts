@@ -3,6 +3,7 @@ import express, { type ErrorRequestHandler, type RequestHandler } from 'express'
 import type { Log } from '../log.ts';
 import { StoreError } from '../store/errors.ts';
 import { HttpError, refuse } from './replies.ts';
+import { turnTaker } from './turn-taker.ts';
 
 // No HSTS and no upgrade of insecure requests: the game has to work on plain HTTP.
 const POLICY = [
@@ -45,6 +46,12 @@ export function oneRequestAtATime(): RequestHandler {
       process.nextTick(next);
     });
   };
+}
+
+/** Node would otherwise answer every request of a burst before it ran the next tick. */
+export function yieldToTicks(): RequestHandler {
+  const takeTurn = turnTaker();
+  return (_request, _response, next) => takeTurn().then(next);
 }
 
 /** No name or id holds the null character, and PostgreSQL refuses even to compare it. */

@@ -26,6 +26,7 @@ import {
   oneRequestAtATime,
   securityHeaders,
   withoutPrefix,
+  yieldToTicks,
 } from './guards.ts';
 import { linkPreviews } from './link-previews.ts';
 import type { Metrics } from './metrics.ts';
@@ -66,7 +67,7 @@ export function createSite(parts: SiteParts): Express {
 
   const site = express().disable('x-powered-by').disable('etag');
   site.set('trust proxy', trustsProxy(settings));
-  site.use(oneRequestAtATime(), securityHeaders, noNullCharacter);
+  site.use(oneRequestAtATime(), yieldToTicks(), securityHeaders, noNullCharacter);
   const readBody = jsonBody(settings.maxBodyBytes);
   site.use(withoutPrefix(settings.pathPrefix), (request, response, next) =>
     isTrackUpload(request.method, request.path) ? next() : readBody(request, response, next),

@@ -75,8 +75,13 @@ export abstract class GuardedRoom extends Room {
     return refused ? { refused } : { seat: await reserveSeat(this, sessionId, guest, { address: guest.address }) };
   }
 
-  /** Whether a race is on. Such a room is never idle, and a draining server waits for it. */
+  /** Whether a session is on. Such a room is never idle. */
   get raceIsOn(): boolean {
+    return false;
+  }
+
+  /** Whether a draining server waits for the room. */
+  get holdsUpDrain(): boolean {
     return false;
   }
 
@@ -164,7 +169,7 @@ export abstract class GuardedRoom extends Room {
 
   #sweep(): void {
     const nowMs = performance.now();
-    if (this.raceIsOn) this.#racingAtMs = nowMs;
+    if (this.holdsUpDrain) this.#racingAtMs = nowMs;
     if (this.context.draining && nowMs - this.#racingAtMs > RESULTS_BEFORE_STOP_MS) void this.close('draining');
     for (const [id, connection] of this.connections) {
       if (this.raceIsOn) this.context.occupancy.markActive(id);

@@ -181,6 +181,11 @@ export class RaceRoom extends GuardedRoom {
     return this.#lifecycle.raceIsOn;
   }
 
+  /** A time trial has no end to wait for, and its laps are stored as they are set. */
+  override get holdsUpDrain(): boolean {
+    return this.raceIsOn && this.#lifecycle.sessions[0].kind !== 'trial';
+  }
+
   /** For when something outside the room has stopped holding its start back. */
   startIfDue(): void {
     try {

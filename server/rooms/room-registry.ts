@@ -164,7 +164,7 @@ export class RoomRegistry {
     const { settings, log } = this.#context;
     if (settings.drainS === 0 || this.#closed) return;
     this.#context.draining = true;
-    const races = this.#raceRooms().filter((room) => room.raceIsOn).length;
+    const races = this.#raceRooms().filter((room) => room.holdsUpDrain).length;
     log.info({ races, limitS: settings.drainS }, 'waiting for the races to end before stopping');
     const endsAtMs = performance.now() + settings.drainS * 1000;
     while (this.#register.size > 0 && performance.now() < endsAtMs && !cancel?.aborted) await sleep(DRAIN_POLL_MS);

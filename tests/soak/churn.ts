@@ -1,8 +1,8 @@
 // A real server on real sockets, under joins, drops, reconnections and room turnover.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cleanup } from 'node-datachannel';
 import { seatBot } from '../../server/bots/bot.ts';
 import { nodePlatform } from '../../server/bots/node-platform.ts';
+import { shutDownRtc } from '../../server/transport/native-rtc.ts';
 import { Random } from '../../shared/math/random.ts';
 import { forkServer } from '../bench/server-process.ts';
 import { mean } from '../bench/snapshot-bytes.ts';
@@ -28,7 +28,10 @@ async function party(url, random, untilMs, counts) {
   };
   const mode = random.chance(0.3) ? 'p2p' : 'server';
   const rules = mode === 'server' && random.chance(0.3) ? 'arcade' : 'classic';
-  const players = [await seat({ to: 'new', mode, rules, track: 'sprint', laps: 1, bots: mode === 'server' ? 4 : 0 })];
+  const format = { qualifyingS: random.chance(0.3) ? 10 : 0 };
+  const players = [
+    await seat({ to: 'new', mode, rules, format, track: 'sprint', laps: 1, bots: mode === 'server' ? 4 : 0 }),
+  ];
   const { code } = players[0].session.lobby;
   for (let more = random.below(3); more > 0; more--) players.push(await seat({ to: 'code', code }));
   counts.rooms++;
@@ -81,6 +84,6 @@ export async function churn(seed, durationMs) {
   }
   const status = await server.stop();
   if (status !== 0) faults.push(`The server ended with ${status}`);
-  cleanup();
+  shutDownRtc();
   return { ...counts, races: last.racesFinished, memory, faults };
 }

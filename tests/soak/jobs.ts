@@ -4,13 +4,13 @@ import { availableParallelism } from 'node:os';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import { lagRace } from '../support/lag-race.ts';
 import { mutations } from './mutations.ts';
-import { broadbandRace, dreadfulRace, mixedRace } from './virtual-races.ts';
+import { broadbandRace, dreadfulRace, mixedRace, timedSession } from './virtual-races.ts';
 
 /** The longest job takes a few seconds. */
 const HUNG_MS = 120_000;
 const HEAP_MB = 256;
 
-const JOBS = { mixedRace, broadbandRace, dreadfulRace, lagRace, mutations };
+const JOBS = { mixedRace, timedSession, broadbandRace, dreadfulRace, lagRace, mutations };
 
 /** Each job is its name, a seed, and any further arguments. */
 export async function runJobs(jobs) {

@@ -6,14 +6,15 @@ import { churn } from './churn.ts';
 import { runJobs } from './jobs.ts';
 import { PARSERS } from './mutations.ts';
 
-const LONG = { races: 1000, broadband: 1000, dreadful: 36, lag: 10, mutations: 1_000_000, minutes: 20 };
-const QUICK = { races: 10, broadband: 2, dreadful: 2, mutations: 10_000, minutes: 0.25 };
+const LONG = { races: 1000, sessions: 300, broadband: 1000, dreadful: 36, lag: 10, mutations: 1_000_000, minutes: 20 };
+const QUICK = { races: 10, sessions: 3, broadband: 2, dreadful: 2, mutations: 10_000, minutes: 0.25 };
 const MUTATIONS_PER_ROUND = 10_000;
 
 const { quick, seed, only, ...given } = new Command('soak')
   .option('--quick', 'a short run')
   .option('--seed <n>', 'the first seed', wholeNumber(0, 1e9), 1)
   .option('--races <n>', 'races on mixed networks, with mishaps', wholeNumber(0, 1e6))
+  .option('--sessions <n>', 'timed sessions on mixed networks, with mishaps', wholeNumber(0, 1e6))
   .option('--broadband <n>', 'races on broadband, watched for frozen frames', wholeNumber(0, 1e6))
   .option('--dreadful <n>', 'races at 1,000 ms and 25% loss', wholeNumber(0, 1e6))
   .option('--lag <n>', 'races from last place for each kind of lag, faked or real', wholeNumber(0, 1e6))
@@ -44,6 +45,11 @@ async function part(jobs, summarise) {
 await part(
   seeded('mixedRace', size.races),
   (races) => `${races.length} races on mixed networks, in ${byArm(races).length} arms`,
+);
+
+await part(
+  seeded('timedSession', size.sessions),
+  (sessions) => `${sessions.length} timed sessions on mixed networks, with ${total(sessions, 'laps')} laps`,
 );
 
 await part(seeded('broadbandRace', size.broadband), (races) => {

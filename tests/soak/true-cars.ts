@@ -15,6 +15,10 @@ const LATE_NEWS_MS = 20_000;
 /** How far a peer's clock may be from the room's, on the worst network of the soak. */
 const CLOCK_ERROR_MS = 500;
 
+const isInTick = (timeMs, tickMs) => Math.abs(tickMs - TICK_MS / 2 - timeMs) <= TICK_MS;
+/** When the car finished, before any penalty. */
+const racedMs = ({ timeMs, cutPenaltyMs = 0 }) => timeMs && timeMs - cutPenaltyMs;
+
 export class TrueCars {
   #setup;
   #track;
@@ -23,7 +27,7 @@ export class TrueCars {
   constructor(setup) {
     this.#setup = setup;
     this.#track = buildTrack(setup.track);
-    this.#cars = setup.entrants.map(() => ({ distanceM: 0, crossings: [] }));
+    this.#cars = setup.entrants.map(() => ({ distanceM: 0, crossings: [], lapEndsMs: [] }));
   }
 
   /** The server's state after a tick. */
@@ -38,8 +42,11 @@ export class TrueCars {
     const car = this.#cars[slot];
     const wasShort = this.toGoM(slot) > 0;
     const { distanceM } = locate(this.#track, pose.x, pose.y, pose.segment, createPlace());
+    const lapOf = () => Math.floor(car.distanceM / this.#track.lengthM);
+    const lap = lapOf();
     car.distanceM += wrapAround(distanceM - car.distanceM, this.#track.lengthM);
     const lightsMs = this.#setup.startTick * TICK_MS;
+    if (lapOf() > lap) car.lapEndsMs.push(tick * TICK_MS - lightsMs);
     if (!wasShort || this.toGoM(slot) > 0) return;
     car.crossings.push({ tickMs: tick * TICK_MS - lightsMs, trueMs: trueMs - lightsMs });
   }
@@ -54,7 +61,8 @@ export class TrueCars {
     const endMs = (board.log.at(-1).tick - this.#setup.startTick) * TICK_MS;
     const isPlayerOut = ({ bot, status }) => bot || ['disconnected', 'surrendered', 'idle'].includes(status);
     const limitMs = RACE_LIMIT.graceMs + (1000 * this.#setup.laps * this.#track.lengthM) / RACE_LIMIT.speedMps;
-    const ranItsCourse = endMs >= Math.min((results[0].timeMs ?? 0) + FINISH_WAIT_MS, limitMs) - TICK_MS;
+    const firstFinishMs = Math.min(...results.flatMap((result) => racedMs(result) ?? []), results[0].timeMs ?? 0);
+    const ranItsCourse = endMs >= Math.min(firstFinishMs + FINISH_WAIT_MS, limitMs) - TICK_MS;
     for (const result of results) {
       const fault = this.#judge(result, suffered(result.slot), { endMs, ranItsCourse });
       if (fault) return `car ${result.slot} ${fault}`;
@@ -64,7 +72,29 @@ export class TrueCars {
     return null;
   }
 
-  #judge({ slot, status, timeMs }, mishaps, { endMs, ranItsCourse }) {
+  /** The same for a timed session: each lap ran from the line to the line, and the best valid laps rank. */
+  lapContradiction(board) {
+    const { seconds } = this.#setup.timed;
+    let slowestMs = 0;
+    for (const { slot, timeMs, lapsMs, invalidLaps } of board.results()) {
+      const { lapEndsMs } = this.#cars[slot];
+      for (const [lap, lapMs] of lapsMs.entries()) {
+        const startMs = board.scores[slot].lapStartsMs[lap];
+        const first = lapEndsMs.findIndex((tickMs) => isInTick(startMs, tickMs));
+        if (first < 0 || !isInTick(startMs + lapMs, lapEndsMs[first + 1]))
+          return `car ${slot} did not drive lap ${lap}`;
+        if (startMs >= 1000 * seconds) return `car ${slot} began lap ${lap} after the flag`;
+      }
+      const bestMs = Math.min(...lapsMs.filter((_, lap) => !invalidLaps.includes(lap)));
+      if (bestMs !== (timeMs ?? Infinity) || bestMs < slowestMs) return `car ${slot} is not ranked by its best lap`;
+      slowestMs = bestMs;
+    }
+    return null;
+  }
+
+  #judge(result, mishaps, { endMs, ranItsCourse }) {
+    const { slot, status } = result;
+    const timeMs = racedMs(result);
     const { crossings } = this.#cars[slot];
     if (status === 'disconnected') return mishaps.includes('leave') ? null : 'never left';
     if (status === 'surrendered') return mishaps.includes('surrender') ? null : 'never surrendered';
@@ -75,7 +105,7 @@ export class TrueCars {
       return candidates.at(-1)?.trueMs < latestMs ? `crossed the line, but is ${status}` : null;
     }
     // A peer that has just woken may count its ticks on a clock that stood still.
-    const isOnTime = ({ tickMs }) => Math.abs(tickMs - TICK_MS / 2 - timeMs) <= TICK_MS;
+    const isOnTime = ({ tickMs }) => isInTick(timeMs, tickMs);
     const crossing = candidates.find(isOnTime) ?? (mishaps.includes('sleep') ? candidates.at(-1) : undefined);
     if (!crossing) return `did not cross the line at ${timeMs} ms`;
     return Math.abs(crossing.trueMs - timeMs) > CLOCK_ERROR_MS ? `was timed by a wrong clock at ${timeMs} ms` : null;

@@ -12,11 +12,13 @@ import { refusalOf, startRooms, waitFor } from './support.ts';
 
 afterAll(sendPlayersHome);
 
-test('a draining server closes its lobbies, seats nobody, and waits for its race but starts no other', async () => {
+test('a draining server closes its lobbies and time trials, seats nobody, and waits for its race but starts no other', async () => {
   const server = await startRooms({ drainS: 600 });
   try {
     const [racing, waiting] = [await seatPlayer(server.url), await seatPlayer(server.url)];
     await startRace([racing], 'countdown');
+    const inTrial = await seatPlayer(server.url, { to: 'trial' });
+    await inTrial.until(() => inTrial.race);
     let drained = false;
     void server.registry.drain().then(() => {
       drained = true;
@@ -24,7 +26,7 @@ test('a draining server closes its lobbies, seats nobody, and waits for its race
     for (const request of [{}, { to: 'quick' }, { to: 'code', code: racing.lobby.code }]) {
       expect(await refusalOf(seatPlayer(server.url, request))).toBe('draining');
     }
-    expect(await reasonForLeaving(waiting)).toBe('draining');
+    expect(await Promise.all([waiting, inTrial].map(reasonForLeaving))).toEqual(['draining', 'draining']);
     expect(await getJson(`${server.url}/healthz`)).toMatchObject({ status: 'degraded', problems: ['draining'] });
 
     server.registry.endRace(racing.lobby.code);
