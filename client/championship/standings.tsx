@@ -1,5 +1,6 @@
 import type { Championship } from '../../shared/room/championship/api.ts';
 import type { Standing } from '../../shared/room/championship/standings.ts';
+import { DriverName } from '../site/driver-name.tsx';
 import { formatPlace } from '../ui/format.ts';
 import './championship.css';
 
@@ -39,7 +40,7 @@ export function Standings({ championship: { id, standings, rounds, points } }: {
               <tr key={row.driverId}>
                 <td class="number">{hasBegun ? row.position : '–'}</td>
                 <th scope="row">
-                  <bdi>{row.name}</bdi>
+                  <DriverName name={row.name} driverId={row.driverId} />
                   <small class="muted">{countbackOf(row, standings[index + 1])}</small>
                 </th>
                 <td class="number total">{row.points}</td>

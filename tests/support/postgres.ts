@@ -11,7 +11,9 @@ const DEBIAN_FOLDER = '/usr/lib/postgresql';
 const NOBODY = { uid: 65534, gid: 65534 };
 const SETTINGS = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'shared_buffers=16MB', 'fsync=off'];
 
-const program = (name) => `${DEBIAN_FOLDER}/${Math.max(...readdirSync(DEBIAN_FOLDER).map(Number))}/bin/${name}`;
+const debianBin = () => `${DEBIAN_FOLDER}/${Math.max(...readdirSync(DEBIAN_FOLDER).map(Number))}/bin`;
+/** `POSTGRES_BIN` names the folder of another build. */
+const program = (name) => `${process.env.POSTGRES_BIN ?? debianBin()}/${name}`;
 
 /** Runs one statement on a connection of its own, and gives its rows. */
 export async function query(url, text) {

@@ -2,6 +2,7 @@
 
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { openSqlite } from '../../server/store/database/sqlite.ts';
 import { newKey } from '../../server/store/driver-keys.ts';
 import { MIGRATIONS } from '../../server/store/migrations.ts';
@@ -127,10 +128,15 @@ test('a published track is carried by a copy and by a backup', async () => {
 test('the released data folder is copied whole, once, and comes back whole in a backup', async () => {
   const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), lastingFolder(), lastingFolder()];
   cpSync(join(RELEASED, 'data'), dataDir, { recursive: true });
+  const ban = { address: '192.0.2.9', bannedAt: '2026-01-02T03:04:05.000Z', name: null };
+  const released = new DatabaseSync(join(dataDir, 'results.db'));
+  released.prepare('INSERT INTO bans VALUES (?, ?)').run(ban.address, ban.bannedAt);
+  released.close();
+  const before = readFileSync(join(dataDir, 'results.db'));
   const env = { CHICANE_DATABASE_URL: databaseUrl, CHICANE_DATA_DIR: dataDir };
   const copied = JSON.parse(await succeed([...CHICANE, 'data', 'copy', '--json'], { env }));
   expect(copied).toMatchObject({ rows: { races: 3, entries: 7, laps: 10, best_laps: 5 }, replays: 2 });
-  expect(readFileSync(join(dataDir, 'results.db'))).toEqual(readFileSync(join(RELEASED, 'data/results.db')));
+  expect(readFileSync(join(dataDir, 'results.db'))).toEqual(before);
   expect(await run([...CHICANE, 'data', 'copy'], { env })).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/holds data already \(races: 3/),
@@ -152,6 +158,7 @@ test('the released data folder is copied whole, once, and comes back whole in a 
         const served = await bytesAt(`${server.url}/api/replays/${name.split('.')[0]}`);
         expect(served.equals(readFileSync(join(RELEASED, 'data/replays', name)))).toBe(true);
       }
+      expect(server.store.bans.all()).toEqual([ban]);
       const { id } = await server.store.saveRace(finishedRace({ Red: [1, 2] }));
       expect((await getJson(`${server.url}/api/results`)).results[0].id).toBe(id);
     } finally {

@@ -27,6 +27,8 @@ export interface ReplayMedium {
 }
 
 const EVICTED_AT_ONCE = 100;
+/** Adding up the sizes reads every listing, so it is done no more often. Other servers' replays count from then. */
+const RECOUNT_MS = 60_000;
 
 export async function listReplays(db: Database, listings: readonly ReplayListing[]): Promise<number> {
   let added = 0;
@@ -48,6 +50,8 @@ export class ReplayStore {
   readonly #db: Database;
   readonly #medium: ReplayMedium;
   readonly #limitBytes: number;
+  #totalBytes = 0;
+  #countedAtMs = -Infinity;
 
   constructor(db: Database, medium: ReplayMedium, limitBytes: number) {
     this.#db = db;
@@ -58,8 +62,10 @@ export class ReplayStore {
   /** False for a replay that alone is over the limit. */
   async add(id: string, bytes: Uint8Array): Promise<boolean> {
     if (bytes.length > this.#limitBytes) return false;
-    if ((await this.#medium.sizeOf(id)) === null) await this.makeRoom(bytes.length);
+    const addedBytes = (await this.#medium.sizeOf(id)) === null ? bytes.length : 0;
+    await this.makeRoom(addedBytes);
     await this.#medium.write({ id, size: bytes.length, storedAt: new Date().toISOString() }, bytes);
+    this.#totalBytes += addedBytes;
     return true;
   }
 
@@ -72,22 +78,32 @@ export class ReplayStore {
   /** Deletes the oldest replays until `neededBytes` more would fit. */
   async makeRoom(neededBytes: number): Promise<void> {
     const replays = this.#db.selectFrom('replays');
-    const { total } = await replays
-      .select(({ fn }) => fn.sum<number | null>('size').as('total'))
-      .executeTakeFirstOrThrow();
-    for (let excess = (total ?? 0) + neededBytes - this.#limitBytes; excess > 0; ) {
+    if (performance.now() - this.#countedAtMs > RECOUNT_MS) {
+      const sum = replays.select(({ fn }) => fn.sum<number | null>('size').as('total'));
+      this.#totalBytes = (await sum.executeTakeFirstOrThrow()).total ?? 0;
+      this.#countedAtMs = performance.now();
+    }
+    while (this.#totalBytes + neededBytes > this.#limitBytes) {
       const oldest = await replays.select(['id', 'size']).orderBy('storedAt').limit(EVICTED_AT_ONCE).execute();
       if (oldest.length === 0) return;
       const evicted: string[] = [];
+      let keptBytes = this.#totalBytes;
       for (const { id, size } of oldest) {
-        if (excess > 0) evicted.push(id);
-        excess -= size;
+        if (keptBytes + neededBytes <= this.#limitBytes) break;
+        evicted.push(id);
+        keptBytes -= size;
       }
-      await this.remove(evicted);
+      await this.#delete(evicted);
+      this.#totalBytes = keptBytes;
     }
   }
 
   async remove(ids: string[]): Promise<void> {
+    this.#countedAtMs = -Infinity;
+    await this.#delete(ids);
+  }
+
+  async #delete(ids: string[]): Promise<void> {
     await this.#medium.remove(ids);
     await unlistReplays(this.#db, ids);
   }
