@@ -7,11 +7,8 @@ const common = {
   setupFiles: ['<rootDir>/tests/support/setup.js'],
   roots: ['<rootDir>/tests'],
 };
-const suite = (displayName, ...folders) => ({
-  ...common,
-  displayName,
-  testMatch: folders.map((folder) => `<rootDir>/tests/${folder}/**/*.test.ts`),
-});
+const testsIn = (folders) => folders.map((folder) => `<rootDir>/tests/${folder}/**/*.test.ts`);
+const suite = (displayName, ...folders) => ({ ...common, displayName, testMatch: testsIn(folders) });
 
 export default {
   testTimeout: 120_000,
@@ -19,8 +16,10 @@ export default {
   globalTeardown: '<rootDir>/tests/support/teardown.js',
   openHandlesTimeout: 0,
   projects: [
-    // Needs nothing but `npm ci`.
-    suite('core', 'shared', 'server', 'client', 'project', 'released'),
+    // These two need nothing but `npm ci`. The first runs in virtual time and needs no sandbox, so its files share
+    // one copy of the simulation, which is compiled once.
+    { displayName: 'virtual', runner: 'jest-light-runner', testMatch: testsIn(['shared', 'client']) },
+    suite('core', 'server', 'project', 'released'),
     // Needs Chromium.
     suite('browser', 'browser'),
     // Needs root, Redis, nginx, other JavaScript engines, or data from outside the project.

@@ -3,6 +3,7 @@ import { createMotion } from '../../shared/engine/interpolation/motion.ts';
 import { Playback } from '../../shared/engine/interpolation/playback.ts';
 import { SETTLE_MS } from '../../shared/lab/screen-meter.ts';
 import { metricsOf, poolTallies } from '../../shared/lab/tally.ts';
+import { UPKEEP_BYTES_PER_S } from '../../shared/lab/wire-cost.ts';
 import { meteredRace } from '../../shared/racing/lab/virtual-race.ts';
 import { apartM, LIGHTS_MS, raceOptions } from '../support/virtual.ts';
 
@@ -50,7 +51,8 @@ function runRace(seed, errors) {
   }
   return {
     tally: meter.total(),
-    bytesPerS: (1000 * (bytesSoFar() - startBytes)) / CARS / (race.time.nowMs - LIGHTS_MS),
+    bytesPerS:
+      (1000 * (bytesSoFar() - startBytes)) / CARS / (race.time.nowMs - LIGHTS_MS) + 2 * UPKEEP_BYTES_PER_S.client,
   };
 }
 

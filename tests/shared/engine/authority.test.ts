@@ -1,7 +1,7 @@
 import { Random } from '../../../shared/math/random.ts';
 import { SERVER } from '../../../shared/net/outgoing.ts';
 import { RUN_ON_MS } from '../../../shared/net/tick-schedule.ts';
-import { headerByte } from '../../../shared/protocol/header.ts';
+import { headerByte, Kind, kindOf } from '../../../shared/protocol/header.ts';
 import { encodeInputs } from '../../../shared/protocol/inputs.ts';
 import { RaceAuthority } from '../../../shared/racing/race-authority.ts';
 import { INPUT_LAYOUT, packInput } from '../../../shared/racing/sim/input.ts';
@@ -162,4 +162,28 @@ test('a short stall of the server is made up, a long one pauses the race, and pl
   expect(Math.abs(lostMs() - (3000 - RUN_ON_MS))).toBeLessThan(200);
   race.finish();
   expect(statusesOf(race.clientOf(0))).toEqual(['finished']);
+});
+
+describe('events', () => {
+  /** Returns how many reliable packets the server sent after the lights. */
+  function raceToTheEnd(race) {
+    let reliablePackets = 0;
+    race.run(LIGHTS_MS);
+    race.onSend = (from, { reliable }) => from === SERVER && reliable && reliablePackets++;
+    race.runUntil(() => race.server.board.ended);
+    race.run(1000);
+    for (const { client } of race.screens) expect(client.board.log).toEqual(race.server.board.log);
+    return reliablePackets;
+  }
+
+  test('need no packet of their own on a healthy link', () => expect(raceToTheEnd(virtualRace())).toBe(0));
+
+  test('reach a client whose snapshots are all lost', () => {
+    const race = virtualRace({ watchers: 1 });
+    const watcher = race.clientOf(2);
+    const receive = watcher.receive.bind(watcher);
+    watcher.receive = (from, bytes, nowMs) =>
+      (race.time.nowMs < LIGHTS_MS || kindOf(bytes) !== Kind.snapshot) && receive(from, bytes, nowMs);
+    expect(raceToTheEnd(race)).toBeGreaterThan(0);
+  });
 });
