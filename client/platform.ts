@@ -1,4 +1,4 @@
-// The browser's sockets, timers and clock, as a connection wants them.
+// The browser's sockets, timers and clock, as the `Platform` that `shared/connection` runs on.
 import { Client } from '@colyseus/sdk';
 import {
   type Platform,
@@ -8,7 +8,7 @@ import {
   UNRELIABLE_CHANNEL_ID,
 } from '../shared/connection/platform.ts';
 
-const MAX_WAITING_BYTES = 64 * 1024;
+const MAX_BUFFERED_BYTES = 64 * 1024;
 
 /** `base` is the folder of the game's pages, path prefix included. Its clock is `performance.now()`. */
 export function browserPlatform(base = new URL('.', location.href)): Platform {
@@ -66,8 +66,8 @@ function createRtc({ to, iceServers, onCandidate, onOpen, onPacket, onClose }: R
     addCandidate: (candidate) => connection.addIceCandidate({ candidate, sdpMLineIndex: 0 }),
     send(bytes, reliable) {
       const channel = channels[reliable ? RELIABLE_CHANNEL_ID : UNRELIABLE_CHANNEL_ID];
-      // A browser throws once megabytes wait, and what waits behind this much is stale.
-      if (channel?.readyState !== 'open' || channel.bufferedAmount > MAX_WAITING_BYTES) return false;
+      // A packet queued behind this much would arrive stale, and a browser throws once its buffer is full.
+      if (channel?.readyState !== 'open' || channel.bufferedAmount > MAX_BUFFERED_BYTES) return false;
       channel.send(bytes as Uint8Array<ArrayBuffer>);
       return true;
     },

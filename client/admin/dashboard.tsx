@@ -1,8 +1,9 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { AdminRooms, Ban, ServerInfo } from '../../shared/room/http-api.ts';
 import { callAdmin, TOKEN_REFUSED } from '../site/admin-token.ts';
-import { type ApiError, useApi } from '../site/api.ts';
+import { ApiError, useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
+import { usePolled } from '../site/use-polled.ts';
 import { formatCount } from '../ui/format.ts';
 import { Bans } from './bans.tsx';
 import { ChampionshipList, ChampionshipScreen } from './championships/championships.tsx';
@@ -12,48 +13,35 @@ import { type Act, Room } from './room.tsx';
 
 const REFRESH_EVERY_MS = 2000;
 /** An action moves the rows up, and the second half of a double click must not land on the next one's button. */
-const BUTTONS_REST_MS = 700;
+const DOUBLE_CLICK_GUARD_MS = 700;
 
-/** The rooms and the bans, kept up to date. */
+/** The signed-in admin page. It polls the server's rooms and bans. */
 export function AdminDashboard({ token, onSignOut }: { token: string; onSignOut: (why?: Error) => void }) {
   const tracks = useApi<ServerInfo>('server').answer?.tracks ?? [];
-  const [view, setView] = useState<AdminRooms & { bans: Ban[] }>();
   const [busy, setBusy] = useState(false);
-  const refreshes = useRef({ asked: 0, shown: 0 }).current;
-  const [outage, setOutage] = useState<Error | null>(null);
   const [failure, setFailure] = useState<Error | null>(null);
 
   const call = <Answer,>(path: string, method?: string, body?: object) => callAdmin<Answer>(token, path, method, body);
 
-  async function refresh() {
-    const number = ++refreshes.asked;
+  async function load(): Promise<AdminRooms & { bans: Ban[] }> {
     try {
-      // One after the other, so that a wrong token costs one guess.
+      // One after the other, so that a wrong token counts as one failed sign-in.
       const rooms = await call<AdminRooms>('rooms');
       const { details } = await call<{ details: Ban[] }>('bans');
-      // A slow answer from before an action would bring back the row that it removed.
-      if (number < refreshes.shown) return;
-      refreshes.shown = number;
-      setView({ ...rooms, bans: details });
-      setOutage(null);
+      return { ...rooms, bans: details };
     } catch (error) {
-      if (TOKEN_REFUSED.includes((error as ApiError).status)) onSignOut(error as ApiError);
-      else setOutage(error as ApiError);
+      if (error instanceof ApiError && TOKEN_REFUSED.includes(error.status)) onSignOut(error);
+      throw error;
     }
   }
-
-  useEffect(() => {
-    void refresh();
-    const timer = setInterval(() => document.hidden || refresh(), REFRESH_EVERY_MS);
-    return () => clearInterval(timer);
-  }, []);
+  const { answer: view, error: outage, refresh } = usePolled(load, REFRESH_EVERY_MS);
 
   const act: Act = async <Answer,>(path: string, method: string, body?: object) => {
     setBusy(true);
     setFailure(null);
     const answer = await call<Answer>(path, method, body).catch((error) => void setFailure(error));
     await refresh();
-    setTimeout(() => setBusy(false), BUTTONS_REST_MS);
+    setTimeout(() => setBusy(false), DOUBLE_CLICK_GUARD_MS);
     return answer;
   };
 

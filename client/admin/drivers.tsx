@@ -15,7 +15,7 @@ interface Props {
   act: Act;
 }
 
-const SHOWN = 10;
+const MAX_SHOWN = 10;
 
 export function Drivers({ read, asOf, busy, act }: Props) {
   const [search, setSearch] = useState('');
@@ -24,7 +24,7 @@ export function Drivers({ read, asOf, busy, act }: Props) {
   const [reissued, setReissued] = useState<KeyedDriver>();
   useEffect(() => {
     let wanted = true;
-    read(`drivers?${new URLSearchParams({ search, limit: `${SHOWN}` })}`).then((answer) => {
+    read(`drivers?${new URLSearchParams({ search, limit: `${MAX_SHOWN}` })}`).then((answer) => {
       if (wanted) setListing({ ...answer, search });
       setError(null);
     }, setError);
@@ -92,7 +92,9 @@ export function Drivers({ read, asOf, busy, act }: Props) {
           </button>
         </div>
       ))}
-      {listing && listing.total > SHOWN && <p class="hint">Search by name for the other {listing.total - SHOWN}.</p>}
+      {listing && listing.total > MAX_SHOWN && (
+        <p class="hint">Search by name for the other {listing.total - MAX_SHOWN}.</p>
+      )}
       {reissued && (
         <Dialog title="New personal link" onClose={() => setReissued(undefined)}>
           <PersonalLink name={reissued.name} linkKey={reissued.key} />

@@ -10,8 +10,11 @@ import { Select } from '../ui/widgets/fields.tsx';
 import type { Act } from './room.tsx';
 import './moderation.css';
 
+const LAPS_SHOWN = 100;
+const RESULTS_PER_PAGE = 10;
+
 interface ListProps {
-  /** Counts the removals. As part of a list's path, it has the list read again after each. */
+  /** Counts the removals. A list puts it in its URL's fragment, so that `useApi` fetches again after each. */
   removals: number;
   busy: boolean;
   remove(path: string, question: string): void;
@@ -66,7 +69,7 @@ function Boards(props: ListProps) {
 }
 
 function Laps({ board: { track, rules, layout }, removals, busy, remove }: ListProps & { board: Board }) {
-  const query = new URLSearchParams({ rules, layout, limit: '100' });
+  const query = new URLSearchParams({ rules, layout, limit: `${LAPS_SHOWN}` });
   const { answer, error } = useApi<Leaderboard>(`leaderboards/${encodeURIComponent(track)}?${query}#${removals}`);
   const removeLap = ({ name, timeMs, raceId }: BestLap) =>
     remove(
@@ -100,7 +103,7 @@ function Laps({ board: { track, rules, layout }, removals, busy, remove }: ListP
 function Results({ removals, busy, remove }: ListProps) {
   const [kind, setKind] = useState<SessionKind>('race');
   const [before, setBefore] = useState<string | null>(null);
-  const query = new URLSearchParams({ kind, limit: '10', ...(before && { before }) });
+  const query = new URLSearchParams({ kind, limit: `${RESULTS_PER_PAGE}`, ...(before && { before }) });
   const { answer, error } = useApi<ResultsPage>(`results?${query}#${removals}`);
   const removeRace = ({ id, trackTitle, finishedAt }: ListedRace) =>
     remove(

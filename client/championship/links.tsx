@@ -7,8 +7,10 @@ import './championship.css';
 /** The server's championships. Where there are none it shows `whenNone`, or nothing. */
 export function ChampionshipLinks({ whenNone }: { whenNone?: string }) {
   const { answer, error } = useApi<{ championships: ChampionshipListing[] }>('championships');
-  if (!answer?.championships.length)
-    return whenNone ? answer ? <p class="panel muted">{whenNone}</p> : <Problem error={error} /> : null;
+  if (!answer?.championships.length) {
+    if (!whenNone) return null;
+    return answer ? <p class="panel muted">{whenNone}</p> : <Problem error={error} />;
+  }
   return (
     <section class="panel" aria-label="Championships">
       <h2>Championships</h2>

@@ -7,7 +7,7 @@ import { checkAddress, checkUdp, udpWorks } from './udp-checks.ts';
 
 /** Past this, opponents' braking is seen noticeably late. */
 const SLOW_RTT_MS = 150;
-/** Inputs are repeated, so this much is not felt. */
+/** Each input is sent in several packets, so this much loss is not felt. */
 const HARMLESS_LOSS_PCT = 4;
 
 export function findings(evidence: Evidence): Record<string, Finding> {
@@ -86,7 +86,7 @@ function checkLoss({ lossPct }: PathQuality, path: string): Finding {
   return { state: 'warn', found, fix };
 }
 
-/** The whole in one sentence. */
+/** Sums up the findings in one sentence. */
 export function verdict(all: Record<string, Finding>): Finding {
   const states = Object.values(all).map(({ state }) => state);
   if (states.includes('waiting')) return WAITING;

@@ -3,7 +3,7 @@ import type { Diagnosis, DoctorFacts } from '../../shared/connection/doctor.ts';
 export interface Finding {
   state: 'waiting' | 'pass' | 'warn' | 'fail' | 'skipped';
   found: string;
-  /** For the host, unless it says otherwise. `Backticks` mark what is to be typed. */
+  /** Advice for the host, unless it says otherwise. `Backticks` mark what is to be typed. */
   fix?: string;
 }
 

@@ -1,4 +1,4 @@
-// The findings on what is no trouble to this visitor, but is to the host or to other players.
+// Checks for faults that do not affect this visitor, but do affect the host or other players.
 import type { DoctorFacts } from '../../shared/connection/doctor.ts';
 import { type Evidence, type Finding, pageScope, SCOPE, scopeOf, WAITING } from './finding.ts';
 import { isAnotherHost, staleHostAdvice } from './udp-checks.ts';

@@ -2,7 +2,7 @@
 import { ACTIONS, type Action } from './controls.ts';
 
 /** An axis counts from `rest` to `full`, so one axis can be a pedal that rests at either end, or half of a wheel. */
-export type AxisControl = { axis: number; rest: number; full: number; deadZone: number };
+type AxisControl = { axis: number; rest: number; full: number; deadZone: number };
 export type PadControl = { button: number } | AxisControl;
 
 export type Layout<Control> = Record<Action, readonly Control[]>;
@@ -20,7 +20,7 @@ export const DEAD_ZONES = { stick: 0.16, exact: 0.04 };
 /** By index, in the standard layout. */
 export const BUTTON_NAMES = 'A B X Y LB RB LT RT Back Start LS RS ↑ ↓ ← →'.split(' ');
 
-/** Mute, the network panel and the browser have these. */
+/** Keys that can't be bound: the menu, mute, the network panel and the browser use them. */
 const RESERVED_KEY = /^(|Escape|Tab|Key[MN]|(Control|Alt|Meta|OS)(Left|Right)|F\d+|Unidentified)$/;
 
 export const DEFAULT_BINDINGS: Bindings = {

@@ -13,7 +13,10 @@ interface Change {
   level: number;
 }
 
-/** No tick is sampled later than this. An older change was made while nobody drove, and only its level still counts. */
+/**
+ * No tick is sampled more than this long after its time. An older change was made while nobody drove:
+ * its level still counts, but not as a press.
+ */
 const STALE_MS = 1000;
 
 /** When an event happened. Remote desktops and assistive tools may stamp it 0, or by another clock: then it is now. */

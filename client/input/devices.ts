@@ -37,7 +37,7 @@ export class Devices {
     return this.#pads.pads;
   }
 
-  /** Tells of the next control that is worked on any pad. The menus get no commands until the result is called. */
+  /** Reports the next control used on any pad. The menus get no commands until the returned function is called. */
   capturePad(done: (captured: Captured) => void): () => void {
     this.#capture = { capture: new PadCapture(), done };
     return () => {

@@ -3,9 +3,11 @@ import type { Pad } from './pad.ts';
 
 /** An axis is chosen once it has moved this far. A quarter turn of a 900° wheel is 0.2. */
 const CHOSEN_TRAVEL = { standard: 0.5, other: 0.15 };
+/** A button counts as pressed above this value. */
 const PRESSED = 0.5;
+/** An axis that goes from exactly 0 to beyond this in one poll may be a pedal's first real reading. */
 const LEAP = 0.8;
-/** It has been let go once it is this share of the way back, and has stayed within `STILL` for `STILL_MS`. */
+/** An axis has been let go once it is this share of the way back, and has stayed within `STILL` for `STILL_MS`. */
 const RETURNED_SHARE = 0.7;
 const STILL = 0.02;
 const STILL_MS = 300;

@@ -1,4 +1,4 @@
-// The experiment itself: two races in step, on one network. It runs in a worker, and knows no clock.
+// The experiment itself: two races in step, on one network. It runs in a worker, and reads no clock.
 import type { Scenario } from '../../shared/lab/scenario.ts';
 import { type Metrics, metricsOf, poolTallies, type Tally } from '../../shared/lab/tally.ts';
 import { labSetup } from '../../shared/racing/lab/virtual-race.ts';
@@ -15,8 +15,9 @@ const FINISH_SHOWN_MS = 2500;
 const BOT_WAIT_MS = 15_000;
 
 export class Experiment {
-  /** Both races read these very links, so a change reaches them at once. */
+  /** Both races share these link objects, so a change reaches them at once. */
   readonly #scenario = scenarioFor('lan');
+  /** The network and the other settings of the last request, as JSON, by which a change is detected. */
   #network = '';
   #experiment = '';
   #restarts = 0;
@@ -60,10 +61,12 @@ export class Experiment {
   #countDown(stepMs: number, driven: Pair<boolean>): void {
     const over = this.#runners.map((runner) => runner.isOver);
     const isVisitorRacing = over.some((isOver, side) => driven[side] && !isOver);
-    if (isVisitorRacing || !over.includes(true)) this.#untilRestartMs = Number.POSITIVE_INFINITY;
-    else
-      this.#untilRestartMs =
-        Math.min(this.#untilRestartMs, over.includes(false) ? BOT_WAIT_MS : FINISH_SHOWN_MS) - stepMs;
+    if (isVisitorRacing || !over.includes(true)) {
+      this.#untilRestartMs = Number.POSITIVE_INFINITY;
+      return;
+    }
+    const longestWaitMs = over.includes(false) ? BOT_WAIT_MS : FINISH_SHOWN_MS;
+    this.#untilRestartMs = Math.min(this.#untilRestartMs, longestWaitMs) - stepMs;
   }
 
   #read(): StepReply['readings'] {

@@ -1,6 +1,6 @@
 import type { Metrics } from '../../shared/lab/tally.ts';
 
-/** Less than this from the present is the present, to within a frame. */
+/** An age of under half a frame is shown as “the present”. */
 const PRESENT_MS = 8;
 
 function metres(distanceM: number): string {

@@ -3,14 +3,14 @@ import { wrapAngle } from '../../shared/math/scalar.ts';
 import type { Frame } from '../../shared/racing/frame.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
 
-/** How long frames wait for their truth while nobody drives: a client's lead on all but the worst links. */
+/** How long frames wait for their true positions while the bot drives. It covers a client's lead on most links. */
 export const HOLD_BACK_MS = 300;
-/** Waiting frames are shown one after another, for an even pace, for as long as their wait is this near to right. */
+/** Held frames are shown in sequence, for an even pace, while their delay is within this of `HOLD_BACK_MS`. */
 const HOLD_SLACK_MS = 40;
-/** An error that is older than this says nothing about the frame. */
+/** How long frames are kept. An older frame's error says nothing about the present one. */
 const KEPT_MS = 1500;
 
-export interface RecordedFrame {
+interface RecordedFrame {
   /** In virtual time. */
   atMs: number;
   frame: Frame;
@@ -22,7 +22,7 @@ export interface Outlined {
   frame: Frame;
   /** By slot. Null for a car whose truth is unknown. */
   outlines: (Pose | null)[];
-  /** 0 if every outline is the truth about this very frame. Else, how old the errors are that they show. */
+  /** 0 if every outline is a true position for this frame. Otherwise, the age of the oldest error that one shows. */
   outlineAgeMs: number;
 }
 

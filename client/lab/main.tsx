@@ -20,9 +20,9 @@ import './pane.css';
 
 /** Safari refuses a page that rewrites its address at the rate of a slider. */
 const ADDRESS_DELAY_MS = 300;
-/** Long enough for a tick to see it. */
+/** Long enough for a tick to sample the press. */
 const RESPAWN_PRESS_MS = 100;
-/** A new pose is of a car that is gone, which gets no outline. */
+/** A fresh pose has the `GONE` flag, so no outline is drawn for it. */
 const NO_OUTLINE = createPose();
 
 const linked = fromQuery(location.search);

@@ -25,8 +25,8 @@ export const NETWORK_SLIDERS = [
   { key: 'lossPct', flag: 'loss', label: 'Loss, each way', unit: '%', max: 25, step: 0.5 },
 ] as const;
 
-export type NetworkFigures = Record<(typeof NETWORK_SLIDERS)[number]['key'], number>;
-/** Something of the left pane, and of the right. */
+type NetworkFigures = Record<(typeof NETWORK_SLIDERS)[number]['key'], number>;
+/** A value for the left pane, and one for the right. */
 export type Pair<Value> = readonly [Value, Value];
 
 export interface LabSettings {

@@ -12,7 +12,7 @@ function leaveForm(): void {
 
 /**
  * Shares the keys and the gamepad between the car and the page's form: they drive unless a form control has the focus.
- * Returns whether they drive. `shortcuts` are by a key's position, and work only then.
+ * Returns whether they drive. `shortcuts` are keyed by `KeyboardEvent.code`, and work only while they do.
  */
 export function useInputFocus(
   devices: Devices,

@@ -22,11 +22,11 @@ interface Props {
   kind: SessionKind;
   focus: number;
   stewarding: Stewarding;
-  onCharge(): void;
+  onPenalise(): void;
 }
 
 /** The results with the stewards' penalties. Without a stored race, they are as raced. */
-export function Classification({ results, kind, focus, stewarding, onCharge }: Props) {
+export function Classification({ results, kind, focus, stewarding, onPenalise }: Props) {
   const { race, isSignedIn, busy } = stewarding;
   const classified = classifiedResults(results, race);
   const penalties = classified.flatMap(({ name, penalties }) => penalties.map((penalty) => ({ name, penalty })));
@@ -35,7 +35,7 @@ export function Classification({ results, kind, focus, stewarding, onCharge }: P
       <div class="bar">
         <h2>{race ? 'Results' : 'Results as raced'}</h2>
         {race && (
-          <button type="button" onClick={onCharge}>
+          <button type="button" onClick={onPenalise}>
             {isSignedIn ? 'Give a penalty' : 'Sign in as steward'}
           </button>
         )}

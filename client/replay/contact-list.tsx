@@ -5,8 +5,8 @@ import { Swatch } from '../ui/swatch.tsx';
 import { Choice } from '../ui/widgets/fields.tsx';
 import type { Incident } from './incidents.ts';
 
-/** A long race has thousands. */
-const ROWS_A_PAGE = 100;
+/** A long race has thousands of contacts. */
+const ROWS_PER_PAGE = 100;
 
 const FILTERS = [
   ['all', 'All'],
@@ -30,7 +30,7 @@ interface Props {
 
 export function ContactList({ incidents, entrants, focus, current, units, onPick, onPenalise }: Props) {
   const [filter, setFilter] = useState<(typeof FILTERS)[number][0]>('all');
-  const [rows, setRows] = useState(ROWS_A_PAGE);
+  const [rows, setRows] = useState(ROWS_PER_PAGE);
   const listed = incidents.filter(
     ({ type, slot, other }) =>
       ({ all: true, cars: other !== null, cuts: type !== 'contact', followed: slot === focus || other === focus })[
@@ -75,7 +75,7 @@ export function ContactList({ incidents, entrants, focus, current, units, onPick
         ))}
         {listed.length > rows && (
           <li>
-            <button type="button" class="more" onClick={() => setRows(rows + ROWS_A_PAGE)}>
+            <button type="button" class="more" onClick={() => setRows(rows + ROWS_PER_PAGE)}>
               Later contacts
             </button>
           </li>

@@ -4,7 +4,7 @@ import { CAR } from '../../shared/racing/sim/car.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { impactOf } from '../../shared/racing/touches.ts';
 
-/** Each word holds from this strength of impact up. */
+/** Each severity, and the least strength of impact that earns it. */
 const SEVERITIES = [
   ['Crash', 0.7],
   ['Hit', 0.3],
@@ -12,7 +12,7 @@ const SEVERITIES = [
 ] as const;
 
 interface Moment {
-  /** From the lights. */
+  /** Since the start of the race. */
   timeMs: number;
   slot: number;
   /** The other car, if there was one. */

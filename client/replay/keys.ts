@@ -10,7 +10,7 @@ const USED_BY: Partial<Record<string, string>> = {
 const NO_REPEAT = ['Space', 'KeyK', 'ArrowLeft', 'ArrowRight'];
 
 /**
- * Runs an action for a key, which is named by its position. A control that was reached by Tab keeps the keys that work
+ * Runs `actions`, keyed by `KeyboardEvent.code`. A control that was reached by Tab keeps the keys that work
  * it. One that was clicked has the focus too, but its user still means the keys for the replay.
  */
 export function useReplayKeys(actions: Partial<Record<string, () => void>>): void {

@@ -3,7 +3,7 @@
 import { decodeReplay, ReplayError } from '../../shared/racing/replay/reader.ts';
 import { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
 
-/** Several times what 16 cars record in 99 laps of a long circuit. A film picked by mistake is never read. */
+/** Several times what 16 cars record in 99 laps of a long circuit. A video picked by mistake is never read. */
 const MAX_FILE_MB = 256;
 
 export interface OpenReplay {

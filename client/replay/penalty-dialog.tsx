@@ -7,15 +7,15 @@ import { Dialog } from '../ui/widgets/dialog.tsx';
 import { Choice, Select } from '../ui/widgets/fields.tsx';
 import type { Stewarding } from './use-stewarding.ts';
 
-const USUAL_PENALTY_S = 5;
+const DEFAULT_PENALTY_S = 5;
 
 const SANCTIONS = [
   ['time', 'Add time'],
   ['disqualify', 'Disqualify'],
 ] as const;
 
-/** What a steward is about to rule on. */
-export interface Charge {
+/** What the dialog opens with. */
+export interface PenaltyDraft {
   /** Those who may get the penalty, the likeliest first. */
   names: string[];
   /** A suggestion. */
@@ -24,17 +24,17 @@ export interface Charge {
 }
 
 interface Props {
-  charge: Charge;
+  draft: PenaltyDraft;
   stewarding: Stewarding;
   onClose(): void;
 }
 
-export function PenaltyDialog({ charge, stewarding, onClose }: Props) {
-  const { atMs, names } = charge;
+export function PenaltyDialog({ draft, stewarding, onClose }: Props) {
+  const { atMs, names } = draft;
   const [name, setName] = useState(names[0]);
   const [sanction, setSanction] = useState<(typeof SANCTIONS)[number][0]>('time');
-  const [seconds, setSeconds] = useState(String(USUAL_PENALTY_S));
-  const [reason, setReason] = useState(charge.reason);
+  const [seconds, setSeconds] = useState(String(DEFAULT_PENALTY_S));
+  const [reason, setReason] = useState(draft.reason);
 
   async function submit(event: Event) {
     event.preventDefault();

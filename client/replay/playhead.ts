@@ -1,6 +1,6 @@
 import { clamp } from '../../shared/math/scalar.ts';
 
-/** A replay opens on the last of the countdown. */
+/** A replay opens on the last seconds of the countdown. */
 const OPENING_MS = -3000;
 /** A longer gap between frames is a hidden tab, and is not played through. */
 const LONGEST_FRAME_MS = 250;

@@ -9,7 +9,7 @@ import type { Playhead } from './playhead.ts';
 const SETTLE_MS = 1500;
 
 /**
- * Plays, draws and sounds a replay for as long as the caller is mounted, and renders the caller at the HUD's rate.
+ * Plays a replay's picture and sound for as long as the caller is mounted, and renders the caller at the HUD's rate.
  * Call `refresh` after changing the playhead, and `follow` with the car to follow.
  */
 export function usePlayback(player: ReplayPlayer, playhead: Playhead, muted: boolean) {

@@ -4,7 +4,7 @@ import type { ListedRace } from '../../shared/room/http-api.ts';
 import { callAdmin, rememberedToken, rememberToken, TOKEN_REFUSED } from '../site/admin-token.ts';
 import { type ApiError, callApi } from '../site/api.ts';
 
-export type Decision = Sanction & { name: string; reason: string; atMs: number | null };
+type Decision = Sanction & { name: string; reason: string; atMs: number | null };
 
 export type Stewarding = ReturnType<typeof useStewarding>;
 

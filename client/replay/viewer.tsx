@@ -14,11 +14,11 @@ import { Classification, classifiedResults } from './classification.tsx';
 import { ContactList } from './contact-list.tsx';
 import { type Incident, incidentsOf, usualReason } from './incidents.ts';
 import { useReplayKeys } from './keys.ts';
-import { type Charge, PenaltyDialog } from './penalty-dialog.tsx';
+import { PenaltyDialog, type PenaltyDraft } from './penalty-dialog.tsx';
+import { PlaybackControls } from './playback-controls.tsx';
 import { Playhead } from './playhead.ts';
 import { RaceProgress } from './progress.ts';
 import { RaceCanvas } from './race-canvas.tsx';
-import { Transport } from './transport.tsx';
 import { usePlayback } from './use-playback.ts';
 import { useStewarding } from './use-stewarding.ts';
 
@@ -44,7 +44,7 @@ export function ReplayViewer({ player, raceId }: { player: ReplayPlayer; raceId:
   const progress = useMemo(() => new RaceProgress(player), [player]);
   const { view, frame, refresh, follow } = usePlayback(player, playhead, muted);
   const stewarding = useStewarding(raceId);
-  const [charge, setCharge] = useState<Charge | null>(null);
+  const [draft, setDraft] = useState<PenaltyDraft | null>(null);
 
   const race = { setup, track: player.track, board: player.board };
   // The choice is kept while its car is off the track, since a seek may bring it back.
@@ -90,13 +90,13 @@ export function ReplayViewer({ player, raceId }: { player: ReplayPlayer; raceId:
     document.querySelector('.screen')?.scrollIntoView({ block: 'nearest' });
   };
   /** With no incident, any driver may be named. */
-  const openCharge = (incident?: Incident) => {
+  const openPenaltyDialog = (incident?: Incident) => {
     const classified = classifiedResults(results, stewarding.race);
     const slots = incident ? [incident.slot, incident.other] : [focus, ...results.map(({ slot }) => slot)];
     const names = [...new Set(slots)].flatMap((slot) => classified.find((result) => result.slot === slot)?.name ?? []);
     playhead.playing = false;
     stewarding.clearError();
-    setCharge({ names, reason: incident ? usualReason(incident) : '', atMs: incident?.timeMs ?? null });
+    setDraft({ names, reason: incident ? usualReason(incident) : '', atMs: incident?.timeMs ?? null });
   };
   const toggleSound = () => {
     const preferences = { ...loadPreferences(), muted: !muted };
@@ -111,14 +111,14 @@ export function ReplayViewer({ player, raceId }: { player: ReplayPlayer; raceId:
         {...{ incidents, entrants, focus, units }}
         current={nearby}
         onPick={watch}
-        onPenalise={stewarding.race && stewarding.isSignedIn ? openCharge : undefined}
+        onPenalise={stewarding.race && stewarding.isSignedIn ? openPenaltyDialog : undefined}
       />
     ),
     [incidents, focus, units, nearby, stewarding.race, stewarding.isSignedIn],
   );
   return (
     <>
-      {charge && <PenaltyDialog charge={charge} stewarding={stewarding} onClose={() => setCharge(null)} />}
+      {draft && <PenaltyDialog draft={draft} stewarding={stewarding} onClose={() => setDraft(null)} />}
       <div class="viewer">
         <section class="panel screen" aria-label="Race">
           <div class="picture">
@@ -135,14 +135,18 @@ export function ReplayViewer({ player, raceId }: { player: ReplayPlayer; raceId:
               <CarPicker {...shown} onPick={setChosen} />
             </div>
           </div>
-          <Transport {...{ playhead, incidents, muted }} onMute={toggleSound} onChange={refresh} />
+          <PlaybackControls {...{ playhead, incidents, muted }} onMute={toggleSound} onChange={refresh} />
         </section>
         {contacts}
-        <Classification {...{ results, focus, stewarding }} kind={kindOfSession(setup)} onCharge={() => openCharge()} />
+        <Classification
+          {...{ results, focus, stewarding }}
+          kind={kindOfSession(setup)}
+          onPenalise={() => openPenaltyDialog()}
+        />
         <p class="keys hint">
-          <kbd>Space</kbd> plays and pauses. <kbd>J</kbd> and <kbd>L</kbd> skip 5 s. <kbd>,</kbd> and <kbd>.</kbd> step
-          one tick. <kbd>←</kbd> and <kbd>→</kbd> change cars. On the seek bar, a yellow mark is a contact between cars,
-          a grey one is with a wall, and a purple one is a cut.
+          <kbd>Space</kbd> plays and pauses. <kbd>J</kbd> and <kbd>L</kbd> skip {SKIP_MS / 1000} s. <kbd>,</kbd> and{' '}
+          <kbd>.</kbd> step one tick. <kbd>←</kbd> and <kbd>→</kbd> change cars. On the seek bar, a yellow mark is a
+          contact between cars, a grey one is with a wall, and a purple one is a cut.
         </p>
       </div>
     </>

@@ -53,7 +53,7 @@ export function BestLaps({ circuits, circuit, rules, onChange }: Props) {
                 </td>
                 {canBeRaced && (
                   <td class="number">
-                    {/* A link names the fastest lap under a name, which a driver may share with a lap that is nobody's. */}
+                    {/* A ghost's link holds only a name, so of two laps under one name only the faster gets a link. */}
                     {hasGhost && laps.findIndex((lap) => lap.name === name) === index && (
                       <a href={trialLink(circuit.track, name)} aria-label={`Race the ghost of ${name}`}>
                         Beat it

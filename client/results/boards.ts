@@ -8,7 +8,7 @@ export interface Circuit {
   key: string;
   track: string;
   label: string;
-  /** Only for one that is gone. */
+  /** Only for a layout that is no longer raced. */
   layout?: string;
 }
 
@@ -26,7 +26,7 @@ export function circuitsOf({ tracks }: ServerInfo, boards: readonly Board[]): Ci
   return circuits;
 }
 
-/** The address may name a `board`, its `rules` and a `track` of races. What it leaves open goes to a board with laps. */
+/** The address may name a `board`, its `rules` and a `track` of races. For the rest, a board with laps is preferred. */
 export function shownBoard(
   server: ServerInfo,
   boards: readonly Board[],

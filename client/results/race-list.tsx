@@ -6,7 +6,7 @@ import { Select } from '../ui/widgets/fields.tsx';
 import { Races } from './races.tsx';
 
 /** So that no link makes the page fetch every race. */
-const MOST_PAGES_RESTORED = 20;
+const MAX_PAGES_RESTORED = 20;
 
 interface Props {
   address: ReturnType<typeof useQuery>;
@@ -42,7 +42,7 @@ export function RaceList({ address: [query, changeQuery], only, openFirst, child
         key={filter}
         filter={filter}
         page={1}
-        restoredPages={Math.min(Number(query.get('pages')) || 1, MOST_PAGES_RESTORED)}
+        restoredPages={Math.min(Number(query.get('pages')) || 1, MAX_PAGES_RESTORED)}
         openFirst={openFirst}
         onPage={(page) => changeQuery({ pages: String(page) })}
       />

@@ -24,22 +24,7 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
           {formatDateTime(race.finishedAt)}
         </time>
         <span class="muted overview">
-          {describeLength(race)} · {formatCount(race.entries.length, 'car')} ·{' '}
-          {winner ? (
-            <>
-              {timed ? 'fastest lap by' : 'won by'} <bdi>{winner.name}</bdi>
-            </>
-          ) : race.entries.some(isDisqualified) ? (
-            'nobody with a time is classified'
-          ) : timed ? (
-            'nobody set a time'
-          ) : race.entries[0]?.status === 'timeout' ? (
-            <>
-              ended before the flag, with <bdi>{race.entries[0].name}</bdi> in the lead
-            </>
-          ) : (
-            'nobody finished'
-          )}
+          {describeLength(race)} · {formatCount(race.entries.length, 'car')} · {describeOutcome(race, winner)}
         </span>
       </summary>
       <table>
@@ -91,6 +76,25 @@ export function Race({ race, open }: { race: ListedRace; open?: boolean }) {
         <a href={`results?id=${race.id}`}>Link to this {timed ? 'result' : 'race'}</a>
       </div>
     </details>
+  );
+}
+
+function describeOutcome({ entries, kind }: ListedRace, winner: RaceEntry | undefined) {
+  const timed = kind !== 'race';
+  if (winner) {
+    return (
+      <>
+        {timed ? 'fastest lap by' : 'won by'} <bdi>{winner.name}</bdi>
+      </>
+    );
+  }
+  if (entries.some(isDisqualified)) return 'nobody with a time is classified';
+  if (timed) return 'nobody set a time';
+  if (entries[0]?.status !== 'timeout') return 'nobody finished';
+  return (
+    <>
+      ended before the flag, with <bdi>{entries[0].name}</bdi> in the lead
+    </>
   );
 }
 

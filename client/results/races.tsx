@@ -4,7 +4,7 @@ import { useApi } from '../site/api.ts';
 import { Problem } from '../site/frame.tsx';
 import { Race } from './race.tsx';
 
-const RACES_A_PAGE = 10;
+const RACES_PER_PAGE = 10;
 
 interface RacesProps {
   filter: string;
@@ -25,7 +25,7 @@ export function Races({ filter, page, restoredPages, before, openFirst, onPage }
     onPage(page + 1);
   };
   const { answer, error } = useApi<ResultsPage>(
-    `results?limit=${RACES_A_PAGE}&${filter}${before ? `&before=${before}` : ''}`,
+    `results?limit=${RACES_PER_PAGE}&${filter}${before ? `&before=${before}` : ''}`,
   );
   if (!answer) return error ? <Problem error={error} /> : <p class="muted">Loading…</p>;
   if (answer.results.length === 0) {

@@ -1,7 +1,7 @@
 // Calls to the server's HTTP API. Paths are relative to the page, so they hold under any path prefix.
 import { useEffect, useState } from 'preact/hooks';
 
-const ANSWER_LIMIT_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** Its message is for the visitor. The status is 0 if no answer came. */
 export class ApiError extends Error {
@@ -14,7 +14,7 @@ export class ApiError extends Error {
 }
 
 export async function callApi<Answer>(path: string, init: RequestInit = {}): Promise<Answer> {
-  const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout(ANSWER_LIMIT_MS), ...init }).catch(() => {
+  const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init }).catch(() => {
     throw new ApiError(0, 'The server does not answer.');
   });
   if (response.status === 204) return undefined as Answer;
@@ -24,7 +24,7 @@ export async function callApi<Answer>(path: string, init: RequestInit = {}): Pro
   throw new ApiError(response.status, body?.error ?? `The answer (status ${response.status}) was not the server's.`);
 }
 
-/** Fetches `path`, and again when it changes. Both are undefined while that is under way. */
+/** Fetches `path`, and again when it changes. `answer` and `error` are undefined while that is under way. */
 export function useApi<Answer>(path: string): { answer?: Answer; error?: ApiError } {
   const [latest, setLatest] = useState<{ path: string; answer?: Answer; error?: ApiError }>();
   useEffect(() => {

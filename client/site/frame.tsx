@@ -12,7 +12,7 @@ const PAGES = [
   ['doctor', 'Doctor'],
 ];
 
-/** The heading and the links that the results, doctor and admin pages share. */
+/** The heading and the links that every page but the game shares. */
 export function Frame({ title, children }: { title: string; children: ComponentChildren }) {
   const here = location.pathname.split('/').at(-1);
   return (

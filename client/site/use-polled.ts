@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 
-/** Loads at once, and then at intervals while the page is seen. A failure leaves the last answer up. */
+/** Loads at once, and then at intervals while the page is visible. A failure leaves the last answer up. */
 export function usePolled<Answer>(load: () => Promise<Answer>, everyMs: number) {
   const [latest, setLatest] = useState<{ answer?: Answer; error?: Error }>({});
   const loads = useRef({ begun: 0, shown: 0 }).current;

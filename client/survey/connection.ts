@@ -6,8 +6,8 @@ import { browserPlatform } from '../platform.ts';
 import { StoredRecord } from '../ui/storage.ts';
 
 const REJOIN = { tries: 20, gapMs: 2000 };
-/** These may mend by themselves. A full room may still hold the seat of the connection that was lost. */
-const PASSING_FAULTS: readonly RefusalReason[] = ['lost', 'unreachable', 'no-websocket', 'unavailable', 'full'];
+/** These are worth a retry. A full room may still hold the seat of the connection that was lost. */
+const TRANSIENT_REFUSALS: readonly RefusalReason[] = ['lost', 'unreachable', 'no-websocket', 'unavailable', 'full'];
 
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-').padEnd(16, '0');
 
@@ -29,7 +29,7 @@ export class SurveyConnection {
   /** Never stored, so a reload asks for it again. */
   #password: string | undefined;
 
-  /** Joins again if this tab was in this survey. An answer about sharing an address holds for no other. */
+  /** Joins again if this tab was in this survey. Consent to share an address never carries over to another survey. */
   resume(): void {
     const { code, key, name, sharesAddress } = this.#record.read();
     if (this.code === null || code !== this.code || typeof key !== 'string' || typeof name !== 'string') return;
@@ -55,7 +55,7 @@ export class SurveyConnection {
       });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (tries === 1 || !PASSING_FAULTS.includes(error.reason))
+      if (tries === 1 || !TRANSIENT_REFUSALS.includes(error.reason))
         return this.#update({ isJoining: false, refusal: error });
       await pause(this.#platform, REJOIN.gapMs);
       await this.join(profile, password, tries - 1);

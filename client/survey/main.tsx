@@ -11,7 +11,7 @@ import { directPathSentences, leftOutSentences, Paths } from './paths.tsx';
 import { ScenarioFile, Verdict } from './verdict.tsx';
 import './survey.css';
 
-/** Where the game's own words would speak of races. */
+/** These replace the default messages that speak of races. */
 const REFUSALS: Partial<Record<RefusalReason, string>> = {
   'unknown-code': 'No survey has that link. A survey closes two minutes after its last player leaves.',
   full: 'That survey is full. Try again when someone has left.',

@@ -21,6 +21,8 @@ export interface Selection {
 const SPAN_M = { least: 3, most: 25 };
 /** One press of Smooth averages the road over this share of the reach. */
 const SMOOTHED_SHARE = 0.3;
+/** Width, bank and smoothing apply in full over this share of the reach, and fade out over the rest. */
+const PLATEAU_SHARE = 0.5;
 
 const full = ([x, y, rightM, leftM, heightM = 0, bankDeg = 0]: CentrePoint): FullPoint => [
   x,
@@ -97,7 +99,7 @@ function pointsAfter(loop: Loop, index: number): CentrePoint[] {
 
 /** With no selection, it sets the whole lap's. A line that is off the middle of the road stays so. */
 export function withWidth(loop: Loop, selection: Selection | null, widthM: number): Loop {
-  const weights = selection ? weightsOf(loop, selection, 0.5) : loop.map(() => 1);
+  const weights = selection ? weightsOf(loop, selection, PLATEAU_SHARE) : loop.map(() => 1);
   return blended(loop, weights, ([x, y, rightM, leftM, ...rest]) => {
     const least = Math.max(MIN_SIDE_M, widthM - MAX_SIDE_M);
     const newRightM = clamp((widthM * rightM) / (rightM + leftM), least, widthM - least);
@@ -118,7 +120,7 @@ export function withHeight(loop: Loop, selection: Selection, heightM: number): L
 }
 
 export function withBank(loop: Loop, selection: Selection, bankDeg: number): Loop {
-  return blended(loop, weightsOf(loop, selection, 0.5), ([x, y, rightM, leftM, heightM]) => [
+  return blended(loop, weightsOf(loop, selection, PLATEAU_SHARE), ([x, y, rightM, leftM, heightM]) => [
     x,
     y,
     rightM,
@@ -130,13 +132,14 @@ export function withBank(loop: Loop, selection: Selection, bankDeg: number): Loo
 
 /** Eases the corners and the slopes within reach. */
 export function smoothed(loop: Loop, selection: Selection): Loop {
-  return blended(loop, weightsOf(loop, selection, 0.5), averager(loop, selection.reachM * SMOOTHED_SHARE));
+  return blended(loop, weightsOf(loop, selection, PLATEAU_SHARE), averager(loop, selection.reachM * SMOOTHED_SHARE));
 }
 
 /** Gives a point's position and height as the mean of the road within `radiusM` of it, the nearer road counting more. */
 export function averager(loop: Loop, radiusM: number): (point: CentrePoint, index: number) => CentrePoint {
   const distancesM = distancesAlong(loop);
   const lapM = distancesM[loop.length];
+  // A Hann window of 15 samples, whose weights add up to 1.
   const shares = Array.from({ length: 15 }, (_, sample) => (sample - 7) / 8);
   const weights = shares.map((share) => (1 + Math.cos(Math.PI * share)) / 16);
   return (point, index) => {

@@ -18,19 +18,19 @@ export interface Finding {
   at: Position | null;
 }
 
-export interface Inspection {
+interface Inspection {
   /** The road as it is built, faults and all. Null for a lap that is too long to build. */
   track: Track | null;
   findings: Finding[];
 }
 
-export type BotLap = { lapS: number } | { stuck: Finding };
+type BotLap = { lapS: number } | { stuck: Finding };
 
 /** Just over the longest gap between two of the editor's points. */
 const SAME_PLACE_M = LONGEST_CURVED_SPAN_M + 1;
 const UNNAMED = { name: 'draft', title: 'Draft' };
 
-/** The checks name a place through a function. This one's names are taken out of the text again, and put on the map. */
+/** Tags a point in a check's message. `PLACE` then finds the tag, which is removed and becomes a mark on the map. */
 const placeName = (index: number) => `<${index}>`;
 const PLACE = /^<(\d+)>: | \(<(\d+)>\)/;
 

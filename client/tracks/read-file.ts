@@ -5,7 +5,7 @@ import { type Layout, LayoutError } from '../../shared/racing/track/import/layou
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import { aboutFile } from './wording.ts';
 
-export interface FileReading {
+interface FileReading {
   /** Null if the file was refused. */
   source: TrackSource | null;
   /** The importer's notes, or the cause of the refusal. */

@@ -16,6 +16,8 @@ export const TOUCH_PX = 22;
 /** A press that moves less than this is a tap. */
 export const TAP_PX = 5;
 const SKETCH_STEP_PX = 8;
+/** A sketch can't close until it has been this far from its start. */
+const LEAVE_START_PX = 3 * TOUCH_PX;
 
 /** Adds to the sketch, and closes the loop when the line comes back to where it began. */
 export function sketchStroke(editor: DraftEditor, viewport: Viewport, from: Pixel): Stroke {
@@ -26,7 +28,7 @@ export function sketchStroke(editor: DraftEditor, viewport: Viewport, from: Pixe
     const [x, y] = toGround(viewport, to).map((metres) => toCentimetre(Number(metres)));
     const last = sketch.at(-1);
     if (isClosed || (last && apartPx(last, [x, y]) < SKETCH_STEP_PX)) return;
-    const hasLeft = sketch.length >= 3 && sketch.some((point) => apartPx(point, sketch[0]) > 3 * TOUCH_PX);
+    const hasLeft = sketch.length >= 3 && sketch.some((point) => apartPx(point, sketch[0]) > LEAVE_START_PX);
     isClosed = hasLeft && apartPx(sketch[0], [x, y]) < TOUCH_PX;
     if (isClosed) editor.commit({ points: closeSketch(sketch), sketch: [] });
     else {

@@ -36,11 +36,12 @@ export function Studio({ devices, sound }: { devices: Devices; sound: RaceSound 
 
   const inspection = useJob('inspect', hasLoop ? [shown.points] : null);
   const { track = null, findings: checks = [] } = (hasLoop && inspection.result) || {};
-  const isSound = inspection.isCurrent && shown.points === draft.points && checks.every(({ kind }) => kind !== 'fault');
-  const bot = useJob('lapWithBot', track && isSound ? [track] : null);
+  const isRaceable =
+    inspection.isCurrent && shown.points === draft.points && checks.every(({ kind }) => kind !== 'fault');
+  const bot = useJob('lapWithBot', track && isRaceable ? [track] : null);
   const lap = bot.isCurrent ? bot.result : undefined;
   const findings = lap && 'stuck' in lap ? [...checks, lap.stuck] : checks;
-  const source = track && isSound ? { ...namingOf(shown.title), points: track.source.points } : null;
+  const source = track && isRaceable ? { ...namingOf(shown.title), points: track.source.points } : null;
 
   const close = () => setOverlay(null);
   const showFile = (file: File) => setOverlay({ kind: 'file', file });

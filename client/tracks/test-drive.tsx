@@ -43,7 +43,7 @@ export function TestDrive({ source, byBot, devices, sound, onClose }: Props) {
   // A restart keeps the picture, which takes a while to build.
   const setup = useMemo(() => race.setup, []);
   const view = useRef<RaceView | null>(null);
-  const [{ frame }, setShown] = useState<{ frame: Frame | null }>({ frame: null });
+  const [frame, setFrame] = useState<Frame | null>(null);
 
   useShortcuts({ Escape: onClose });
   useLayoutEffect(() => {
@@ -69,7 +69,7 @@ export function TestDrive({ source, byBot, devices, sound, onClose }: Props) {
       sound.update(latest, 0);
       if (nowMs < hudDueAtMs) return;
       hudDueAtMs = nowMs + HUD_INTERVAL_MS;
-      setShown({ frame: latest });
+      setFrame(latest);
     });
     return () => cancelAnimationFrame(request);
   }, [solo]);

@@ -4,7 +4,7 @@ import type { Position } from './draft.ts';
 import { type Loop, nearestIndex, type Selection } from './edits.ts';
 import type { DraftEditor } from './use-draft.ts';
 
-const USUAL_REACH_M = 120;
+const DEFAULT_REACH_M = 120;
 
 /** A loop with points along its straights too, where the builder would put them, so it is still the same road. */
 export interface Editable {
@@ -24,7 +24,7 @@ export interface Selector {
 /** The selection is a position and not an index, so it outlasts edits that add, drop or renumber points. */
 export function useSelection({ draft, shown }: DraftEditor): Selector {
   const [at, select] = useState<Position | null>(null);
-  const [reachM, setReach] = useState(USUAL_REACH_M);
+  const [reachM, setReach] = useState(DEFAULT_REACH_M);
   function useEditable(points: Loop): Editable {
     const loop = useMemo(() => subdivided(points, LONGEST_CURVED_SPAN_M), [points]);
     return { loop, selection: at && loop.length > 0 ? { index: nearestIndex(loop, at), reachM } : null };

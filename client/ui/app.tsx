@@ -2,7 +2,7 @@ import { useErrorBoundary, useLayoutEffect, useReducer, useState } from 'preact/
 import type { ServerInfo } from '../../shared/room/http-api.ts';
 import { keyInAddress, LinkArrival } from './driver/link-arrival.tsx';
 import { useDriverName } from './driver/use-driver-name.ts';
-import { type Game, GameContext } from './game.ts';
+import { GameContext, type GamePage } from './game.ts';
 import { destinationInAddress } from './join-flow.ts';
 import { Menu } from './menu/menu.tsx';
 import { NamePrompt } from './menu/name-prompt.tsx';
@@ -14,7 +14,7 @@ import { useServerJson } from './server-json.ts';
 /** Tracks are published and removed while the page is open. */
 const SERVER_REFRESH_MS = 10_000;
 
-export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound' | 'joinFlow'>) {
+export function App({ devices, sound, joinFlow }: Pick<GamePage, 'devices' | 'sound' | 'joinFlow'>) {
   const [, refresh] = useReducer<number, void>((renders) => renders + 1, 0);
   const [preferences, setPreferences] = useState(() => loadPreferences());
   const server = useServerJson<ServerInfo>('server', SERVER_REFRESH_MS).body;
@@ -23,8 +23,8 @@ export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound'
   const [linkKey, setLinkKey] = useState(keyInAddress);
   /** The room that a newcomer's link names, while they are asked for a name. */
   const [invitation, setInvitation] = useState(() => (preferences.named || linkKey ? null : destinationInAddress()));
-  const prefer: Game['prefer'] = (change) => setPreferences((before) => ({ ...before, ...change }));
-  const join: Game['join'] = (destination) => {
+  const prefer: GamePage['prefer'] = (change) => setPreferences((before) => ({ ...before, ...change }));
+  const join: GamePage['join'] = (destination) => {
     prefer({ named: true });
     joinFlow.join({ ...destination, name: preferences.name, colour: preferences.colour });
   };
@@ -41,7 +41,7 @@ export function App({ devices, sound, joinFlow }: Pick<Game, 'devices' | 'sound'
     window.addEventListener('hashchange', () => keyInAddress() && location.reload());
   }, []);
 
-  const game: Game = { devices, sound, joinFlow, server, preferences, prefer, join };
+  const game: GamePage = { devices, sound, joinFlow, server, preferences, prefer, join };
   useDriverName(game);
   if (crash) return <Crash error={crash} />;
   return (

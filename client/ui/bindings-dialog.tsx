@@ -7,11 +7,11 @@ import { useGame } from './game.ts';
 import { Dialog } from './widgets/dialog.tsx';
 import './controls-guide.css';
 
-/** A player with only a gamepad has no other way to back out. */
+/** The prompt closes by itself after this long, as a player with only a gamepad has no other way to back out. */
 const WAIT_MS = 15_000;
 
 /** Lets the player choose the key, button, axis or pedal for each action. */
-export function BindingsDialog({ onClose }: { onClose: () => void }) {
+function BindingsDialog({ onClose }: { onClose: () => void }) {
   const { devices, prefer } = useGame();
   const names = useControlNames();
   const [binding, setBinding] = useState<Action | null>(null);
@@ -99,7 +99,7 @@ function BindPrompt({ action, onClose }: { action: Action; onClose: () => void }
   );
 }
 
-/** The way to the dialog. It points out a device that the browser does not know, until that has been set up. */
+/** Opens the dialog. It points out a device that the browser does not know, until that has been set up. */
 export function BindingsButton() {
   const { devices, preferences } = useGame();
   const [open, setOpen] = useState(false);

@@ -18,7 +18,7 @@ interface Props {
   series: readonly ChartSeries[];
   /** How much of the past is in view. */
   spanS: number;
-  /** The axis reaches at least this high, so that noise is not blown up into mountains. */
+  /** The axis reaches at least this high, so that noise is not magnified. */
   leastTop: number;
   decimals?: number;
   heightPx?: number;

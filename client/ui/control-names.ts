@@ -48,7 +48,7 @@ function padControlName(control: PadControl, standard: boolean): string {
   return control.axis < 2 ? 'Stick' : 'Right stick';
 }
 
-/** Gives what works some actions on a kind of device, as the player has bound them. */
+/** Returns a function that names the controls bound to some actions on a kind of device. */
 export function useControlNames(): (device: Device, ...actions: Action[]) => string[] {
   const { devices, preferences } = useGame();
   const { bindings } = preferences;

@@ -8,7 +8,7 @@ import type { JoinFlow } from './join-flow.ts';
 import type { Preferences } from './preferences.ts';
 
 /** What every screen of the game page can reach. */
-export interface Game {
+export interface GamePage {
   devices: Devices;
   sound: RaceSound;
   joinFlow: JoinFlow;
@@ -20,9 +20,9 @@ export interface Game {
   join(destination: Destination): void;
 }
 
-export const GameContext = createContext<Game | null>(null);
+export const GameContext = createContext<GamePage | null>(null);
 
-export function useGame(): Game {
+export function useGame(): GamePage {
   const game = useContext(GameContext);
   if (!game) throw new Error('A screen was rendered outside the App');
   return game;

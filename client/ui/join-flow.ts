@@ -12,7 +12,7 @@ import { trialInAddress } from './trial/address.ts';
 /** A race says when it next needs to run, so inputs leave on time even when frames are slow. This is the longest wait. */
 const IDLE_PUMP_MS = 50;
 
-/** The page's way into a room and out again: joining, refusals, the address bar, and taking a seat back. */
+/** Joins and leaves rooms. It keeps the session or the refusal, updates the address bar, and resumes a kept seat. */
 export class JoinFlow {
   session: Session | null = null;
   joining = false;

@@ -4,7 +4,7 @@ import { StoredRecord } from './storage.ts';
 /** How the player lets peers reach them. A direct path shows each end the other's address. */
 export type PeerRoute = 'direct' | 'relayed';
 
-export interface KeptSeat {
+interface KeptSeat {
   code: string;
   /** The member's id in that room. */
   id: string;
@@ -15,11 +15,12 @@ export interface KeptSeat {
 
 const FORMAT_VERSION = 1;
 /** A closed tab can't remove its ticket, so only the newest are kept. */
-const MOST_KEPT = 8;
+const MAX_KEPT = 8;
 /** An open tab answers at once unless it is building a track, which takes about a second on a slow phone. */
-const ROLL_CALL_MS = 1500;
+const TAB_REPLY_MS = 1500;
 
-type RollCall = { asks: string } | { holds: string };
+/** One tab asks who holds a member's seat, and the tab that does answers. */
+type TabMessage = { asks: string } | { holds: string };
 
 function checked(stored: unknown): KeptSeat[] {
   const { code, id, ticket, peerRoute } = Object(stored);
@@ -36,7 +37,7 @@ export class KeptSeats {
   #held: KeptSeat | null = null;
 
   constructor() {
-    this.#tabs.addEventListener('message', ({ data }: MessageEvent<RollCall>) => {
+    this.#tabs.addEventListener('message', ({ data }: MessageEvent<TabMessage>) => {
       if ('asks' in data && data.asks === this.#held?.id) this.#tabs.postMessage({ holds: data.asks });
     });
   }
@@ -45,7 +46,7 @@ export class KeptSeats {
     if (JSON.stringify(seat) === JSON.stringify(this.#held)) return;
     this.#held = seat;
     this.#ofTab.write(seat);
-    this.#ofBrowser.write({ seats: [seat, ...this.#all().filter(({ id }) => id !== seat.id)].slice(0, MOST_KEPT) });
+    this.#ofBrowser.write({ seats: [seat, ...this.#all().filter(({ id }) => id !== seat.id)].slice(0, MAX_KEPT) });
   }
 
   /** A tab that took the seat over has stored a newer ticket, and that one stays. */
@@ -73,14 +74,14 @@ export class KeptSeats {
 
   #isHeld(id: string): Promise<boolean> {
     return new Promise((resolve) => {
-      const hear = ({ data }: MessageEvent<RollCall>) => 'holds' in data && data.holds === id && settle(true);
+      const hear = ({ data }: MessageEvent<TabMessage>) => 'holds' in data && data.holds === id && settle(true);
       const settle = (held: boolean) => {
         this.#tabs.removeEventListener('message', hear);
         resolve(held);
       };
       this.#tabs.addEventListener('message', hear);
       this.#tabs.postMessage({ asks: id });
-      setTimeout(settle, ROLL_CALL_MS, false);
+      setTimeout(settle, TAB_REPLY_MS, false);
     });
   }
 }

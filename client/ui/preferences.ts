@@ -23,22 +23,22 @@ export interface Preferences {
 }
 
 const FORMAT_VERSION = 1;
-const MANNERS = ['Swift', 'Rapid', 'Turbo', 'Bold', 'Flying', 'Wild', 'Lucky', 'Nimble', 'Mighty', 'Sly', 'Keen'];
+const ADJECTIVES = ['Swift', 'Rapid', 'Turbo', 'Bold', 'Flying', 'Wild', 'Lucky', 'Nimble', 'Mighty', 'Sly', 'Keen'];
 const ANIMALS = ['Otter', 'Falcon', 'Lynx', 'Hare', 'Cobra', 'Gecko', 'Puma', 'Wasp', 'Bison', 'Heron', 'Moose', 'Fox'];
 
 const anyOf = <T>(choices: readonly T[]): T => choices[Math.floor(Math.random() * choices.length)];
 
 /** Whether it could be one that the game made up, with or without the number that the server gives a taken one. */
 export function isMadeUpName(name: string): boolean {
-  const [, manner, animal] = /^(\w+) (\w+)(?: \d+)?$/.exec(name) ?? [];
-  return name.trim() === '' || (MANNERS.includes(manner) && ANIMALS.includes(animal));
+  const [, adjective, animal] = /^(\w+) (\w+)(?: \d+)?$/.exec(name) ?? [];
+  return name.trim() === '' || (ADJECTIVES.includes(adjective) && ANIMALS.includes(animal));
 }
 
 function preferenceRecord(storage: () => Storage): StoredRecord {
   return new StoredRecord(storage, 'chicane.preferences', FORMAT_VERSION);
 }
 
-/** Each field stands or falls by itself, so one damaged value costs none of the others. */
+/** Each field is checked separately, so a damaged value resets only that field. */
 export function loadPreferences(storage = () => localStorage, language = navigator.language): Preferences {
   const stored = preferenceRecord(storage).read();
   const choice = <T>(key: keyof Preferences, choices: readonly T[], otherwise: T): T =>
@@ -47,7 +47,7 @@ export function loadPreferences(storage = () => localStorage, language = navigat
   const colours = [...COLOURS.keys()];
   const name = typeof stored.name === 'string' && stored.name.trim() ? stored.name : null;
   return {
-    name: name ?? `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`,
+    name: name ?? `${anyOf(ADJECTIVES)} ${anyOf(ANIMALS)}`,
     named: flag('named', name !== null),
     colour: choice('colour', colours, 0),
     units: choice('units', SPEED_UNITS, /^en-(US|GB)/.test(language) ? 'mph' : 'km/h'),

@@ -1,4 +1,4 @@
-// A championship's rounds as a reader is told of them.
+// Text for a championship's rounds.
 import type { ChampionshipRound } from '../../shared/room/championship/api.ts';
 
 const MOMENT = new Intl.DateTimeFormat(undefined, {

@@ -1,4 +1,4 @@
-// Sessions as a player reads of them.
+// Names and descriptions of sessions.
 import type { SessionKind } from '../../shared/racing/rules/setup.ts';
 import type { GridOrder, SessionPlan } from '../../shared/room/schedule.ts';
 import { formatCount, formatDuration } from './format.ts';

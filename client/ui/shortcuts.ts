@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isTakenElsewhere } from '../input/keyboard.ts';
 
-/** Runs an action for a key, which is named by its position. */
+/** Runs `actions`, keyed by `KeyboardEvent.code`. */
 export function useShortcuts(actions: Partial<Record<string, () => void>>): void {
   // One listener lasts throughout: one that a render replaced in the middle of a key's event would miss that key.
   const latest = useRef(actions);

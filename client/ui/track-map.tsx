@@ -13,8 +13,8 @@ type Projection = (x: number, y: number) => [number, number];
 
 interface Props {
   source: TrackSource;
-  /** Draws on the map. It is given the way from the ground to the map's units, and the outline's path. */
-  children?: (project: Projection, outline: string) => ComponentChildren;
+  /** Draws on the map. `project` converts ground coordinates to the map's units. */
+  children?: (project: Projection) => ComponentChildren;
 }
 
 /** A circuit from above, north up, with its start line. */
@@ -25,7 +25,7 @@ export function TrackMap({ source, children }: Props) {
       <path class="track-map-verge" d={outline} />
       <path class="track-map-road" d={outline} />
       <path class="track-map-start" d="M0-4V4" transform={start} />
-      {children?.(project, outline)}
+      {children?.(project)}
     </svg>
   );
 }

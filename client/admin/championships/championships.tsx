@@ -17,7 +17,7 @@ import './championships.css';
 const LIST_REFRESH_MS = 10_000;
 const NEW = 'new';
 
-/** The dashboard's way to each championship. */
+/** The dashboard's links to each championship, and to the form for a new one. */
 export function ChampionshipList({ call }: { call: Call }) {
   const { answer, error } = usePolled(
     () => call<{ championships: ChampionshipListing[] }>('championships'),

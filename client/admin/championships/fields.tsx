@@ -10,7 +10,7 @@ import { Select } from '../../ui/widgets/fields.tsx';
 
 export type Tracks = ServerInfo['tracks'];
 
-const USUAL_SESSIONS = {
+const DEFAULT_SESSIONS = {
   practice: { kind: 'practice', seconds: 300 },
   qualifying: { kind: 'qualifying', seconds: 300 },
   race: { kind: 'race', laps: 5 },
@@ -31,7 +31,7 @@ export function nextRound(rounds: readonly RoundPlan[], tracks: Tracks): RoundPl
   return {
     track: tracks[(tracks.findIndex(({ name }) => name === last?.track) + 1) % tracks.length].name,
     startsAt: startsAt?.toISOString() ?? null,
-    sessions: last?.sessions ?? [USUAL_SESSIONS.qualifying, USUAL_SESSIONS.race],
+    sessions: last?.sessions ?? [DEFAULT_SESSIONS.qualifying, DEFAULT_SESSIONS.race],
   };
 }
 
@@ -124,7 +124,7 @@ export function RoundFields({ round, tracks, onChange }: RoundProps) {
         </div>
       ))}
       {sessions.length < CHAMPIONSHIP_LIMITS.sessionsPerRound && (
-        <button type="button" class="add" onClick={() => change({ sessions: [...sessions, USUAL_SESSIONS.race] })}>
+        <button type="button" class="add" onClick={() => change({ sessions: [...sessions, DEFAULT_SESSIONS.race] })}>
           Add a session
         </button>
       )}
@@ -135,24 +135,24 @@ export function RoundFields({ round, tracks, onChange }: RoundProps) {
 interface SessionProps {
   number: number;
   session: SessionPlan;
-  /** A race can take its grid from it. */
+  /** Whether an earlier session gives a result from which a race can take its grid. */
   hasResultBefore: boolean;
   onChange(session: SessionPlan): void;
 }
 
 function SessionFields({ number, session, hasResultBefore, onChange }: SessionProps) {
   const isRace = session.kind === 'race';
-  // The field is left to its typist, who passes through values such as `0.` on the way.
-  const [firstLength] = useState(isRace ? session.laps : Number((session.seconds / 60).toFixed(2)));
+  // The field is uncontrolled, so that a render does not rewrite a half-typed value such as `0.`.
+  const [initialLength] = useState(isRace ? session.laps : Number((session.seconds / 60).toFixed(2)));
   const setLength = (length: number) =>
     onChange(isRace ? { ...session, laps: length } : { ...session, seconds: Math.round(60 * length) });
   return (
     <>
-      <Select<keyof typeof USUAL_SESSIONS>
+      <Select<keyof typeof DEFAULT_SESSIONS>
         label={`Session ${number}`}
         options={KINDS}
         value={session.kind === 'trial' ? 'practice' : session.kind}
-        onChange={(kind) => onChange(USUAL_SESSIONS[kind])}
+        onChange={(kind) => onChange(DEFAULT_SESSIONS[kind])}
       />
       <label class="field narrow">
         <span class="caption">{isRace ? 'Laps' : 'Minutes'}</span>
@@ -162,7 +162,7 @@ function SessionFields({ number, session, hasResultBefore, onChange }: SessionPr
           min={isRace ? 1 : 0.01}
           max={isRace ? MAX_LAPS : MAX_SESSION_S / 60}
           step={isRace ? 1 : 'any'}
-          defaultValue={firstLength}
+          defaultValue={initialLength}
           onInput={({ currentTarget }) => currentTarget.validity.valid && setLength(currentTarget.valueAsNumber)}
         />
       </label>

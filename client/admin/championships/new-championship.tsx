@@ -3,7 +3,7 @@ import { CHAMPIONSHIP_LIMITS, type NewChampionship } from '../../../shared/room/
 import { nextRound, RoundFields, SettingsFields, settingsIn, type Tracks } from './fields.tsx';
 import { Form } from './form.tsx';
 
-const USUAL_POINTS = [25, 18, 15, 12, 10, 8, 6, 4, 2, 1];
+const DEFAULT_POINTS = [25, 18, 15, 12, 10, 8, 6, 4, 2, 1];
 
 interface Props {
   tracks: Tracks;
@@ -25,7 +25,7 @@ export function NewChampionshipForm({ tracks, onCreate }: Props) {
     <Form submitLabel="Create the championship" onSubmit={submit}>
       <section class="panel">
         <h2>New championship</h2>
-        <SettingsFields name="" points={USUAL_POINTS} />
+        <SettingsFields name="" points={DEFAULT_POINTS} />
         <label class="field">
           <span class="caption">Drivers, one on each line</span>
           <textarea name="drivers" rows={6} required />

@@ -7,7 +7,7 @@ import { Form } from './form.tsx';
 
 interface Props {
   championship: Championship;
-  /** Those whose keys were issued as the championship was made. */
+  /** The drivers whose keys were issued when the championship was created. */
   enrolled: readonly EnrolledDriver[];
   controls: Controls;
 }

@@ -10,7 +10,7 @@ interface Props {
   round: ChampionshipRound;
   /** Undefined if this server no longer has the track. */
   trackTitle: string | undefined;
-  /** Undefined while nobody is in it. */
+  /** Undefined while nobody is in the round's room. */
   room: AdminRoom | undefined;
   controls: Controls;
   onEdit(): void;
@@ -38,7 +38,7 @@ export function RoundPanel({ championship, round, trackTitle, room, controls, on
       {label}
     </button>
   );
-  const whoIsMissing =
+  const startQuestion =
     present === 0
       ? 'No driver is here. Start as soon as they come?'
       : missing.length > 0 && `Start without ${missing.map(({ name }) => name).join(', ')}?`;
@@ -99,7 +99,7 @@ export function RoundPanel({ championship, round, trackTitle, room, controls, on
       <div class="round-actions">
         {next &&
           !isOn &&
-          action(`Start ${nextName}`, `rooms/${code}/start`, { question: whoIsMissing || '', tone: 'primary' })}
+          action(`Start ${nextName}`, `rooms/${code}/start`, { question: startQuestion || '', tone: 'primary' })}
         {!isOver(round) && (held ? action('Resume', `rooms/${code}/resume`) : action('Hold', `rooms/${code}/hold`))}
         {isOn &&
           action(`Restart ${nextName}`, `rooms/${code}/restart`, {

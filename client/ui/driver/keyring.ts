@@ -30,11 +30,11 @@ function isNamedKey(stored: unknown): stored is NamedKey {
   return typeof name === 'string' && typeof key === 'string' && KEY_SHAPE.test(key);
 }
 
-/** A key for each name that this browser has used. None is ever dropped, so neither a new name nor a link costs one. */
+/** A key for each name that this browser has used. None is dropped when a name changes or a link is opened. */
 export class Keyring {
   readonly #record: StoredRecord;
   readonly #askOwners: typeof askOwners;
-  /** For where storage is blocked or full. */
+  /** The fallback for storage that is blocked or full. */
   #inMemory: NamedKey[] = [];
 
   constructor(storage = () => localStorage, ask = askOwners) {

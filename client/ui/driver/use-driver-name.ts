@@ -1,8 +1,8 @@
 import { useEffect } from 'preact/hooks';
-import type { Game } from '../game.ts';
+import type { GamePage } from '../game.ts';
 
 /** Keeps the name that the browser remembers in step with the server, which may number it or have it renamed. */
-export function useDriverName({ joinFlow: { session, keyring }, preferences, prefer }: Game): void {
+export function useDriverName({ joinFlow: { session, keyring }, preferences, prefer }: GamePage): void {
   const me = session?.lobby.me;
   useEffect(() => {
     const known = keyring.find(preferences.name);

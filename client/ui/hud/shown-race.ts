@@ -11,5 +11,5 @@ export interface HudProps {
   focus: number;
 }
 
-/** How often to render the parts. Figures that change faster can't be read, and the frames between cost nothing. */
+/** How often to render the parts. Figures that change faster can't be read, so the frames between skip the HUD. */
 export const HUD_INTERVAL_MS = 50;

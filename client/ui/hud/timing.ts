@@ -77,6 +77,6 @@ export function latestSplit(board: Scoreboard, slot: number): Split | null {
 /** Whether a car that is still racing may yet finish inside this finisher's penalty. */
 export function isFinishProvisional({ scores }: Scoreboard, slot: number, raceTimeMs: number): boolean {
   const { splitsMs, penaltyMs } = scores[slot];
-  const isRunning = penaltyMs > 0 && raceTimeMs < splitsMs[splitsMs.length - 1] + penaltyMs;
-  return isRunning && scores.some(({ status }) => status === 'racing');
+  const isWithinPenalty = penaltyMs > 0 && raceTimeMs < splitsMs[splitsMs.length - 1] + penaltyMs;
+  return isWithinPenalty && scores.some(({ status }) => status === 'racing');
 }

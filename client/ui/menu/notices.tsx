@@ -1,14 +1,14 @@
-// What stands between a player and a room. Each notice says what happened and offers a way on.
+// The dialogs for a join that is under way or refused, a lost session and a crash. Each offers a next step.
 import { useState } from 'preact/hooks';
 import type { Refusal, RefusalReason } from '../../../shared/room/refusal.ts';
 import { NameTaken } from '../driver/name-taken.tsx';
 import { useGame } from '../game.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 
-type WayOn = 'reload' | 'retry' | 'quick' | 'none';
+type Recovery = 'reload' | 'retry' | 'quick' | 'none';
 
-/** Where the usual title, or trying again, would be wrong. */
-const NOTICES: Partial<Record<RefusalReason, [title: string, wayOn: WayOn]>> = {
+/** The refusals for which the default title, or a retry, would be wrong. */
+const NOTICES: Partial<Record<RefusalReason, [title: string, recovery: Recovery]>> = {
   'old-version': ['New version', 'reload'],
   'bad-request': ['Could not join', 'reload'],
   'unknown-code': ['Room not found', 'quick'],
@@ -48,21 +48,21 @@ export function JoinNotices() {
 
 function RefusalNotice({ refusal: { reason, message } }: { refusal: Refusal }) {
   const { joinFlow, join } = useGame();
-  const [title, wayOn] = NOTICES[reason] ?? ['Could not join', 'retry'];
-  const ways = {
+  const [title, recovery] = NOTICES[reason] ?? ['Could not join', 'retry'];
+  const buttons = {
     reload: { label: 'Reload', go: () => location.reload() },
     retry: { label: 'Try again', go: () => joinFlow.retry() },
     quick: { label: 'Quick race', go: () => join({ to: 'quick' }) },
     none: null,
   };
-  const way = ways[wayOn];
+  const button = buttons[recovery];
   return (
     <Dialog title={title} urgent onClose={() => joinFlow.leave()}>
       <p>{message}</p>
       <div class="actions">
-        {way && (
-          <button type="button" class="primary" onClick={way.go}>
-            {way.label}
+        {button && (
+          <button type="button" class="primary" onClick={button.go}>
+            {button.label}
           </button>
         )}
         {NETWORK_FAULTS.includes(reason) && (

@@ -22,7 +22,7 @@ export function describeAddedTrouble({ lagMs, lossPct }: AddedTrouble): string {
   return added.length > 0 ? `You have added ${added.join(' and ')} in the network panel.` : '';
 }
 
-/** Says whose fault it is. Empty while all is well. */
+/** Names the cause of the trouble. Empty while all is well. */
 export function describeTrouble(
   link: LinkStatus,
   trouble: NetStats['trouble'],
@@ -31,8 +31,8 @@ export function describeTrouble(
 ): string {
   if (link.reconnecting) return 'Connection to the server lost. Reconnecting…';
   // What the player added makes their own link, and each peer's, measure as poor.
-  const ownDoing = describeAddedTrouble(added);
-  if (ownDoing && (!trouble || trouble.cause === 'own-link' || trouble.cause === 'opponent')) return ownDoing;
+  const addedNote = describeAddedTrouble(added);
+  if (addedNote && (!trouble || trouble.cause === 'own-link' || trouble.cause === 'opponent')) return addedNote;
   switch (trouble?.cause) {
     case 'own-link':
       return 'Your connection is poor.';

@@ -11,9 +11,9 @@ import './network-panel.css';
 
 export type PanelProps = LinkProps & { onClose: () => void };
 
-const INK = '#45d4ff';
+const LINE_COLOUR = '#45d4ff';
 
-/** Graphs the race's link, and lets the player take the netcode apart to feel what each part does. */
+/** Graphs the race's link, and lets the player switch parts of the netcode on and off, or add lag and loss. */
 export function NetworkPanel({ session, race, onClose }: PanelProps) {
   const [, refresh] = useReducer<number, void>((renders) => renders + 1, 0);
   const history = useMemo(() => new NetHistory(), [race]);
@@ -111,7 +111,7 @@ function Paths({ session: { link }, race }: LinkProps) {
 
 function Graphs({ race, samples }: { race: LinkProps['race']; samples: readonly NetSample[] }) {
   const latest = samples.at(-1);
-  const line = (label: string, read: (sample: NetSample) => number | null, colour = INK) => {
+  const line = (label: string, read: (sample: NetSample) => number | null, colour = LINE_COLOUR) => {
     return { label, colour, values: samples.map(read) };
   };
   const peerLines = (latest?.stats.peers ?? []).flatMap(({ player: slot }) => {

@@ -34,7 +34,7 @@ export function RaceMenu({
   onClose,
 }: Props) {
   const { joinFlow, devices } = useGame();
-  const [setting, setSetting] = useState(false);
+  const [settingsOpen, setSettingsOpen] = useState(false);
   const { noUdp } = session.link;
   const othersRace = board.scores.some(({ status }, other) => status === 'racing' && other !== slot);
   const what = setup.timed ? 'session' : 'race';
@@ -56,7 +56,7 @@ export function RaceMenu({
         Back to the {what}
       </button>
       <div class="actions">
-        <button type="button" onClick={() => setSetting(true)}>
+        <button type="button" onClick={() => setSettingsOpen(true)}>
           Settings
         </button>
         {item('Network', onNetwork)}
@@ -73,7 +73,7 @@ export function RaceMenu({
       </div>
       {driving && <ControlsGuide device={devices.latest} rules={setup.rules} />}
       {noUdp && <p class="hint warn">{noUdp.message}</p>}
-      {setting && <SettingsDialog onClose={() => setSetting(false)} />}
+      {settingsOpen && <SettingsDialog onClose={() => setSettingsOpen(false)} />}
     </Dialog>
   );
 }

@@ -30,7 +30,7 @@ interface Stage {
 }
 
 /**
- * Draws and sounds one race at the display's own rate, for as long as the caller is mounted. A reconnection replaces
+ * Draws one race at the display's rate and plays its sound, while the caller is mounted. A reconnection replaces
  * the race's client, and the same view goes on with the new one.
  */
 export function useStage(session: Session, race: RaceClient, options: StageOptions): Stage {
@@ -38,7 +38,7 @@ export function useStage(session: Session, race: RaceClient, options: StageOptio
   const canvas = useRef<HTMLCanvasElement>(null);
   const latest = useRef({ race, ...options });
   latest.current = { race, ...options };
-  const [{ frame }, setShown] = useState<{ frame: Frame | null }>({ frame: null });
+  const [frame, setFrame] = useState<Frame | null>(null);
   const [missing, setMissing] = useState<WebGlMissing | null>(null);
 
   useLayoutEffect(() => {
@@ -81,7 +81,7 @@ export function useStage(session: Session, race: RaceClient, options: StageOptio
       sound.update(frame, focus);
       if (nowMs < hudDueAtMs) return;
       hudDueAtMs = nowMs + HUD_INTERVAL_MS;
-      setShown({ frame });
+      setFrame(frame);
     };
     let request = requestAnimationFrame(draw);
 

@@ -26,7 +26,7 @@ import './room.css';
 
 export function LobbyScreen({ session }: { session: Session }) {
   const { joinFlow, devices } = useGame();
-  const [recalling, setRecalling] = useState(false);
+  const [showsLastResult, setShowsLastResult] = useState(false);
   const { lobby, link } = session;
   const { outcome } = lobby;
   return (
@@ -77,13 +77,13 @@ export function LobbyScreen({ session }: { session: Session }) {
       </main>
       <StartBar session={session} readyLabel="Ready">
         {outcome && (
-          <button type="button" onClick={() => setRecalling(true)}>
+          <button type="button" onClick={() => setShowsLastResult(true)}>
             Last {SESSION_NAMES[outcome.kind].toLowerCase()}
           </button>
         )}
       </StartBar>
-      {recalling && outcome && (
-        <Dialog title={outcome.trackTitle} onClose={() => setRecalling(false)}>
+      {showsLastResult && outcome && (
+        <Dialog title={outcome.trackTitle} onClose={() => setShowsLastResult(false)}>
           <StopNote outcome={outcome} />
           <ResultsTable results={outcome.results} ownSlot={null} ending={outcome} kind={outcome.kind} />
           <OutcomeNotes outcome={outcome} />

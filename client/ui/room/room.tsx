@@ -13,10 +13,10 @@ import { ResultsScreen } from './results.tsx';
 /** Shows the lobby, the race or its results, as the room moves through them. */
 export function Room({ session }: { session: Session }) {
   const { joinFlow } = useGame();
-  /** The heat whose results the player has put away. */
-  const [readHeat, setReadHeat] = useState<number | null>(null);
+  /** The heat whose results the player has dismissed. */
+  const [dismissedHeat, setDismissedHeat] = useState<number | null>(null);
   const { lobby, race } = session;
-  // A page that was loaded or came back under the results does not have their race, and shows them all the same.
+  // A page that loads or reconnects in the results phase has no client for that race, but still shows the results.
   const resultsHeat = lobby.phase === 'results' ? lobby.outcome?.heat : undefined;
   const heat = Math.max(race?.setup.heat ?? 0, resultsHeat ?? 0);
   const shownRace = race?.setup.heat === heat ? race : null;
@@ -32,7 +32,7 @@ export function Room({ session }: { session: Session }) {
   }, [doing]);
   return (
     <>
-      {heat > 0 && heat !== readHeat ? (
+      {heat > 0 && heat !== dismissedHeat ? (
         <>
           {shownRace ? (
             <RaceScreen key={heat} session={session} race={shownRace} over={outcome !== null} />
@@ -44,7 +44,7 @@ export function Room({ session }: { session: Session }) {
               session={session}
               outcome={outcome}
               slot={shownRace ? shownRace.slot : lobby.me.slot}
-              onClose={() => setReadHeat(outcome.heat)}
+              onClose={() => setDismissedHeat(outcome.heat)}
             />
           )}
         </>

@@ -14,7 +14,7 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** The way into the next race, under the lobby and under the results. */
+/** The next race's status and its Ready button, under the lobby and under the results. */
 export function StartBar({ session, readyLabel, nextRace, children }: Props) {
   const { lobby, link } = session;
   const { me, ownerId, members } = lobby;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 
-/** A driver's thumbs go on for a moment after the flag. One who taps on for longer means it. */
+/** A driver goes on tapping the touch controls just after the finish. Taps after `atMost` are taken as intended. */
 const SETTLE_MS = { afterLastTouch: 1200, atMost: 4000 };
 
 /** False from when the caller appears until the screen has been left alone for a moment. */

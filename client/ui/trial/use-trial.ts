@@ -11,7 +11,8 @@ import { type GhostCar, NO_GHOST } from './ghost-car.ts';
 
 /** A lap reaches the board a moment after it is set, unless the database is in trouble. */
 const ASK_AGAIN_MS = 700;
-/** Of each turn of the event loop, while the medals' laps are driven. */
+const BACKOFF_FACTOR = 1.5;
+/** How long the medals' laps are simulated before yielding to the event loop. */
 const MEDAL_WORK_MS = 6;
 
 export const MEDAL_NAMES: Record<Medal['metal'], string> = { gold: 'Gold', silver: 'Silver', bronze: 'Bronze' };
@@ -27,7 +28,7 @@ export interface Trial {
   own: GhostLap | null | undefined;
   /** The faster of that and this session's best. */
   bestMs: number | null;
-  /** The lap of the driver who was chosen, likewise. */
+  /** The chosen driver's lap on the board: undefined until the server has answered. */
   rival: GhostLap | null | undefined;
   choice: GhostChoice;
   choose(choice: GhostChoice): void;
@@ -84,7 +85,7 @@ function useBoardLap(track: string, name: string | null, knownMs: number | null)
       if (!wanted) return;
       if (body) setAnswer({ name, lap: body.lap });
       const isCurrent = body !== null && (body.lap?.timeMs ?? Infinity) <= (knownMs ?? Infinity);
-      if (!isCurrent) timer = window.setTimeout(ask, waitMs, 1.5 * waitMs);
+      if (!isCurrent) timer = window.setTimeout(ask, waitMs, BACKOFF_FACTOR * waitMs);
     };
     void ask(ASK_AGAIN_MS);
     return () => {

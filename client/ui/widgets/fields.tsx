@@ -6,17 +6,15 @@ interface Field<Value> {
   label: string;
   value: Value;
   onChange: (value: Value) => void;
-  disabled?: boolean;
-  hint?: string;
 }
 
 type Options<Value> = readonly (readonly [value: Value, label: string])[];
 
 /** One of a few, side by side. */
-export function Choice<Value>({ options, ...field }: Field<Value> & { options: Options<Value> }) {
+export function Choice<Value>({ options, ...field }: Field<Value> & { options: Options<Value>; hint?: string }) {
   const group = useId();
   return (
-    <fieldset class="field" disabled={field.disabled}>
+    <fieldset class="field">
       <legend class="caption">{field.label}</legend>
       <div class="choice">
         {options.map(([value, label]) => (
@@ -41,7 +39,6 @@ export function Select<Value>({ options, ...field }: Field<Value> & { options: O
       </label>
       <select
         id={id}
-        disabled={field.disabled}
         value={options.findIndex(([value]) => value === field.value)}
         onChange={(event) => field.onChange(options[event.currentTarget.selectedIndex][0])}
       >
@@ -55,16 +52,11 @@ export function Select<Value>({ options, ...field }: Field<Value> & { options: O
   );
 }
 
-export function Switch({ label, value, onChange, disabled }: Field<boolean>) {
+export function Switch({ label, value, onChange }: Field<boolean>) {
   return (
     <label class="switch">
       {label}
-      <input
-        type="checkbox"
-        checked={value}
-        disabled={disabled}
-        onChange={(event) => onChange(event.currentTarget.checked)}
-      />
+      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
     </label>
   );
 }

@@ -24,7 +24,7 @@ interface Props {
 }
 
 /** Play and pause, the seek bar with a mark for each incident, speed and sound. */
-export function Transport({ playhead, incidents, muted, onMute, onChange }: Props) {
+export function PlaybackControls({ playhead, incidents, muted, onMute, onChange }: Props) {
   const { startMs, endMs, timeMs, playing, speed } = playhead;
   const marks = useMemo(() => {
     const path = (tone: string) =>
@@ -50,7 +50,7 @@ export function Transport({ playhead, incidents, muted, onMute, onChange }: Prop
   };
 
   return (
-    <div class="transport">
+    <div class="playback-controls">
       <button type="button" class="primary" onClick={() => act(() => playhead.toggle())}>
         {playing ? 'Pause' : 'Play'}
       </button>
