@@ -23,7 +23,7 @@ function listensEverywhere(host: string | null): host is null | '0.0.0.0' | '::'
   return host === null || host === '0.0.0.0' || host === '::';
 }
 
-/** Then no other machine can connect, except through a proxy on this one. */
+/** If so, no other machine can connect, except through a proxy on this one. */
 export function listensOnLoopback({ host }: Settings): boolean {
   return /^(127\.[\d.]+|::1|(.+\.)?localhost)$/i.test(host ?? '');
 }
@@ -37,7 +37,7 @@ export function publicUrl({ publicHost, publicPort, port, pathPrefix }: Settings
   return publicHost === null ? null : link(publicHost, publicPort ?? port, pathPrefix);
 }
 
-/** As Colyseus hands it to a player who asked another server: with no scheme, as the page's own is used. */
+/** What Colyseus hands to a player who asked another server for a seat. It has no scheme: the page's own is used. */
 export function clusterAddress(settings: Settings): string {
   return String(publicUrl(settings)).replace(/^https?:\/\//, '');
 }

@@ -23,14 +23,14 @@ interface OpenServer {
   stop(): Promise<void>;
 }
 
-interface Surroundings {
+interface Overrides {
   log?: Log;
   clientFolder?: string;
 }
 
 /** Leaves nothing open if it throws. */
-export async function openServer(asked: Settings, surroundings: Surroundings = {}): Promise<OpenServer> {
-  const { log = createLog(asked.logLevel), clientFolder = join(PACKAGE_ROOT, 'dist', 'client') } = surroundings;
+export async function openServer(asked: Settings, overrides: Overrides = {}): Promise<OpenServer> {
+  const { log = createLog(asked.logLevel), clientFolder = join(PACKAGE_ROOT, 'dist', 'client') } = overrides;
   await using parts = new AsyncDisposableStack();
 
   const settings = { ...asked, port: await claimPort(asked) };

@@ -9,9 +9,9 @@ import type { JoinRequest } from '../../shared/room/messages.ts';
 
 export interface BotOptions {
   seed: number;
-  /** The rate of its screen. The lab's figures are defined at 120. */
+  /** Its frame rate. The lab's figures are defined at 120. */
   frameHz: number;
-  /** Called with each new `RaceClient`, before it runs. One who watches has no pilot. */
+  /** Called with each new `RaceClient`, before it runs. A spectator has no pilot. */
   onRace?(race: RaceClient, pilot: Pilot | null): void;
   onFrame?(race: RaceClient, frame: FrameOf<RaceClient>, nowMs: number): void;
 }
@@ -59,7 +59,13 @@ export async function seatBot(
   };
   if (running.size === 0) timer = setInterval(runAll, PUMP_EVERY_MS);
   running.add(run);
-  void session.until(() => false).then(() => running.delete(run) && running.size === 0 && clearInterval(timer));
+  // A condition that is never met waits for the session's end.
+  void session
+    .until(() => false)
+    .then(() => {
+      running.delete(run);
+      if (running.size === 0) clearInterval(timer);
+    });
   return session;
 }
 

@@ -3,8 +3,7 @@ import type { Platform } from '../../shared/connection/platform.ts';
 import type { Session } from '../../shared/connection/session.ts';
 import { count as countSample, type Histogram, percentiles } from '../../shared/lab/histogram.ts';
 import { MatchMeter } from '../../shared/lab/match-meter.ts';
-import type { Metrics } from '../../shared/lab/tally.ts';
-import { metricsOf } from '../../shared/lab/tally.ts';
+import { type Metrics, metricsOf } from '../../shared/lab/tally.ts';
 import { raceScoring } from '../../shared/racing/lab/scoring.ts';
 import type { RaceClient } from '../../shared/racing/race-client.ts';
 import type { Status } from '../../shared/racing/rules/scoreboard.ts';
@@ -122,14 +121,14 @@ async function runSession(
 ): Promise<FleetReport> {
   const all = (isMet: (session: Session) => boolean) =>
     Promise.all(sessions.map((session) => session.until(() => isMet(session))));
-  // A race that was on when they came is sat out, but a timed session takes them in.
+  // The bots wait out a race that was on when they joined, but enter a timed session at once.
   if (sessions.every((session) => isBetweenRaces(session) || session.lobby.me.slot === null)) {
     await all(isBetweenRaces);
     for (const session of sessions) session.setReady(true);
     await all((session) => !isBetweenRaces(session));
   }
   const lastHeat = Math.max(...sessions.map(({ lobby }) => lobby.outcome?.heat ?? 0));
-  const finishes = await Promise.all(sessions.map((session, index) => race(session, lastHeat, traffics[index])));
+  const finishes = await Promise.all(sessions.map((session, index) => followRace(session, lastHeat, traffics[index])));
   const outcome = sessions.map(({ lobby }) => lobby.outcome).find((seen) => seen && seen.heat > lastHeat);
   const meter = outcome && meters.get(outcome.heat);
   if (!outcome || !meter)
@@ -147,7 +146,11 @@ function isBetweenRaces({ lobby }: Session): boolean {
   return lobby.phase === 'lobby' || lobby.phase === 'results';
 }
 
-async function race(session: Session, lastHeat: number, traffic: Traffic): Promise<Omit<BotReport, keyof Metrics>> {
+async function followRace(
+  session: Session,
+  lastHeat: number,
+  traffic: Traffic,
+): Promise<Omit<BotReport, keyof Metrics>> {
   const isOver = () => (session.lobby.outcome?.heat ?? 0) > lastHeat;
   await session.until(() => session.lobby.phase === 'racing' || isOver());
   const lightsAtMs = performance.now();

@@ -4,7 +4,7 @@ import { flagOf, SETTING_GROUPS, type Setting, variableOf } from '../config/sett
 import type { Flags, LoadedSettings } from '../config/sources.ts';
 import { UsageError } from '../terminal/usage.ts';
 
-/** Docker and systemd's users expect an exit well before `docker stop` kills at ten seconds. */
+/** `docker stop` kills the process after ten seconds, so the server gives up just before that. */
 const STOP_LIMIT_MS = 9000;
 /** Ctrl-C arrives twice under npm: from the terminal, and passed on by the parent. */
 const SAME_SIGNAL_MS = 1000;
@@ -49,15 +49,15 @@ async function serve({ settings, ...sources }: LoadedSettings): Promise<void> {
   const log = createLog(settings.logLevel);
   const server = await openServer(settings, { log });
 
-  const hurry = new AbortController();
+  const cancelDrain = new AbortController();
   let stoppingSinceMs: number | null = null;
   async function stop(status: number): Promise<void> {
     const nowMs = performance.now();
     // A failure or a second signal ends a drain.
-    if (status !== 0 || nowMs - (stoppingSinceMs ?? nowMs) > SAME_SIGNAL_MS) hurry.abort();
+    if (status !== 0 || nowMs - (stoppingSinceMs ?? nowMs) > SAME_SIGNAL_MS) cancelDrain.abort();
     if (stoppingSinceMs !== null) return;
     stoppingSinceMs = nowMs;
-    await server.registry.drain(hurry.signal);
+    await server.registry.drain(cancelDrain.signal);
     setTimeout(() => {
       log.error('the server did not stop in time');
       process.exit(1);

@@ -6,7 +6,7 @@ import { importNamedTrack } from '../terminal/find-track.ts';
 import { UsageError } from '../terminal/usage.ts';
 import { reportLines, trackReport } from './track-report.ts';
 
-/** Other programs would take the file for something that it is not. */
+/** A track file is JSON. Under one of these extensions, other programs would misread it. */
 const OTHER_FORMAT = /^\.(csv|tsv|geojson|gpx|km[lz])$/i;
 
 export function importTrackTo(
@@ -24,7 +24,7 @@ export function importTrackTo(
   console.log(json ? JSON.stringify({ ...report, out }) : lines.join('\n'));
 }
 
-/** It replaces only an earlier track file, so that a slip cannot destroy the source, and replaces it whole or not at all. */
+/** Writes atomically. Only an earlier track file is replaced, so that a mistyped `--out` can't destroy the source. */
 function save(text: string, path: string): void {
   const unfinished = `${path}.${process.pid}.part`;
   try {

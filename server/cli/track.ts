@@ -3,7 +3,7 @@ import { decimalNumber, wholeNumber } from '../terminal/usage.ts';
 
 export function trackCommand(): Command {
   const track = new Command('track').description('Work with circuit files');
-  const reading = (name: string, description: string) =>
+  const subcommand = (name: string, description: string) =>
     track
       .command(name)
       .description(description)
@@ -13,10 +13,10 @@ export function trackCommand(): Command {
       .option('--reverse', 'drive the lap the other way')
       .option('--mirror', 'swap north and south')
       .option('--json', 'print one JSON value');
-  reading('check', 'Read a circuit as the server would, and have a bot lap it')
+  subcommand('check', 'Read a circuit as the server would, and have a bot lap it')
     .option('--svg <out>', 'draw the circuit into this file')
     .action(async (file, options) => (await import('./track-check.ts')).checkTrack(file, options));
-  reading('import', "Write a circuit as Chicane's own track file, with its heights")
+  subcommand('import', "Write a circuit as Chicane's own track file, with its heights")
     .requiredOption('--out <file>', 'the file to write, such as data/tracks/my-circuit.json')
     .action(async (file, options) => (await import('./track-import.ts')).importTrackTo(file, options));
   return track;

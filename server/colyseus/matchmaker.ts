@@ -1,4 +1,4 @@
-// Colyseus's matchmaker is driven directly. Its `Server` would add HTTP routes that know no limit and no address.
+// Colyseus's matchmaker is driven directly. Its `Server` would add HTTP routes with no rate limits or bans.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { format } from 'node:util';
 import {
@@ -28,7 +28,7 @@ export interface MatchmakerOptions {
 }
 
 export async function startMatchmaker({ cluster, log }: MatchmakerOptions): Promise<void> {
-  // It reports every client's bad frame as an error. A room's own failures are logged by the room.
+  // Colyseus reports every client's bad frame as an error. A room's own failures are logged by the room.
   const debug = (...words: unknown[]) => log.debug({ colyseus: format(...words) }, 'Colyseus reported');
   setLogger({ trace: debug, debug, info: debug, warn: debug, error: debug });
   await matchMaker.setup(
@@ -47,7 +47,7 @@ export async function stopMatchmaker(
     Promise.all([matchMaker.gracefullyShutdown(), unlistServer(matchMaker.processId)]),
   );
   await within(NODE_TIMERS, STOP_LIMIT_MS, stopping).catch((err) => log.warn({ err }, 'the rooms were not unlisted'));
-  // Their timers would keep the process alive.
+  // The timers of the statistics and of a local presence would keep the process alive.
   matchMaker.stats.clearAutoPersistInterval();
   matchMaker.stats.reset();
   if (!cluster) matchMaker.presence.shutdown();

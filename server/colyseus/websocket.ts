@@ -24,7 +24,10 @@ export function cutOff(client: Client): void {
   else socket.terminate();
 }
 
-/** Stands before Colyseus, which answers its own pings without limit and would let a throw end the process. */
+/**
+ * Passes each frame to `screen` before Colyseus sees it. Colyseus answers its own pings without limit, and would let a
+ * throw end the process.
+ */
 export function screenMessages(client: Client, screen: (message: Uint8Array, deliver: () => void) => void): void {
   const { ref } = client;
   const emit = ref.emit.bind(ref);

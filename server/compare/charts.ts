@@ -2,7 +2,7 @@
 import { ARM_NAMES, type ArmName } from '../../shared/lab/arms.ts';
 import { figureOf, type JudgedRow, labelOf } from '../../shared/lab/comparison/report.ts';
 import { type LabelledFigure, written } from '../../shared/lab/comparison/wording.ts';
-import { escaped } from './markup.ts';
+import { escaped } from '../markup.ts';
 
 /** In the order of `ARM_NAMES`. */
 const COLOURS = ['#2563eb', '#0ea5b7', '#7c5cd6', '#7c8799', '#c2410c', '#f08c00', '#d6336c', '#2f9e44', '#a68a00'];

@@ -10,8 +10,8 @@ import {
   type Table,
 } from '../../shared/lab/comparison/tables.ts';
 import { heading, KEY_FIGURES, labelsOf, written } from '../../shared/lab/comparison/wording.ts';
+import { elements, escaped } from '../markup.ts';
 import { barChart, colourOf, hasValues, sweepChart } from './charts.ts';
-import { elements, escaped } from './markup.ts';
 
 /** The columns of figures that fit the page, and a phone. Each table is written out for both. */
 const MAX_COLUMNS = { wide: 9, narrow: 3 };

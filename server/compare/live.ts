@@ -61,7 +61,7 @@ export async function measure(armName: ArmName, options: FleetOptions): Promise<
       addRate(counts, 'upBytesPerS', wireBytes(traffic.up), seconds);
       addRate(counts, 'downBytesPerS', wireBytes(traffic.down), seconds);
     }
-    // Where all that the bots receive comes from the server, that is what it sent, but for what was lost.
+    // In these arms all that the bots receive comes from the server, so it is the server's traffic, less any loss.
     if (arm.approach.needsServer) addRate(tally, 'serverBytesPerS', wireBytes(traffic.down), seconds / bots.length);
     return own;
   });

@@ -55,9 +55,9 @@ function checkedPlan(flags: Flags, game: GameFile | null): Plan {
   }
 }
 
-/** Before the races, not after them. */
+/** Called before the races, so that a bad path does not waste them. */
 function checkWritable(path: string): void {
-  // This also keeps a slip from writing over a scenario or a trace.
+  // This also keeps a mistyped flag from writing over a scenario or a trace.
   if (!/^\.html?$/i.test(extname(path))) throw new UsageError(`--html must name a file that ends in .html: ${path}`);
   try {
     const existing = statSync(path, { throwIfNoEntry: false });

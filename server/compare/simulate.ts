@@ -7,7 +7,10 @@ import { startWorker } from './workers.ts';
 /** Each worker compiles the simulation afresh, so more than this gain little. */
 const MAX_WORKERS = 8;
 
-/** Runs trials on every core, of racing unless `gameUrl` names another game. Each is seeded, so the results do not depend on which ran where. */
+/**
+ * Runs trials on every core, of racing unless `gameUrl` names another game. Each is seeded, so the results do not
+ * depend on which ran where.
+ */
 export async function simulate(
   trials: readonly Trial[],
   gameUrl: string | null,
@@ -18,7 +21,7 @@ export async function simulate(
   const count = Math.min(availableParallelism(), MAX_WORKERS, trials.length);
   const workers = Array.from({ length: count }, () => startWorker('trial-worker', gameUrl));
   const work = async (worker: Worker, number: number) => {
-    // Like arms stand together, so a worker that keeps to one end of the queue has less code to compile.
+    // Similar arms are adjacent, so a worker that keeps to one end of the queue has less code to compile.
     const take = () => (number % 2 === 0 ? queue.shift() : queue.pop());
     for (let next = take(); next; next = take()) {
       const [index, trial] = next;

@@ -7,14 +7,11 @@ import {
   type Table,
 } from '../../shared/lab/comparison/tables.ts';
 import { heading, written } from '../../shared/lab/comparison/wording.ts';
-import { textTable } from '../terminal/text-table.ts';
+import { replaceControls, textTable } from '../terminal/text-table.ts';
 
-const LINE = /(.{1,110})(?: |$)/g;
+const WRAPPED_LINE = /(.{1,110})(?: |$)/g;
 /** About what 120 columns of a terminal hold. */
 const MAX_COLUMNS = 7;
-
-/** Names come from the user's files, so control characters are defused. */
-const printable = (text: string) => text.replace(/\p{Cc}/gu, '\ufffd');
 
 function tableText(table: Table): string {
   const parts = splitColumns(table, MAX_COLUMNS).map(({ head, body }) =>
@@ -24,7 +21,9 @@ function tableText(table: Table): string {
 }
 
 function bulletList(title: string, sentences: readonly string[]): string[] {
-  const bullets = sentences.map((sentence) => `- ${printable(sentence).replace(LINE, '$1\n  ').trimEnd()}`);
+  const bullets = sentences.map(
+    (sentence) => `- ${replaceControls(sentence).replace(WRAPPED_LINE, '$1\n  ').trimEnd()}`,
+  );
   return bullets.length > 0 ? [[title, ...bullets].join('\n')] : [];
 }
 
@@ -37,5 +36,5 @@ export function textReport(report: Report): string {
     ...[playersTable(rows), ...pooledTables(report, rows), ...playerFigureTables(report, rows)].map(tableText),
   ]);
   const sentences = [...bulletList('Verdict', report.verdict), ...bulletList('Notes', report.notes)];
-  return [printable(heading(report)), ...tables, ...sentences].join('\n\n');
+  return [replaceControls(heading(report)), ...tables, ...sentences].join('\n\n');
 }

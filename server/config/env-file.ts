@@ -1,5 +1,5 @@
 // A `.env` file, read as Docker Compose reads it, so that one file gives one password with Docker and without.
-// Node's own reader differs without a word: it cuts `a#b` short, and lets an unclosed quote swallow the lines after it.
+// Node's own reader differs silently: it cuts `a#b` short, and lets an unclosed quote swallow the lines after it.
 import { SettingsError } from './resolve.ts';
 import { readText } from './settings-file.ts';
 

@@ -1,6 +1,7 @@
 // The kinds of value that a setting takes. Flags, variables and the file all give text; code gives the value itself.
 import { isIPv6 } from 'node:net';
 import { z } from 'zod';
+import type { IceServer } from '../../shared/room/messages.ts';
 
 export interface Kind<Value> {
   /** Completes "it must be …", in errors and in the docs. */
@@ -10,12 +11,6 @@ export interface Kind<Value> {
   schema: z.ZodType<Value>;
   /** Text that makes no sense is passed on as it is, for the schema to refuse. */
   fromText(text: string): unknown;
-}
-
-export interface IceServer {
-  urls: string;
-  username?: string;
-  credential?: string;
 }
 
 const fromDigits = (text: string) => (/^\d*\.?\d+(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : text);

@@ -13,8 +13,8 @@ export const FILE_VARIABLE = 'CHICANE_CONFIG';
 
 const KEYS = Object.keys(SETTINGS) as SettingKey[];
 
-/** The setting that `name` is, when keys are spelt by `spell`, or else advice on what was meant. */
-export function identify(name: string, spell: (key: string) => string = String) {
+/** The key that `spell` turns into `name`, or else advice on what was meant. */
+export function findSetting(name: string, spell: (key: string) => string = String) {
   const key = KEYS.find((candidate) => spell(candidate) === name);
   if (key) return { key };
   const bare = (spelling: string) => spelling.toLowerCase().replace(/^chicane_|[^a-z]/g, '');
@@ -24,8 +24,8 @@ export function identify(name: string, spell: (key: string) => string = String) 
 }
 
 /**
- * Without what was never meant as part of it: the quotes that `docker run --env-file` and Windows's `set` leave round
- * a value, and the CR that a shell keeps from a file with Windows line endings.
+ * Strips the quotes that `docker run --env-file` and Windows's `set` leave round a value,
+ * and the CR that a shell keeps from a file with Windows line endings.
  */
 export function valueOfVariable(text = ''): string {
   return text.replace(/\r$/, '').replace(/^(["'])((?:(?!\1).)*)\1$/s, '$2');
@@ -44,7 +44,7 @@ export function fromVariables(variables: NodeJS.ProcessEnv): Given[] {
     const where = process.platform === 'win32' ? name.toUpperCase() : name;
     const text = valueOfVariable(raw);
     if (!where.startsWith('CHICANE_') || where === FILE_VARIABLE || !text || isServiceLink(where, text)) return [];
-    const found = identify(where, variableOf);
+    const found = findSetting(where, variableOf);
     return [
       found.key ? { where, key: found.key, value: SETTINGS[found.key].kind.fromText(text) } : { where, ...found },
     ];
@@ -62,7 +62,7 @@ export function fromFlags(flags: Partial<Record<SettingKey, string | boolean>>):
 export function fromCode(options: Partial<Settings>): Given[] {
   return Object.entries(options)
     .filter(([, value]) => value !== undefined)
-    .map(([where, value]) => ({ where, value, ...identify(where) }));
+    .map(([where, value]) => ({ where, value, ...findSetting(where) }));
 }
 
 /** Later entries win. Every entry is checked, even one that loses. */

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { type Given, identify, SettingsError } from './resolve.ts';
+import { findSetting, type Given, SettingsError } from './resolve.ts';
 import { SETTINGS, type SettingKey } from './settings.ts';
 
 export function fromFile(path: string): Given[] {
@@ -23,7 +23,7 @@ export function fromFile(path: string): Given[] {
 
   return contents.items.flatMap(({ key: name, value }): Given[] => {
     const where = `${lineAt(name.range[0])}: ${name}`;
-    const found = identify(String(name));
+    const found = findSetting(String(name));
     if (found.key === null) return [{ where, ...found }];
     return isBlank(value) ? [] : [{ where, key: found.key, value: read(found.key, value) }];
   });

@@ -19,6 +19,7 @@ function notFound({ unanswered, redisDown }: ClusterView, what: string): never {
   return refuse(404, `There is no ${what}.`);
 }
 
+/** Refuses the request if the room's server gave no answer. */
 export function answered<Answer>(room: AdminRoom, answer: Answer | null): Answer {
   return answer ?? refuse(504, `The server at ${room.server} did not answer. It may still act, if it recovers.`);
 }

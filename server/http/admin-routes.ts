@@ -9,9 +9,9 @@ import { RateLimit } from '../limits/rate-limit.ts';
 import { secretsMatch } from '../limits/secrets-match.ts';
 import type { Log } from '../log.ts';
 import { type AdminActions, type Ask, ClusterAdmin, type ClusterView } from '../rooms/cluster-admin.ts';
-import type { RoomReport } from '../rooms/race-room.ts';
 import { isCode } from '../rooms/room-codes.ts';
 import type { RoomRegistry } from '../rooms/room-registry.ts';
+import type { RoomReport } from '../rooms/room-report.ts';
 import { reasonNotToBan } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
 import type { TrackCatalog } from '../tracks.ts';
@@ -41,7 +41,10 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
   const admin = new ClusterAdmin(localActions(parts), cluster);
   const routes = Router().use(tokenCheck(parts), penaltyRoutes(parts), moderationRoutes(parts));
 
-  /** Servers on one PostgreSQL read each other's bans and tracks from it. Otherwise each may have its own to write. */
+  /**
+   * Repeats a change of bans or tracks on the other servers, each of which may have its own SQLite. True if it was true
+   * on any. Servers on PostgreSQL share one database, and read the change from there.
+   */
   async function tellOthers(view: ClusterView, tell: (ask: Ask) => Promise<boolean | null>): Promise<boolean> {
     if (settings.databaseUrl !== null) return false;
     const answers = await Promise.all(view.others.map(({ ask }) => tell(ask)));
@@ -114,7 +117,7 @@ export function adminRoutes(parts: AdminParts, trackNamed: (name: string) => Tra
 
 function localActions({ registry, store, cluster }: AdminParts): AdminActions {
   return {
-    rooms: () => registry.rooms().map((room) => published(room, cluster?.publicAddress ?? null)),
+    rooms: () => registry.rooms().map((room) => asAdminRoom(room, cluster?.publicAddress ?? null)),
     kick: (id) => registry.kick(id),
     nextTrack: (code, track) => registry.nextTrack(code, track ?? undefined),
     endRace: (code) => registry.endRace(code),
@@ -131,8 +134,8 @@ function localActions({ registry, store, cluster }: AdminParts): AdminActions {
   };
 }
 
-/** A member has more fields, which are the room's own business. */
-function published({ players, ...room }: RoomReport, server: string | null): AdminRoom {
+/** Picks the API's fields, since a `Member` also has internal ones. */
+function asAdminRoom({ players, ...room }: RoomReport, server: string | null): AdminRoom {
   return {
     ...room,
     server,

@@ -62,7 +62,7 @@ export function clientRoutes(folder: string): Router {
         const advice = 'The server is running, but has no pages to serve. Run <code>npm run build</code>, then reload.';
         sendNotice(response, 503, 'The game is not built', advice);
       })
-      // A page's addresses are relative, and would miss from one level down.
+      // A page's URLs are relative, so a trailing slash would break them.
       .get(/^\/\w+\/$/, (request, response) => response.redirect(`..${request.url.replace(/\/(?=\?|$)/, '')}`))
   );
 }

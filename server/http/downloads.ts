@@ -4,7 +4,7 @@ import { networkOf } from '../limits/network-of.ts';
 import { refuse } from './replies.ts';
 import { turnTaker } from './turn-taker.ts';
 
-export const DOWNLOAD_LIMITS = {
+const DOWNLOAD_LIMITS = {
   /** Each holds about a tenth of a megabyte. */
   atOnce: 400,
   atOnceByAddress: 128,

@@ -40,7 +40,7 @@ export function oneRequestAtATime(): RequestHandler {
     if (response.socket) return next();
     const count = (change: number) => waiting.set(socket, (waiting.get(socket) ?? 0) + change).get(socket) ?? 0;
     if (count(1) > MAX_PIPELINED) return void socket.destroy();
-    // Node is still handing over the socket when it says so.
+    // Node emits this before it has finished handing over the socket.
     response.once('socket', () => {
       count(-1);
       process.nextTick(next);

@@ -7,9 +7,9 @@ import { formatTime } from '../../shared/racing/format-time.ts';
 import { isDisqualified } from '../../shared/racing/rules/penalties.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { ListedRace } from '../../shared/room/http-api.ts';
-import { escaped } from '../compare/markup.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
+import { escaped } from '../markup.ts';
 import { nullIfMissing } from '../missing-file.ts';
 import { isCode } from '../rooms/room-codes.ts';
 import { layoutOf } from '../store/layout.ts';
@@ -86,7 +86,7 @@ export function linkPreviews({ settings, log, store, catalog, clientFolder }: Pr
       const preview = await within(NODE_TIMERS, LOOKUP_LIMIT_MS, Promise.resolve(describe(query))).catch((err) =>
         log.warn({ err, path: request.path }, 'a page went without its preview tags'),
       );
-      // With a trailing slash the page's relative addresses would miss, and it must be redirected first.
+      // With a trailing slash the page's relative URLs would break, so it must be redirected first.
       if (!preview || /.\/$/.test(request.path)) return next();
       const html = await readFile(join(clientFolder, `${page}.html`), 'utf8').catch(nullIfMissing);
       if (html === null) return next();

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { Router } from 'express';
 import { z } from 'zod';
 import {
@@ -8,6 +7,7 @@ import {
   type Penalty,
 } from '../../shared/racing/rules/penalties.ts';
 import type { Log } from '../log.ts';
+import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import { postStandings } from '../webhook/standings-post.ts';
 import type { Webhook } from '../webhook/webhook.ts';
@@ -43,7 +43,7 @@ export function penaltyRoutes({ store, log, webhook }: { store: Store; log: Log;
       entries.find((entry) => entry.name === name) ??
       refuse(404, `${name} is not in that result. It has ${entries.map((entry) => entry.name).join(', ')}.`);
     const penalty: Penalty = {
-      id: randomBytes(6).toString('hex'),
+      id: newId(),
       ...(addMs === undefined ? { disqualify: true } : { addMs }),
       reason,
       atMs,

@@ -12,7 +12,7 @@ const ADDED_COLUMNS = ['kind', 'gridPosition', 'cutPenaltyMs', 'invalidLaps', 'p
 export const SAFE_CSV = {
   // A driver may be called "=cmd|…", which a spreadsheet would run.
   escape_formulas: true,
-  // One that is set to split at semicolons starts a cell after each, quoted or not.
+  // A spreadsheet that is set to split at semicolons starts a cell after each, quoted or not.
   cast: { boolean: String, string: (text: string) => text.replace(/;(?=\s*[=+@-])/g, ";'") },
 };
 

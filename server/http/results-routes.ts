@@ -105,7 +105,10 @@ async function* resultsPage(races: AsyncIterable<ListedRace>, limit: number): As
   let next: string | null = null;
   for await (const race of races) {
     if (ids.length === limit) next = ids[limit - 1];
-    else yield (ids.push(race.id) === 1 ? opening : ',') + JSON.stringify(race);
+    else {
+      yield (ids.length === 0 ? opening : ',') + JSON.stringify(race);
+      ids.push(race.id);
+    }
   }
   yield `${ids.length === 0 ? opening : ''}],"next":${JSON.stringify(next)}}`;
 }

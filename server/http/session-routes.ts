@@ -9,7 +9,7 @@ import { checked, refuse } from './replies.ts';
 
 const restartBody = z.strictObject({ session: z.int().min(0).optional() }).default({});
 
-/** The admin's say over when sessions run. For a round it is stored first, so it holds with or without an open room. */
+/** The admin starts, holds and restarts sessions. A round's change is stored first, so its room need not be open. */
 export function sessionRoutes({ store, log }: { store: Store; log: Log }, admin: ClusterAdmin): Router {
   const { rounds } = store.queries;
   const routes = Router();
@@ -28,8 +28,10 @@ export function sessionRoutes({ store, log }: { store: Store; log: Log }, admin:
     const open = round ? roomIfOpen(view, code) : findRoom(view, code);
     if (isRaceOn(open)) refuse(409, `A session is on in room ${code}.`);
     if (round && round.session >= round.sessions.length) refuse(409, 'Every session of that round has been run.');
-    if (round) await rounds.setStart(code, { held: false, dueAt: new Date().toISOString() });
-    if (round) await open?.ask('refreshRound', code);
+    if (round) {
+      await rounds.setStart(code, { held: false, dueAt: new Date().toISOString() });
+      await open?.ask('refreshRound', code);
+    }
     const started = open !== undefined && answered(open.room, await open.ask('startSession', code));
     if (!started && !round) refuse(409, `Nobody in room ${code} is there to drive.`);
     log.info({ room: code, started }, 'the admin started a session');

@@ -8,7 +8,7 @@ import type { Cluster } from '../cluster.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Log } from '../log.ts';
 import { VERSION } from '../package-root.ts';
-import { type RoomRegistry, statusOfReply } from '../rooms/room-registry.ts';
+import type { RoomRegistry } from '../rooms/room-registry.ts';
 import { warnOfSharedAddress } from '../shared-address.ts';
 import type { Store } from '../store/store.ts';
 import { type TrackCatalog, trackCalled } from '../tracks.ts';
@@ -33,6 +33,7 @@ import type { Metrics } from './metrics.ts';
 import { passwordCheck } from './password-check.ts';
 import { refuse, sendNotice } from './replies.ts';
 import { resultsRoutes } from './results-routes.ts';
+import { statusOfReply } from './seat-status.ts';
 import { isTrackUpload } from './track-upload.ts';
 
 export interface SiteParts {

@@ -20,10 +20,10 @@ import { RoundRoom } from './round-room.ts';
 import type { ServerContext } from './server-context.ts';
 import { SURVEY_PREFIX, SurveyRoom } from './survey-room.ts';
 
-/** A code leads only to a room of the kind that was asked for, and never to a doctor's. */
+/** A code leads only to a room of the kind that was asked for, and never to one of /doctor. */
 const ID_PREFIXES = { race: '', doctor: 'doctor-', survey: SURVEY_PREFIX };
-/** The check needs no password, so strangers must not be able to fill the server with it. */
-const MAX_DOCTORS = 16;
+/** /doctor needs no password, so strangers must not be able to fill the server with its rooms. */
+const MAX_DOCTOR_ROOMS = 16;
 /** While Redis is down its commands hang. */
 const ANSWER_LIMIT_MS = 4000;
 
@@ -33,7 +33,7 @@ export class Admission {
   readonly #context: ServerContext;
   readonly #passwordGuesses: RateLimit;
   readonly #codeGuesses: RateLimit;
-  /** Quick players are seated one after another, so that two who click together meet. */
+  /** Quick play seats players one after another, so that two who ask at the same moment get the same room. */
   #quickQueue: Promise<unknown> = Promise.resolve();
 
   constructor(setup: RoomSetup) {
@@ -49,7 +49,7 @@ export class Admission {
 
   /** Of every server that shares this one's Redis. */
   publicRooms(): Promise<RoomListing[]> {
-    return inTime(publicListings('race'));
+    return withTimeout(publicListings('race'));
   }
 
   async seat(body: unknown, address: string): Promise<SeatReply> {
@@ -59,22 +59,24 @@ export class Admission {
     const request = seatRequest.safeParse(body).data;
     if (!request) return { refused: 'bad-request' };
     if (this.#context.occupancy.isBanned(address)) return { refused: 'banned' };
-    if (request.to === 'doctor') return inTime(this.#inNewRoom({ address }, 'doctor'));
+    if (request.to === 'doctor') return withTimeout(this.#inNewRoom({ address }, 'doctor'));
 
     const refused = this.#passwordRefusal(request.password, address);
     if (refused) return { refused };
     if (request.to === 'survey') {
       const { code } = request;
-      return inTime(code ? this.#byCode({ address }, code, SURVEY_PREFIX) : this.#inNewRoom({ address }, 'survey'));
+      return withTimeout(
+        code ? this.#byCode({ address }, code, SURVEY_PREFIX) : this.#inNewRoom({ address }, 'survey'),
+      );
     }
     const identity = await identify(this.#context.drivers, request);
     if ('refused' in identity) return identity;
     const { colour, spectating, headless } = request;
     const guest = { ...identity, address, colour, spectating, headless };
-    if (request.to === 'code') return inTime(this.#byCode(guest, request.code));
-    if (request.to === 'new') return inTime(this.#asOwner(guest, request));
-    if (request.to === 'trial') return inTime(this.#inTrial(guest, request.track));
-    const turn = inTime(this.#quickQueue.then(() => this.#quickly(guest)));
+    if (request.to === 'code') return withTimeout(this.#byCode(guest, request.code));
+    if (request.to === 'new') return withTimeout(this.#asOwner(guest, request));
+    if (request.to === 'trial') return withTimeout(this.#inTrial(guest, request.track));
+    const turn = withTimeout(this.#quickQueue.then(() => this.#inQuickRoom(guest)));
     this.#quickQueue = Promise.allSettled([turn]);
     return turn;
   }
@@ -135,7 +137,7 @@ export class Admission {
   }
 
   /** The fullest quick room that is between races, or else a new one: nobody waits out a race. */
-  async #quickly(guest: Guest): Promise<SeatReply> {
+  async #inQuickRoom(guest: Guest): Promise<SeatReply> {
     const waiting = (await this.publicRooms())
       .filter(
         ({ quick, phase, players }) =>
@@ -158,8 +160,8 @@ export class Admission {
     const [type, plan] = typeof wanted === 'string' ? [wanted] : (['race', wanted] as const);
     let code = ID_PREFIXES[type] + randomCode('room');
     while (await this.#exists(code)) code = ID_PREFIXES[type] + randomCode('room');
-    const doctors = [...this.#setup.register.values()].filter((room) => room instanceof DoctorRoom).length;
-    if (type === 'doctor' && doctors >= MAX_DOCTORS) return { refused: 'server-full' };
+    const doctorRooms = [...this.#setup.openRooms.values()].filter((room) => room instanceof DoctorRoom).length;
+    if (type === 'doctor' && doctorRooms >= MAX_DOCTOR_ROOMS) return { refused: 'server-full' };
     const refused = occupancy.openRoom(code, guest.address, type !== 'doctor');
     if (refused) return { refused };
     try {
@@ -172,20 +174,20 @@ export class Admission {
   }
 
   async #exists(code: string): Promise<boolean> {
-    return this.#setup.register.has(code) || isRoomListed(code);
+    return this.#setup.openRooms.has(code) || isRoomListed(code);
   }
 
-  async #admit(code: string, guest: Guest, fewerThan?: number): Promise<SeatReply> {
+  async #admit(code: string, guest: Guest, seatLimit?: number): Promise<SeatReply> {
     try {
-      return await callRoom<GuardedRoom>(code, 'admit', fewerThan ? [guest, fewerThan] : [guest]);
+      return await callRoom<GuardedRoom>(code, 'admit', seatLimit ? [guest, seatLimit] : [guest]);
     } catch (error) {
-      if (this.#setup.register.has(code)) throw error;
+      if (this.#setup.openRooms.has(code)) throw error;
       // The room has just closed, or else its server does not answer and will soon be unlisted.
       return { refused: (await isRoomListed(code)) ? 'unavailable' : 'unknown-code' };
     }
   }
 }
 
-function inTime<Value>(work: Promise<Value>): Promise<Value> {
+function withTimeout<Value>(work: Promise<Value>): Promise<Value> {
   return within(NODE_TIMERS, ANSWER_LIMIT_MS, work);
 }

@@ -22,13 +22,12 @@ export class AuthoritativeMatch implements Match, Job {
 
   constructor(room: MatchRoom, setup: RaceSetup) {
     const { snapshotHz, lagLimitMs, botSkill } = room.context.settings;
-    const nowMs = room.context.scheduler.tickZeroMs(performance.now());
-    this.tickZeroMs = nowMs;
+    this.tickZeroMs = room.context.scheduler.tickZeroMs(performance.now());
     this.#room = room;
     this.#setup = setup;
     this.#trialLaps = setup.timed?.kind === 'trial' ? new TrialLaps(setup, room.storeLap) : null;
     this.#authority = new RaceAuthority(setup, {
-      nowMs,
+      nowMs: this.tickZeroMs,
       seed: randomInt(0x1_0000_0000),
       snapshotHz,
       lagLimitMs,

@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Client, CloseCode, Room, type RoomException } from '@colyseus/core';
 import type { z } from 'zod';
-import type { Headless } from '../../shared/room/messages.ts';
-import { PACKET, type SeatReply } from '../../shared/room/messages.ts';
+import { type Headless, PACKET, type SeatReply } from '../../shared/room/messages.ts';
 import { closeCodeOf, type RefusalReason } from '../../shared/room/refusal.ts';
 import type { Profile } from '../../shared/room/view.ts';
 import { reserveSeat } from '../colyseus/matchmaker.ts';
@@ -31,28 +30,28 @@ export interface Guest extends Partial<Profile> {
 
 export interface RoomSetup {
   context: ServerContext;
-  /** The server's open rooms. A room enters and removes itself. */
-  register: Map<string, GuardedRoom>;
+  /** By room id. A room adds and removes itself. */
+  openRooms: Map<string, GuardedRoom>;
 }
 
-/** What every room has: seats within the limits, a connection to each player, and a failure that is its own alone. */
+/** What every room has: seats within the limits, a connection to each player, and errors that close only this room. */
 export abstract class GuardedRoom extends Room {
-  /** Of those who are connected, by session id. */
+  /** By session id. A dropped player has none. */
   readonly connections = new Map<string, ClientConnection>();
   protected context!: ServerContext;
   /** Set while the room is being closed. */
   protected closing: Promise<unknown> | null = null;
-  #register!: RoomSetup['register'];
+  #openRooms!: RoomSetup['openRooms'];
   #racingAtMs = -Infinity;
 
   protected abstract onPacket(id: string, bytes: Uint8Array, nowMs: number): void;
   /** Once a second. */
   protected abstract sweep(nowMs: number): void;
 
-  override onCreate({ context, register }: RoomSetup): void {
+  override onCreate({ context, openRooms }: RoomSetup): void {
     this.context = context;
-    this.#register = register;
-    register.set(this.roomId, this);
+    this.#openRooms = openRooms;
+    openRooms.set(this.roomId, this);
     this.seatReservationTimeout = UNUSED_SEAT_S;
     // With a timestep and no patch rate this is the room's only timer, and patches go out when something changes.
     this.setTimestep(() => this.#sweep(), SWEEP_MS);
@@ -65,11 +64,11 @@ export abstract class GuardedRoom extends Room {
   }
 
   /** Called by whichever server was asked for the seat. The limits are those of the server that has the room. */
-  async admit(guest: Guest, fewerThan = this.maxClients): Promise<SeatReply> {
+  async admit(guest: Guest, seatLimit = this.maxClients): Promise<SeatReply> {
     const { occupancy } = this.context;
     if (this.closing) return { refused: 'unknown-code' };
     if (this.context.draining) return { refused: 'draining' };
-    if (this.hasReachedMaxClients() || occupancy.seatsIn(this.roomId) >= fewerThan) return { refused: 'full' };
+    if (this.hasReachedMaxClients() || occupancy.seatsIn(this.roomId) >= seatLimit) return { refused: 'full' };
     const sessionId = `p${randomBytes(9).toString('base64url')}`;
     const refused = occupancy.reserveSeat(sessionId, this.roomId, guest.address);
     return refused ? { refused } : { seat: await reserveSeat(this, sessionId, guest, { address: guest.address }) };
@@ -96,7 +95,7 @@ export abstract class GuardedRoom extends Room {
 
   override onDispose(): void {
     for (const connection of this.connections.values()) connection.close();
-    this.#register.delete(this.roomId);
+    this.#openRooms.delete(this.roomId);
     this.context.occupancy.closeRoom(this.roomId);
   }
 
@@ -173,7 +172,7 @@ export abstract class GuardedRoom extends Room {
     if (this.context.draining && nowMs - this.#racingAtMs > RESULTS_BEFORE_STOP_MS) void this.close('draining');
     for (const [id, connection] of this.connections) {
       if (this.raceIsOn) this.context.occupancy.markActive(id);
-      // It may have been dropped, or not yet seated, when the ban was made.
+      // The player may have been dropped, or not yet seated, when the ban was made.
       if (this.context.occupancy.isBanned(connection.address)) this.expel(id, 'banned');
       else connection.check(nowMs);
     }

@@ -45,7 +45,9 @@ export class MatchRunner {
       connections,
       fail,
       finish: (results, replay, ghosts) => this.#finish({ mode, setup, results, replay, ghosts }),
-      storeLap: (lap) => this.headless.isMeasurement || void drivers.saveRace(this.#asStored(lap)),
+      storeLap: (lap) => {
+        if (!this.headless.isMeasurement) void drivers.saveRace(this.#asStored(lap));
+      },
     };
     this.#ending = new EndingRecorder();
     this.headless.beginRace();
@@ -87,7 +89,7 @@ export class MatchRunner {
     if (member && raceIsOn) this.match?.connect(member);
   }
 
-  /** Null for a member who is back. */
+  /** `departure` is null for a member who has reconnected. */
   noteDeparture(id: string, departure: Departure | null): void {
     this.#ending.noteDeparture(this.#room.lifecycle.members.get(id)?.slot ?? null, departure);
   }

@@ -19,14 +19,14 @@ export interface MatchRoom {
 
 /** One race of a room: simulated by the server, or only carried between peers. */
 export interface Match {
-  /** Those who are in the room as the grid forms. */
+  /** `members` are those who are connected as the grid forms. */
   begin(members: readonly Member[]): void;
   /** Someone arrives or is back, and is sent the race. */
   connect(member: Member): void;
   /** Puts a member's car into a timed session. Returns its slot, or null if there is none or the flag has fallen. */
   enter?(member: Member, members: readonly Member[]): number | null;
   disconnect(id: string): void;
-  /** They have left for good. */
+  /** The member has left for good. */
   remove(id: string): void;
   receive(id: string, bytes: Uint8Array, nowMs: number): void;
   /** Passes on a step in connecting two peers. */

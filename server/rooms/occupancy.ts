@@ -5,7 +5,10 @@ import { RateLimit } from '../limits/rate-limit.ts';
 
 /** A seat that is reserved and not taken is given up after this. */
 export const UNUSED_SEAT_S = 8;
-/** An address may make this many times its share of open rooms in a minute, so new rooms are no way round paced starts. */
+/**
+ * In a minute, an address may make this many times `maxRoomsPerAddress`. Otherwise it could get round the limit on how
+ * often a room starts a race by making new rooms.
+ */
 const ROOM_TURNOVER_PER_MINUTE = 3;
 
 interface Seat {

@@ -15,7 +15,7 @@ export class PeerMatch implements Match {
   readonly #room: MatchRoom;
   readonly #setup: RaceSetup;
   readonly #coordinator: RaceCoordinator;
-  /** By id. A reconnection does not refill one. */
+  /** By member id. Reconnecting does not refill a budget. */
   readonly #relayBudgets = new Map<string, TokenBucket>();
   #finished = false;
 

@@ -1,38 +1,23 @@
 import type { Client, Deferred } from '@colyseus/core';
 import type { StopReason } from '../../shared/room/ending.ts';
 import { type LifecycleOptions, RoomLifecycle } from '../../shared/room/lifecycle.ts';
-import { NONE, type RoomListing, type ToRoom, type Transport } from '../../shared/room/messages.ts';
+import type { ToRoom } from '../../shared/room/messages.ts';
 import { Presence, type PresenceState } from '../../shared/room/presence.ts';
 import type { RefusalReason } from '../../shared/room/refusal.ts';
-import { type Member, type Outcome, ROOM_SEATS } from '../../shared/room/view.ts';
+import { type Outcome, ROOM_SEATS } from '../../shared/room/view.ts';
 import type { ClientConnection } from '../transport/client-connection.ts';
 import { GuardedRoom, type Guest, type RoomSetup } from './guarded-room.ts';
 import { MatchRunner } from './match-runner.ts';
 import { TO_ROOM } from './messages.ts';
 import { RoomChat } from './room-chat.ts';
 import { RoomDrivers } from './room-drivers.ts';
-import { RoomSchema, showLifecycle, showStandings } from './room-state.ts';
-
-/** A ping that has moved by less is not worth a patch to every member. */
-const PING_STEP = { ms: 4, share: 0.15 };
+import { listingOf, type RoomReport } from './room-report.ts';
+import { RoomSchema, showLifecycle, showPing, showStandings } from './room-state.ts';
 
 /** The close code of a page that was closed or reloaded. A lost connection sends none. */
 const GOING_AWAY = 1001;
 
 export type RoomPlan = Omit<LifecycleOptions, 'tracks' | 'rotation'> & { private: boolean };
-
-interface PlayerReport extends Member {
-  address: string;
-  /** Null while dropped. */
-  transport: Transport | null;
-  rttMs: number | null;
-}
-
-/** A room as its host sees it. */
-export interface RoomReport extends Omit<RoomListing, 'players'> {
-  private: boolean;
-  players: PlayerReport[];
-}
 
 /** Wires a `RoomLifecycle` and its races to Colyseus. The room's id is its code. */
 export class RaceRoom extends GuardedRoom {
@@ -65,7 +50,7 @@ export class RaceRoom extends GuardedRoom {
     Object.assign(this.state, { code: this.roomId, mode: plan.mode, quick: plan.quick, private: plan.private });
     this.state.hasChat = context.settings.chat;
     this.maxClients = ROOM_SEATS[plan.mode];
-    this.metadata = this.#listing();
+    this.metadata = listingOf(this.roomId, this.#lifecycle);
     void this.setPrivate(plan.private, false);
 
     this.#command('profile', (id, profile) => this.#drivers.setProfile(id, profile));
@@ -107,7 +92,7 @@ export class RaceRoom extends GuardedRoom {
     if (this.closing || (expelled && expelled !== 'replaced')) return;
     // Colyseus's own timer would outlive a seat that is given up early, and keep a stopped server's process alive.
     const kept = this.allowReconnection(client, 'manual');
-    // Colyseus goes on to call `onLeave`.
+    // Once this is rejected, Colyseus calls `onLeave`.
     kept.catch(() => this.context.log.debug({ room: this.roomId, player: id }, 'a dropped player did not come back'));
     this.#reconnections.set(id, kept);
     if (closeCode === GOING_AWAY) this.#runner.noteDeparture(id, 'left');
@@ -186,7 +171,7 @@ export class RaceRoom extends GuardedRoom {
     return this.raceIsOn && this.#lifecycle.sessions[0].kind !== 'trial';
   }
 
-  /** For when something outside the room has stopped holding its start back. */
+  /** Call it when a start that waited on something outside the room, such as its track, may now go ahead. */
   startIfDue(): void {
     try {
       this.#settle();
@@ -202,7 +187,7 @@ export class RaceRoom extends GuardedRoom {
       transport: this.connections.get(member.id)?.transport ?? null,
       rttMs: this.#rttMs(member.id),
     }));
-    return { ...this.#listing(), private: this.state.private, players };
+    return { ...listingOf(this.roomId, this.#lifecycle), private: this.state.private, players };
   }
 
   protected onPacket(id: string, bytes: Uint8Array, nowMs: number): void {
@@ -211,20 +196,19 @@ export class RaceRoom extends GuardedRoom {
 
   protected sweep(nowMs: number): void {
     this.#presence.advance(nowMs);
-    for (const [id, reason] of this.#drivers.unwelcome()) this.expel(id, reason);
+    for (const [id, reason] of this.#drivers.toExpel()) this.expel(id, reason);
     this.#runner.match?.sweep(nowMs);
     if (this.#runner.match && this.#lifecycle.raceIsOn) showStandings(this.state, this.#runner.match.standings());
-    for (const [id, shown] of this.state.members) {
+    for (const id of this.state.members.keys()) {
       const rttMs = this.#rttMs(id);
       if (rttMs === null) continue;
       this.context.observer?.roundTrip?.(rttMs);
-      const moved = Math.abs(rttMs - shown.pingMs) > Math.max(PING_STEP.ms, PING_STEP.share * rttMs);
-      if (moved || shown.pingMs === NONE) shown.pingMs = Math.round(rttMs);
+      showPing(this.state, id, rttMs);
     }
     this.#settle();
   }
 
-  /** Tells the lobby and the match. */
+  /** Passes a member's new presence on to the lifecycle and the match. */
   #presenceChanged(id: string, state: PresenceState): void {
     const lifecycle = this.#lifecycle;
     lifecycle.setConnected(id, state === 'connected');
@@ -249,10 +233,10 @@ export class RaceRoom extends GuardedRoom {
 
   #command<Type extends keyof ToRoom>(
     type: Type,
-    obey: (id: string, message: ToRoom[Type], connection: ClientConnection) => void,
+    handle: (id: string, message: ToRoom[Type], connection: ClientConnection) => void,
   ): void {
     this.listen(type, TO_ROOM[type], (connection, message) => {
-      obey(connection.client.sessionId, message, connection);
+      handle(connection.client.sessionId, message, connection);
       this.#settle();
     });
   }
@@ -269,15 +253,18 @@ export class RaceRoom extends GuardedRoom {
     if (setup) this.#runner.begin(setup);
     this.#runner.headless.noteSlots(this.#lifecycle.members.values());
     if (this.#lifecycle.phase === 'lobby') this.#runner.match = null;
+    this.#updateListing();
+  }
 
-    const listing = this.#listing();
+  #updateListing(): void {
+    const listing = listingOf(this.roomId, this.#lifecycle);
     if (JSON.stringify(listing) === JSON.stringify(this.metadata) || listing.players === 0) return;
     this.setMetadata(listing).catch((err) =>
       this.context.log.warn({ err, room: this.roomId }, 'a room could not be listed'),
     );
   }
 
-  /** Asking has the next race's track prepared, so it is usually ready long before the start. */
+  /** Also begins preparing the next race's track, which is therefore usually ready long before the start. */
   #mayStart(): boolean {
     const { planner, draining } = this.context;
     const { bots } = this.#lifecycle.choice;
@@ -297,11 +284,5 @@ export class RaceRoom extends GuardedRoom {
 
   #rttMs(id: string): number | null {
     return (this.#lifecycle.raceIsOn ? this.#runner.match?.rttMs(id) : null) ?? this.connections.get(id)?.rttMs ?? null;
-  }
-
-  #listing(): RoomListing {
-    const { mode, quick, phase, choice, raced, members } = this.#lifecycle;
-    const shown = { ...(raced ?? choice), nextTrack: choice.track };
-    return { code: this.roomId, mode, quick, phase, ...shown, players: members.size, seats: ROOM_SEATS[mode] };
   }
 }

@@ -14,14 +14,14 @@ import type { ServerContext } from './server-context.ts';
  * `driverId`, and nobody else has the name. If two members are the same driver, the one who came later is a guest.
  */
 export class RoomDrivers {
-  /** Saves the race that is on, or just over, with whose car each was. */
+  /** Saves the race that is on, or just over, with the key holder of each car. */
   readonly saveRace: SaveRace;
   readonly #directory: DriverDirectory;
   readonly #lifecycle: RoomLifecycle;
   readonly #holders = new WeakMap<Member, KeyHolder>();
-  /** A guest could only watch a championship's round, so whoever comes to one is among these. */
+  /** Members who replace an earlier seat of the same driver. In a round all do, since a guest could only watch. */
   readonly #takingOver = new WeakSet<Member>();
-  /** Of each slot in the race, kept after its player leaves. */
+  /** The key holder of each slot in the race, kept after its player leaves. */
   #bySlot: Record<number, KeyHolder> = {};
 
   constructor({ drivers, saveRace }: ServerContext, lifecycle: RoomLifecycle) {
@@ -61,10 +61,10 @@ export class RoomDrivers {
       const holder = this.#holders.get(member);
       const driver = holder && this.#directory.withKeyHash(holder.keyHash);
       if (holder && driver) holder.driverId = driver.id;
-      const counts = holder !== undefined && this.#twinsOf(member)[0] === member;
-      member.driverId = counts ? holder.driverId : undefined;
-      if (counts && driver) names.set(member, driver.name);
-      if (counts && member.slot !== null && !this.#hasCar(holder)) this.#bySlot[member.slot] = holder;
+      const isFirst = holder !== undefined && this.#sameDriverAs(member)[0] === member;
+      member.driverId = isFirst ? holder.driverId : undefined;
+      if (isFirst && driver) names.set(member, driver.name);
+      if (isFirst && member.slot !== null && !this.#hasCar(holder)) this.#bySlot[member.slot] = holder;
     }
     // Guests give way first, so that each driver finds their name free.
     for (const member of members.filter((member) => !member.driverId && isOwned(member.name))) {
@@ -75,7 +75,7 @@ export class RoomDrivers {
   }
 
   /** The members who must leave, and why. */
-  *unwelcome(): Generator<[id: string, reason: RefusalReason]> {
+  *toExpel(): Generator<[id: string, reason: RefusalReason]> {
     for (const member of [...this.#lifecycle.members.values()]) {
       const holder = this.#holders.get(member);
       if (!holder) continue;
@@ -99,14 +99,14 @@ export class RoomDrivers {
 
   /** Whether the same driver has come again, and this seat should give way. One who is driving never does. */
   #isReplaced(member: Member): boolean {
-    const twins = this.#twinsOf(member);
-    const later = twins.slice(twins.indexOf(member) + 1).filter(({ connected }) => connected);
-    if (later.some((twin) => this.#takingOver.has(twin))) return !member.connected || !this.#isRacing(member);
+    const sameDriver = this.#sameDriverAs(member);
+    const later = sameDriver.slice(sameDriver.indexOf(member) + 1).filter(({ connected }) => connected);
+    if (later.some((other) => this.#takingOver.has(other))) return !member.connected || !this.#isRacing(member);
     return later.length > 0 && !member.connected && !this.#isRacing(member);
   }
 
   /** The members who are the same driver as this one, or soon will be, in order of arrival. It is one of them. */
-  #twinsOf(member: Member): Member[] {
+  #sameDriverAs(member: Member): Member[] {
     const identityOf = (other: Member) => {
       const holder = this.#holders.get(other);
       return holder && (this.#directory.withKeyHash(holder.keyHash)?.id ?? holder.keyHash);

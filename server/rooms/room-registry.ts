@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RoomListing, SeatReply } from '../../shared/room/messages.ts';
-import type { RefusalReason } from '../../shared/room/refusal.ts';
 import { startMatchmaker, stopMatchmaker } from '../colyseus/matchmaker.ts';
 import { UdpListener } from '../transport/udp-listener.ts';
 import { Admission } from './admission.ts';
 import type { GuardedRoom } from './guarded-room.ts';
 import { Occupancy } from './occupancy.ts';
-import { RaceRoom, type RoomReport } from './race-room.ts';
+import { RaceRoom } from './race-room.ts';
+import type { RoomReport } from './room-report.ts';
 import { RoundRoom } from './round-room.ts';
 import { Scheduler } from './scheduler.ts';
 import { Counters, type RegistryOptions, type ServerContext } from './server-context.ts';
@@ -16,32 +16,6 @@ import { TrackPlanner } from './track-planner.ts';
 const CLOSE_WAIT_MS = 300;
 
 const DRAIN_POLL_MS = 100;
-
-const HTTP_STATUS = {
-  'password-needed': 401,
-  'wrong-password': 401,
-  'unknown-key': 401,
-  banned: 403,
-  'driver-banned': 403,
-  'name-taken': 409,
-  'unknown-code': 404,
-  full: 409,
-  'round-track-gone': 409,
-  'too-many-guesses': 429,
-  'too-many-rooms': 429,
-  'too-many-seats': 429,
-  'server-full': 503,
-  'shut-down': 503,
-  unavailable: 503,
-  draining: 503,
-} as const satisfies Partial<Record<RefusalReason, number>>;
-
-type RefusalStatus = (typeof HTTP_STATUS)[keyof typeof HTTP_STATUS];
-
-export function statusOfReply(reply: SeatReply): 200 | 400 | RefusalStatus {
-  const statuses: Partial<Record<RefusalReason, RefusalStatus>> = HTTP_STATUS;
-  return 'seat' in reply ? 200 : (statuses[reply.refused] ?? 400);
-}
 
 /** All the rooms of one server, with their scheduler and their UDP port. Colyseus allows one in a process at a time. */
 export class RoomRegistry {
@@ -67,7 +41,7 @@ export class RoomRegistry {
 
   readonly counters = new Counters();
   readonly #context: ServerContext;
-  readonly #register = new Map<string, GuardedRoom>();
+  readonly #openRooms = new Map<string, GuardedRoom>();
   readonly #admission: Admission;
   #closed = false;
 
@@ -78,8 +52,8 @@ export class RoomRegistry {
       udpListener,
       scheduler: new Scheduler((latenessMs) => observer?.tickRan?.(latenessMs)),
       occupancy: new Occupancy(settings, {
-        seat: (code, id) => this.#register.get(code)?.expel(id, 'idle'),
-        room: (code) => void this.#register.get(code)?.close('idle'),
+        seat: (code, id) => this.#openRooms.get(code)?.expel(id, 'idle'),
+        room: (code) => void this.#openRooms.get(code)?.close('idle'),
       }),
       planner: new TrackPlanner(log, () => {
         for (const room of this.#raceRooms()) room.startIfDue();
@@ -87,7 +61,7 @@ export class RoomRegistry {
       draining: false,
       counters: this.counters,
     };
-    this.#admission = new Admission({ context: this.#context, register: this.#register });
+    this.#admission = new Admission({ context: this.#context, openRooms: this.#openRooms });
   }
 
   get udpPort(): number {
@@ -126,7 +100,7 @@ export class RoomRegistry {
 
   /** False if there is no such player. */
   kick(playerId: string): boolean {
-    const [found] = this.#players().filter(({ id }) => id === playerId);
+    const found = this.#players().find(({ id }) => id === playerId);
     found?.room.expel(playerId, 'kicked');
     return found !== undefined;
   }
@@ -155,7 +129,7 @@ export class RoomRegistry {
   }
 
   roundRoom(code: string): RoundRoom | undefined {
-    const room = this.#register.get(code);
+    const room = this.#openRooms.get(code);
     return room instanceof RoundRoom ? room : undefined;
   }
 
@@ -167,7 +141,7 @@ export class RoomRegistry {
     const races = this.#raceRooms().filter((room) => room.holdsUpDrain).length;
     log.info({ races, limitS: settings.drainS }, 'waiting for the races to end before stopping');
     const endsAtMs = performance.now() + settings.drainS * 1000;
-    while (this.#register.size > 0 && performance.now() < endsAtMs && !cancel?.aborted) await sleep(DRAIN_POLL_MS);
+    while (this.#openRooms.size > 0 && performance.now() < endsAtMs && !cancel?.aborted) await sleep(DRAIN_POLL_MS);
   }
 
   /** Ends and stores the races that are on, tells every player, and frees the UDP port. */
@@ -179,14 +153,14 @@ export class RoomRegistry {
     const playersTold = this.#players().length > 0 && sleep(CLOSE_WAIT_MS);
     await stopMatchmaker(
       this.#context,
-      [...this.#register.values()].map((room) => room.close('shut-down')),
+      [...this.#openRooms.values()].map((room) => room.close('shut-down')),
     );
     await Promise.all([this.#context.udpListener.close(), this.#context.planner.close(), playersTold]);
     RoomRegistry.#isOpen = false;
   }
 
   #raceRooms(): RaceRoom[] {
-    return [...this.#register.values()].filter((room) => room instanceof RaceRoom);
+    return [...this.#openRooms.values()].filter((room) => room instanceof RaceRoom);
   }
 
   #raceRoom(code: string): RaceRoom | undefined {

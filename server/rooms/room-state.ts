@@ -4,6 +4,9 @@ import type { RoundView } from '../../shared/room/championship/round-control.ts'
 import type { RoomLifecycle } from '../../shared/room/lifecycle.ts';
 import { NONE } from '../../shared/room/messages.ts';
 
+/** A ping that has moved by less is not worth a patch to every member. */
+const PING_STEP = { ms: 4, share: 0.15 };
+
 const MemberSchema = schema(
   {
     name: t.string(),
@@ -96,6 +99,13 @@ function showRound(state: RoomSchema, { driverIds, ...round }: RoundView): void 
   if (driverIds.join() === shown.driverIds.join()) return;
   shown.driverIds.clear();
   shown.driverIds.push(...driverIds);
+}
+
+export function showPing(state: RoomSchema, id: string, rttMs: number): void {
+  const shown = state.members.get(id);
+  if (!shown) return;
+  const moved = Math.abs(rttMs - shown.pingMs) > Math.max(PING_STEP.ms, PING_STEP.share * rttMs);
+  if (moved || shown.pingMs === NONE) shown.pingMs = Math.round(rttMs);
 }
 
 export function showStandings(state: RoomSchema, slots: readonly number[]): void {

@@ -5,9 +5,9 @@ import { planOfRound } from './round-room.ts';
 
 /** Opens a round's room on this server, unless some server has it open. Resolves with null, or with why it can't. */
 export function openRoundRoom(setup: RoomSetup, code: string, address: string): Promise<RefusalReason | null> {
-  const { context, register } = setup;
+  const { context, openRooms } = setup;
   return whileLocked(code, async () => {
-    if (register.has(code) || (await isRoomListed(code))) return null;
+    if (openRooms.has(code) || (await isRoomListed(code))) return null;
     const round = await context.findRound(code);
     if (!round) return 'unknown-code';
     if (context.draining) return 'draining';

@@ -9,6 +9,7 @@ import type { KeyHolder } from '../store/finished-race.ts';
 import type { Guest, RoomSetup } from './guarded-room.ts';
 import { RaceRoom, type RoomPlan } from './race-room.ts';
 
+/** The wall-clock time at which `performance.now()` was 0. It moves if the system's clock is set. */
 const epochAtZeroMs = () => Date.now() - performance.now();
 
 export function planOfRound(round: Round): RoomPlan {

@@ -1,11 +1,14 @@
 import { wrapAround } from '../../shared/math/scalar.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 
-/** Snapshots go out every other tick, so a race's work repeats with this period. */
+/** By default snapshots go out every other tick, so a race's work repeats with this period. */
 const PERIOD_MS = 2 * TICK_MS;
-/** Where in the period each group of races ticks, in the order of filling. Each pair shares its wake-ups. */
+/**
+ * Where in the period each group of races ticks, in the order of filling. The two groups of a pair are one tick apart,
+ * so they share their wake-ups.
+ */
 const GROUP_PHASES_MS = [0, 4, 2, 6, 1, 5, 3, 7].map((eighths) => (eighths * PERIOD_MS) / 8);
-/** Waking costs more than a tick does, so races share it. With more than this, the last would wait too long. */
+/** A wake-up costs more CPU than a tick does, so races share one. With more than this, the last would wait too long. */
 const RACES_PER_GROUP = 5;
 
 export interface Job {
@@ -18,7 +21,7 @@ export interface Job {
 
 /** Ticks every race from the monotonic clock, with one timer, and with none while there is no race. */
 export class Scheduler {
-  /** With when each was added. A race's first ticks are due before that, and are not late for it. */
+  /** When each job was added. A race's first ticks are due before that, which does not count as lateness. */
   readonly #jobs = new Map<Job, number>();
   readonly #onRun: (latenessMs: number) => void;
   #timer: NodeJS.Timeout | undefined;
@@ -33,14 +36,14 @@ export class Scheduler {
       (phaseMs) =>
         [...this.#jobs.keys()].filter((job) => Math.abs(wrapAround(job.tickZeroMs - phaseMs, PERIOD_MS)) < 1).length,
     );
-    const roomFor = Math.max(RACES_PER_GROUP, Math.min(...sizes) + 1);
-    const phaseMs = GROUP_PHASES_MS[sizes.findIndex((size) => size < roomFor)];
+    const capacity = Math.max(RACES_PER_GROUP, Math.min(...sizes) + 1);
+    const phaseMs = GROUP_PHASES_MS[sizes.findIndex((size) => size < capacity)];
     return phaseMs + PERIOD_MS * Math.floor((nowMs - phaseMs) / PERIOD_MS);
   }
 
   add(job: Job): void {
     this.#jobs.set(job, performance.now());
-    this.#sleep();
+    this.#setTimer();
   }
 
   remove(job: Job): void {
@@ -55,10 +58,10 @@ export class Scheduler {
       this.#onRun(nowMs - Math.max(job.dueAtMs, addedAtMs));
       job.run(nowMs);
     }
-    this.#sleep();
+    this.#setTimer();
   };
 
-  #sleep(): void {
+  #setTimer(): void {
     clearTimeout(this.#timer);
     let dueAtMs = Infinity;
     for (const job of this.#jobs.keys()) dueAtMs = Math.min(dueAtMs, job.dueAtMs);

@@ -9,8 +9,8 @@ import { name, signal, TO_ROOM } from './messages.ts';
 
 /** Sets a survey's room apart from the race room that may have the same code. */
 export const SURVEY_PREFIX = 'survey-';
-/** Its maker may be away in another app, sending the link, and a phone then closes the page's socket. */
-const EMPTY_MS = 120_000;
+/** An empty room stays open this long: a phone closes the socket while its user sends the link from another app. */
+const KEEP_EMPTY_MS = 120_000;
 
 const count = z.int().min(0);
 const rttMs = z.number().min(0).max(MAX_RTT_MS);
@@ -86,7 +86,7 @@ export class SurveyRoom extends GuardedRoom {
     if (this.#survey.phase !== 'waiting')
       for (const id of this.connections.keys()) this.context.occupancy.markActive(id);
     if (this.connections.size > 0) this.#occupiedAtMs = nowMs;
-    else if (nowMs - this.#occupiedAtMs > EMPTY_MS) void this.close('expired');
+    else if (nowMs - this.#occupiedAtMs > KEEP_EMPTY_MS) void this.close('expired');
   }
 
   #publish(): void {

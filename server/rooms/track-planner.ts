@@ -11,7 +11,7 @@ import type { Log } from '../log.ts';
 /** A checkout runs the source, and a package the compiled copy. */
 const WORKER = new URL(`./track-worker${extname(import.meta.filename)}`, import.meta.url);
 
-/** Prepares tracks as rooms choose them, one at a time, so it serves any track whenever that was added. */
+/** Prepares tracks one at a time, as rooms choose them, so a track that is published later needs nothing special. */
 export class TrackPlanner {
   readonly #log: Log;
   readonly #onReady: () => void;

@@ -76,9 +76,9 @@ export class SaveQueue {
     return promise.finally(() => clearTimeout(slow));
   }
 
-  /** Tries once more, for as long as `patience` lasts. What is left stays in the waiting folder. */
-  async close(patience: Promise<unknown>): Promise<void> {
-    await Promise.race([this.#flush(), patience]);
+  /** Tries once more, until `deadline` resolves. What is left stays in the waiting folder. */
+  async close(deadline: Promise<unknown>): Promise<void> {
+    await Promise.race([this.#flush(), deadline]);
     clearTimeout(this.#retry);
     if (this.#jobs.size === 0) return;
     await Promise.all([...this.#jobs].map((job) => job.setAside ?? this.#wait(job, 'the server is stopping')));

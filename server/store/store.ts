@@ -1,5 +1,4 @@
 // The store as the server sees it. Every disk and database is behind a thread of its own, so nothing here blocks.
-import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import { buffersOf } from '../../shared/racing/replay/draft.ts';
 import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
@@ -11,6 +10,7 @@ import { BanList } from './ban-list.ts';
 import { pathsIn, prepareDataFolder } from './data-folder.ts';
 import { DriverDirectory } from './driver-directory.ts';
 import type { SaveRace } from './finished-race.ts';
+import { newId } from './ids.ts';
 import { PublishedTrackList } from './published-track-list.ts';
 import type { RaceQuery } from './subjects/races.ts';
 import type { StoreSettings } from './thread/messages.ts';
@@ -86,7 +86,7 @@ export class Store {
   }
 
   readonly saveRace: SaveRace = async ({ replay, ...finished }, onWaiting = () => {}) => {
-    const id = randomBytes(6).toString('hex');
+    const id = newId();
     const race = { ...finished, id, finishedAt: new Date().toISOString(), physics: PHYSICS_VERSION };
     this.#onWaiting.set(id, onWaiting);
     const silence = setTimeout(() => this.#noteWaiting(id), SILENT_AFTER_MS).unref();

@@ -3,7 +3,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { UsageError } from './usage.ts';
 
-const CHUNK_BYTES = 1024 * 1024;
+const MIB = 1024 * 1024;
+const CHUNK_BYTES = MIB;
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
@@ -17,7 +18,7 @@ export function readInput(path: string, maxBytes: number): Buffer {
   try {
     descriptor = openSync(path, 'r');
     for (let total = 0, size = -1; size !== 0; total += size) {
-      if (total > maxBytes) throw new Error(`it is over the limit of ${maxBytes / CHUNK_BYTES} MB`);
+      if (total > maxBytes) throw new Error(`it is over the limit of ${maxBytes / MIB} MB`);
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       size = readSync(descriptor, chunk);
       chunks.push(Buffer.from(chunk.subarray(0, size)));

@@ -1,4 +1,4 @@
-// The address at which a player is told to find the UDP port. Not every browser looks a name up in a candidate.
+// The address at which a player is told to find the UDP port. Not every browser resolves a name in an ICE candidate.
 import { lookup, Resolver } from 'node:dns/promises';
 import { BlockList, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';

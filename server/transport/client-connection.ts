@@ -12,16 +12,16 @@ import { MAX_PACKET_BYTES, type UdpListener } from './udp-listener.ts';
 /** Why a packet, a message or a whole connection was dropped. */
 export type DropCause = 'malformed' | 'oversized' | 'rate' | 'relay-budget' | 'backlog';
 
-/** A racing client sends every tick. After this much silence on UDP it is sent to by WebSocket, until it is heard. */
+/** A racing client sends every tick. After this long with no UDP from it, packets to it go by WebSocket. */
 const UDP_QUIET_MS = 300;
-/** TCP delivers all that an outage held up in one go. */
+/** The rate limit's burst, in seconds of its rate: after an outage, TCP delivers the whole backlog at once. */
 const BURST_S = 5;
 /** A room message may go to every member, or open a data channel. The burst covers the candidates for a whole mesh. */
 const ROOM_MESSAGES = { perS: 20, burstS: 15, bytesEach: 1000 };
 const OFFERS = { perS: 0.5, burstS: 8 };
 /** A client that never completes Colyseus's handshake has all its messages queued. */
 const HANDSHAKE_LIMIT_MS = 10_000;
-/** Besides once a second, so that a fast sender can't get far past the limit. */
+/** The backlog is checked after this many bytes as well as once a second, so that it can't get far past its limit. */
 const CHECK_BACKLOG_EVERY_BYTES = 16 * 1024;
 
 interface ClientConnectionWiring {
@@ -38,7 +38,7 @@ interface ClientConnectionWiring {
 export class ClientConnection {
   readonly client: Client;
   readonly address: string;
-  /** What the client asks for. */
+  /** The one that the client has asked to be sent packets by. */
   transport: Transport = 'ws';
   /** As the client measured it. */
   rttMs: number | null = null;

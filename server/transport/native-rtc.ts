@@ -8,7 +8,7 @@ import {
 } from '../../shared/connection/platform.ts';
 import type { IceServer } from '../../shared/room/messages.ts';
 
-// An acknowledgement waits this long for a packet to ride on. The library's own 20 ms is less than the gap between a
+// A delayed SACK waits this long to piggyback on a data packet. The library's own 20 ms is less than the gap between a
 // race's packets, so most would travel alone, at nearly the bytes and the CPU of a snapshot.
 setSctpSettings({ delayedSackTime: 50 });
 
@@ -86,7 +86,7 @@ export class NativeRtcConnection implements RtcConnection {
       this.#channels[reliable ? RELIABLE_CHANNEL_ID : UNRELIABLE_CHANNEL_ID].sendMessageBinary(bytes);
       return true;
     } catch {
-      // It is not open. Asking first would not do: another thread closes it.
+      // The channel is not open. Checking first would race with the library's thread, which closes it.
       return false;
     }
   }

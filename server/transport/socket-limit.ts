@@ -6,7 +6,7 @@ import { trustsProxy } from './trusted-proxies.ts';
 
 /** A WebSocket counts for this long. By then it has been closed, or it holds a seat and counts as that. */
 export const UPGRADE_COUNTED_MS = 5000;
-/** Past half the cap an address gets only what two browsers open, so that a few addresses can't take all the rest. */
+/** Past half the cap, an address gets only as many sockets as two browsers open, so a few can't take all the rest. */
 const CROWDED_SHARE = 12;
 const WARN_EVERY_MS = 60_000;
 

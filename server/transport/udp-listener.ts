@@ -17,6 +17,7 @@ export const MAX_PACKET_BYTES = 1200;
 /** The library mistakes a higher port for a negative number, so the system's own free ports won't do. */
 const FREE_PORTS = { from: 20_000, below: 32_768, tries: 50 };
 
+/** How `close` waits for the library to free the port. */
 const RELEASE = { limitMs: 2000, pollMs: 10 };
 
 type Handlers = Pick<RtcOptions, 'onPacket' | 'onClose'>;

@@ -37,7 +37,7 @@ export async function listenOnUws({ portOf, Transport }: Uws, http: Server, sett
   const { app } = new Transport({
     maxPayloadLength: maxMessageBytes,
     idleTimeout: IDLE_TIMEOUT_S,
-    // Rooms enforce the limit. Past this one the library would drop messages without a word.
+    // Rooms enforce the limit. Past this one the library would drop messages silently.
     maxBackpressure: 2 * maxBacklogBytes,
     closeOnBackpressureLimit: true,
     beforeUpgrade() {

@@ -64,7 +64,7 @@ async function listenOnWs(
     const timer = setTimeout(release, UPGRADE_COUNTED_MS, socket).unref();
     socket.once('close', () => clearTimeout(timer));
   });
-  // The transport parses the target in an async function that nobody awaits.
+  // Colyseus parses the URL in an async function that nobody awaits, so a bad one would be an unhandled rejection.
   server.prependListener('upgrade', (request) => {
     if (!URL.canParse(`ws://server${request.url}`)) request.url = '/';
   });

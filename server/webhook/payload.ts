@@ -22,7 +22,7 @@ const SLACK_ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': 
  * All of a post's words go in a code block, where neither service formats anything. A backtick could close the block,
  * so it gives way to a look-alike. Slack finds links even there, so whatever could be a link or a mention is broken.
  */
-function defused(text: string): string {
+function sanitised(text: string): string {
   return [...printable(text)]
     .slice(0, MAX_CELL_LENGTH)
     .join('')
@@ -33,7 +33,7 @@ function defused(text: string): string {
 const forSlack = (text: string) => text.replace(/[&<>]/g, (character) => SLACK_ESCAPES[character]);
 
 export function payloadOf({ title, rows, path }: Post, site: string | null) {
-  const cells = rows.map((row) => row.map(defused));
+  const cells = rows.map((row) => row.map(sanitised));
   const widthOf = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
   const lines = cells.map((row) =>
     row.map((cell, column) => (column < row.length - 1 ? cell.padStart(widthOf(column)) : cell)).join('  '),
@@ -41,7 +41,7 @@ export function payloadOf({ title, rows, path }: Post, site: string | null) {
   const link = site !== null && path !== undefined ? [`${site}/${path}`] : [];
   const message = (shown: number) => {
     const more = shown < lines.length ? [`and ${lines.length - shown} more`] : [];
-    return ['```', defused(title), ...lines.slice(0, shown), ...more, '```', ...link].join('\n');
+    return ['```', sanitised(title), ...lines.slice(0, shown), ...more, '```', ...link].join('\n');
   };
   let shown = lines.length;
   while (shown > 0 && forSlack(message(shown)).length > MAX_MESSAGE_LENGTH) shown--;

@@ -40,7 +40,7 @@ export interface OpenDatabase {
 }
 
 /** Both databases limit a statement's parameters: SQLite to 32,766. */
-export const ROWS_PER_INSERT = 500;
+const ROWS_PER_INSERT = 500;
 
 export function connect(dialect: Dialect): Database {
   return new Kysely({ dialect, plugins: [new CamelCasePlugin()] });

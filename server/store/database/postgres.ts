@@ -55,7 +55,7 @@ const SCHEMA: Schema = {
 
 /** Migrates the database, and gives the connections that a server uses: no query on them waits for long. */
 export async function openPostgres(url: string, migrations = MIGRATIONS): Promise<OpenDatabase> {
-  await (await connectPatiently(url, (db) => migrate(db, SCHEMA, migrations))).destroy();
+  await (await connectWithoutQueryLimits(url, (db) => migrate(db, SCHEMA, migrations))).destroy();
   const db = connectTo(url, {
     query_timeout: QUERY_LIMIT_MS,
     idle_in_transaction_session_timeout: IDLE_TRANSACTION_LIMIT_MS,
@@ -66,7 +66,7 @@ export async function openPostgres(url: string, migrations = MIGRATIONS): Promis
 /** For `chicane data`, whose queries may take any time. */
 export async function openPostgresForCopying(url: string, { migrations = MIGRATIONS, migrating = false }) {
   let version = 0;
-  const db = await connectPatiently(url, async (db) => {
+  const db = await connectWithoutQueryLimits(url, async (db) => {
     if (migrating) await migrate(db, SCHEMA, migrations);
     version = await knownVersion(db, SCHEMA, migrations);
   });
@@ -85,7 +85,7 @@ export function describePostgres(url: string): string {
   }
 }
 
-async function connectPatiently(url: string, prepare: (db: Database) => Promise<void>): Promise<Database> {
+async function connectWithoutQueryLimits(url: string, prepare: (db: Database) => Promise<void>): Promise<Database> {
   const place = describePostgres(url);
   const db = connectTo(url, {});
   try {

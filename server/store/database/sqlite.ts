@@ -1,4 +1,4 @@
-// Kysely over `node:sqlite`. Nothing is written to a file before it is known to be sound and ours.
+// Kysely over `node:sqlite`. Nothing is written to a file before it is known to be intact and Chicane's.
 import { statSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
 import { CompiledQuery, type DatabaseConnection, type SqliteDatabase, SqliteDialect, SqliteDriver, sql } from 'kysely';
@@ -16,7 +16,7 @@ import {
 
 /** "CHIC", in the file's header. */
 const APPLICATION_ID = 0x43484943;
-/** Another server on this host holds the lock for one commit at a time. Every other query waits while one does. */
+/** Another server on this host holds the lock only for one commit. Kept short, since the wait blocks every query. */
 const LOCK_WAIT_MS = 500;
 /** Before the first race there is no hurry, and the other server may be migrating. */
 const OPENING_LOCK_WAIT_MS = 30_000;
@@ -46,7 +46,7 @@ const SCHEMA: Schema = {
 };
 
 export async function openSqlite(path: string, migrations = MIGRATIONS): Promise<OpenDatabase> {
-  const { file, db } = await openSoundFile(path, { readOnly: false }, async (db) => {
+  const { file, db } = await openCheckedFile(path, { readOnly: false }, async (db) => {
     await knownVersion(db, SCHEMA, migrations);
     await sql`PRAGMA synchronous = FULL`.execute(db);
     await migrate(db, SCHEMA, migrations);
@@ -75,7 +75,7 @@ export async function openSqlite(path: string, migrations = MIGRATIONS): Promise
 
 /** Opens a database of any known version, and never changes it. */
 export async function readSqlite(path: string, migrations: readonly Migration[]): Promise<Database> {
-  return (await openSoundFile(path, { readOnly: true }, (db) => knownVersion(db, SCHEMA, migrations))).db;
+  return (await openCheckedFile(path, { readOnly: true }, (db) => knownVersion(db, SCHEMA, migrations))).db;
 }
 
 /** Writes the database at `path`, as it stands at one moment, to a new file. A server may be using it. */
@@ -84,7 +84,7 @@ export async function snapshotSqlite(path: string, copyPath: string, migrations:
   await sql`VACUUM INTO ${copyPath}`.execute(db).finally(() => db.destroy());
 }
 
-async function openSoundFile(
+async function openCheckedFile(
   path: string,
   options: { readOnly: boolean },
   prepare: (db: Database) => Promise<unknown>,

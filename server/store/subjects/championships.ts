@@ -1,5 +1,4 @@
 // Championships and their rosters. Standings are never stored: each reading computes them from results and penalties.
-import { randomBytes } from 'node:crypto';
 import {
   CHAMPIONSHIP_LIMITS,
   type Championship,
@@ -15,6 +14,7 @@ import { type Competitor, standingsOf } from '../../../shared/room/championship/
 import { foldName } from '../../../shared/room/names.ts';
 import type { Database } from '../database/database.ts';
 import type { KeyHolder } from '../finished-race.ts';
+import { newId } from '../ids.ts';
 import { driverOfResult, enrolDriver } from './drivers.ts';
 import { appendRound, fromRow, resultsOfRounds, roundRowsOf } from './rounds.ts';
 
@@ -90,7 +90,7 @@ export function championshipQueries(database: Database) {
 
     create: ({ name, points, drivers, rounds }: NewChampionship) =>
       writing(async (db) => {
-        const id = randomBytes(6).toString('hex');
+        const id = newId();
         const created: CreatedChampionship = { id, drivers: [], rounds: [] };
         await db
           .insertInto('championships')

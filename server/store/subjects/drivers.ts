@@ -1,10 +1,10 @@
 // Drivers, and the hashes of their keys. A driver has several keys once the host has put them on a roster.
-import { randomBytes } from 'node:crypto';
 import type { DriverRecord, KeyedDriver } from '../../../shared/room/drivers.ts';
 import { cleanName, foldName } from '../../../shared/room/names.ts';
 import type { Database } from '../database/database.ts';
 import { hashOfKey, newKey } from '../driver-keys.ts';
 import type { KeyHolder } from '../finished-race.ts';
+import { newId } from '../ids.ts';
 
 declare module '../database/database.ts' {
   interface Tables {
@@ -35,7 +35,7 @@ async function nextRevision(db: Database): Promise<number> {
 }
 
 async function insert(db: Database, name: string): Promise<DriverRecord> {
-  const driver = { id: randomBytes(6).toString('hex'), name, createdAt: new Date().toISOString(), bannedAt: null };
+  const driver = { id: newId(), name, createdAt: new Date().toISOString(), bannedAt: null };
   const row = { ...driver, foldedName: foldName(name), revision: await nextRevision(db) };
   await db.insertInto('drivers').values(row).execute();
   return driver;

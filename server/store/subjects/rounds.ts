@@ -56,7 +56,7 @@ export async function appendRound(db: Database, championshipId: string, plan: Ro
   return code;
 }
 
-/** Call it in the transaction that stores the race, so that no crash can part the result from the round's progress. */
+/** Call it in the transaction that stores the race, so that the result and the round's progress commit together. */
 export async function countForRound(
   db: Database,
   { code, session, restarts }: RoundSession,

@@ -7,7 +7,7 @@ import type { Call, FromThread, Notice, StoreSettings } from './messages.ts';
 
 /** A checkout runs the source, and a package the compiled copy. */
 const WORKER = new URL(`./worker${extname(import.meta.filename)}`, import.meta.url);
-/** A small nursery frees the buffers of a download soon after they are sent. */
+/** A small young generation frees the buffers of a download soon after they are sent. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 4 };
 
 export class StoreThread {

@@ -5,12 +5,12 @@ import type { Database } from '../database/database.ts';
 type Row = Record<string, unknown>;
 type AnyDatabase = Kysely<Record<string, Row>>;
 
-/** Replays are files on one side and rows on the other, so they are moved apart. */
+/** Replays are files on one side and rows on the other, so they are copied separately. */
 const REPLAY_TABLES = ['replays', 'replay_parts'];
 /** Few enough for a wide table's parameters, and for rows that are large. */
 const ROWS_AT_ONCE = 200;
 
-/** Names are used as they are in SQL. */
+/** Without the camel-case plugin, so names are those of SQL. */
 const untyped = (db: Database) => db.withoutPlugins() as unknown as AnyDatabase;
 
 /** Each table comes after those that it refers to. */
