@@ -22,6 +22,9 @@ const SWEEP_UNTIL_MS = -3000;
 const SWEEP_RAD = 2.3;
 const SPEED_SHAKE_RAD = 0.0011;
 const JOLT_RAD = 0.014;
+/** Time constants: how fast the view follows speed and nitro, and how fast a jolt dies away. */
+const ZOOM_S = 0.3;
+const JOLT_S = 0.16;
 /** The view leans by this share of the road's bank: enough to feel it, while the horizon still shows it. */
 const BANK_SHARE = 0.55;
 /** It pitches this much less than the road, so that a climb rises up the screen and a descent falls away. */
@@ -30,7 +33,7 @@ const PITCH_LAG = { share: 0.3, most: 0.04 };
 const LEAST_HEIGHT_SHARE = 0.7;
 
 /**
- * Follows a car. The camera is tied to the drawn car's position, and only its bearing, distance and lens lag behind,
+ * Follows a car. The camera is tied to the drawn car's position, and only its bearing, distance and zoom lag behind,
  * so that uneven frames can never shake the car against the screen.
  */
 export class ChaseCamera {
@@ -67,7 +70,7 @@ export class ChaseCamera {
     const bearingRad = pose.headingRad - this.#swingRad + sweep * SWEEP_RAD;
     const cos = Math.cos(bearingRad);
     const sin = Math.sin(bearingRad);
-    // As the lens widens the camera closes in, so that the road stretches and the car keeps its size.
+    // As the field of view widens the camera closes in, so that the road stretches and the car keeps its size.
     const rush = motion * this.#pace;
     const behindM = lerp(WIDE.behindM, TALL.behindM, tall) - 1.1 * rush - sweep;
     const heightM = lerp(WIDE.heightM, TALL.heightM, tall) * (1 - 0.14 * rush - 0.4 * sweep);
@@ -109,8 +112,8 @@ export class ChaseCamera {
       this.#swingRad = clamp(swingRad, -MAX_SWING_RAD, MAX_SWING_RAD);
     }
     this.#headingRad = pose.headingRad;
-    this.#pace = ease(this.#pace, pace, 0.3, elapsedS);
-    this.#boost = ease(this.#boost, pose.flags & BOOSTING ? 1 : 0, 0.3, elapsedS);
-    this.#jolt = ease(this.#jolt, 0, 0.16, elapsedS);
+    this.#pace = ease(this.#pace, pace, ZOOM_S, elapsedS);
+    this.#boost = ease(this.#boost, pose.flags & BOOSTING ? 1 : 0, ZOOM_S, elapsedS);
+    this.#jolt = ease(this.#jolt, 0, JOLT_S, elapsedS);
   }
 }

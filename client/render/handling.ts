@@ -1,4 +1,4 @@
-// What the eye and the ear make of a pose, which carries no tyre forces.
+// What the renderer and the sound derive from a pose. Tyre scrub is estimated, since a pose carries no forces.
 import { length } from '../../shared/math/scalar.ts';
 import type { Pose } from '../../shared/racing/sim/pose.ts';
 import { GHOST, GONE, LAGGING } from '../../shared/racing/sim/state.ts';

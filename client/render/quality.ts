@@ -14,8 +14,8 @@ export interface Detail {
   /** The shares of the plants and of the particles that are drawn. */
   plants: number;
   particles: number;
-  /** The scenery's shadows, and fences. */
-  trimmings: boolean;
+  /** Whether the scenery's shadows, and fences, are drawn. */
+  shadowsAndFences: boolean;
   /** Beyond this a car loses its small parts. */
   carDetailM: number;
   /** How sharp a texture stays at a shallow angle. */
@@ -23,9 +23,9 @@ export interface Detail {
 }
 
 export const DETAIL: Record<QualityLevel, Detail> = {
-  high: { rangeM: 1200, plants: 1, particles: 1, trimmings: true, carDetailM: 70, anisotropy: 8 },
-  medium: { rangeM: 800, plants: 0.85, particles: 0.8, trimmings: true, carDetailM: 40, anisotropy: 4 },
-  low: { rangeM: 480, plants: 0.7, particles: 0.5, trimmings: false, carDetailM: 14, anisotropy: 1 },
+  high: { rangeM: 1200, plants: 1, particles: 1, shadowsAndFences: true, carDetailM: 70, anisotropy: 8 },
+  medium: { rangeM: 800, plants: 0.85, particles: 0.8, shadowsAndFences: true, carDetailM: 40, anisotropy: 4 },
+  low: { rangeM: 480, plants: 0.7, particles: 0.5, shadowsAndFences: false, carDetailM: 14, anisotropy: 1 },
 };
 
 /** From best to cheapest. The first step down costs only sharpness, and once detail is at its lowest so do the rest. */
@@ -64,7 +64,7 @@ export function pixelRatioFor(quality: Quality, cssPixels: number, deviceRatio: 
   return Math.min(deviceRatio, quality.pixelRatio, Math.sqrt(quality.pixels / cssPixels));
 }
 
-/** Finds the best quality that keeps frames on time: quick to fall, slow to climb, and slower after each relapse. */
+/** Finds the best quality that keeps frames on time: quick to fall, slow to climb, slower after a failed climb. */
 export class QualityGovernor {
   readonly #best: number;
   #slowMs: number;

@@ -32,7 +32,7 @@ interface GraphicsOptions {
   quality: 'auto' | QualityLevel;
   racingLine: boolean;
   nameTags: boolean;
-  /** No shake, sweep or change of lens. */
+  /** No shake, sweep or change in the field of view. */
   reducedMotion: boolean;
 }
 
@@ -66,7 +66,7 @@ export class RaceView {
   readonly #nameTags: NameTags;
   readonly #outlines: Outlines;
   readonly #camera: ChaseCamera;
-  readonly #gaze = new Vector3();
+  readonly #forward = new Vector3();
   readonly #paints: number[];
   #focusSlot = -1;
   #nowMs = Number.NEGATIVE_INFINITY;
@@ -100,16 +100,16 @@ export class RaceView {
     measure();
     this.#resizing = new ResizeObserver(measure);
     this.#resizing.observe(canvas);
-    // Now, or the first rocket and the first ghost would each stall the race for their shaders.
+    // Compiled up front, or the first rocket and the first ghost would each stall the race for their shaders.
     this.#renderer.compile(stage.scene, this.#camera.lens);
   }
 
-  /** Of the last frame. */
+  /** How many the last frame took. */
   get drawCalls(): number {
     return this.#renderer.info.render.calls;
   }
 
-  /** For when a slot has got a driver. Their number stays the same. */
+  /** Call it when a driver takes a spare slot. The number of entrants must not change. */
   setEntrants(entrants: readonly Entrant[]): void {
     for (const [slot, entrant] of entrants.entries()) this.#paints[slot] = paintOf(entrant);
     this.#nameTags.paint(entrants);
@@ -131,9 +131,9 @@ export class RaceView {
     const detail = DETAIL[quality.level];
     this.#field.move(frame.cars, racedS);
     this.#aim(frame, focusSlot, frameS);
-    this.#stage.sharpen(detail.anisotropy);
+    this.#stage.setAnisotropy(detail.anisotropy);
     this.#scenery.show(lens.position, detail);
-    this.#field.draw(frame, focusSlot, lens.position, lens.getWorldDirection(this.#gaze), detail.carDetailM);
+    this.#field.draw(frame, focusSlot, lens.position, lens.getWorldDirection(this.#forward), detail.carDetailM);
     this.#effects.particles.density = detail.particles;
     this.#effects.draw(frame, focusSlot, this.#field.motions, racedS, options.reducedMotion);
     this.#lineAid.draw(options.racingLine && !isGone(focus) ? focus : null);

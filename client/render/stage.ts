@@ -59,7 +59,7 @@ export const SHADOW: ShaderMaterialParameters = {
 };
 
 /** The fragment shader of whatever is coloured at its vertices alone. */
-export const PLAIN = 'varying vec3 vColour; void main() { gl_FragColor = vec4(vColour, 1.0); }';
+export const VERTEX_COLOURED = 'varying vec3 vColour; void main() { gl_FragColor = vec4(vColour, 1.0); }';
 
 export const glslColour = (colour: number): string => `vec3(${redOf(colour)}, ${greenOf(colour)}, ${blueOf(colour)})`;
 export const glslFloat = (value: number): string => value.toFixed(5);
@@ -152,7 +152,7 @@ export class Stage {
   /** A texture from a 2D canvas, with its origin at the top left. */
   picture(width: number, height: number, paint: (pen: CanvasRenderingContext2D) => void): Texture {
     const canvas = Object.assign(document.createElement('canvas'), { width, height });
-    // Kept in main memory, where it outlives the loss of the graphics card's.
+    // This keeps the canvas in main memory, so that it survives a lost WebGL context.
     const pen = canvas.getContext('2d', { willReadFrequently: true });
     if (pen) paint(pen);
     return this.#own(Object.assign(new CanvasTexture(canvas), { flipY: false, premultiplyAlpha: true }));
@@ -167,7 +167,7 @@ export class Stage {
     return mesh;
   }
 
-  sharpen(anisotropy: number): void {
+  setAnisotropy(anisotropy: number): void {
     if (this.uniforms.noise.value.anisotropy === anisotropy) return;
     for (const resource of this.#owned) {
       if (resource instanceof Texture) Object.assign(resource, { anisotropy, needsUpdate: true });

@@ -10,6 +10,7 @@ const CYLINDERS = 6;
 const HARMONICS = 48;
 /** Two banks, slightly out of tune with each other. */
 const DETUNE_CENTS = [-7, 7];
+/** The share of its volume that the engine dips towards at an upshift. */
 const SHIFT_CUT = 0.35;
 
 function exhaustWave(context: BaseAudioContext): PeriodicWave {

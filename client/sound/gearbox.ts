@@ -9,7 +9,7 @@ const IDLE_REVS = 0.27;
 const CLUTCH_MPS = 16;
 const FREE_REVS = 0.72;
 
-/** The simulated car has no gears. This one exists to be heard. */
+/** The simulated car has no gears. This gearbox only sets the engine's pitch. */
 export class Gearbox {
   /** From 0. */
   gear = 0;

@@ -62,7 +62,7 @@ export class RaceSound {
     this.#playing.soundscape.update(frame, focusSlot);
   }
 
-  /** Until the next `update`. What is not connected to the speakers is not computed. */
+  /** Silences it until the next `update`. Disconnected nodes cost no processing. */
   stop(): void {
     this.#playing?.master.disconnect();
     this.#connected = false;

@@ -36,15 +36,15 @@ const EARSHOT_M = 140;
 const HALF_VOLUME_M = 12;
 const BLAST_HALF_VOLUME_M = 90;
 const SOUND_MPS = 343;
-/** The lasting sounds are steered this often, whatever the display's rate. */
-const STEER_EVERY_S = 0.025;
+/** Engines, wind, tyres and nitro are updated this often, whatever the display's rate. */
+const UPDATE_EVERY_S = 0.025;
 /** A pile-up is heard as a few knocks, not as one for each pair of cars. */
 const IMPACT_GAP_S = 0.07;
 /** A gap in race time this long is a seek or a late arrival, which must not set off what was passed over. */
 const SKIP_MS = 900;
 
 const distanceM = (from: Pose, to: { x: number; y: number }) => length(to.x - from.x, to.y - from.y);
-const carry = (awayM: number, halfVolumeM: number) => halfVolumeM / (halfVolumeM + awayM);
+const attenuation = (awayM: number, halfVolumeM: number) => halfVolumeM / (halfVolumeM + awayM);
 
 /** The race as the followed car's driver hears it. */
 export class Soundscape {
@@ -59,7 +59,7 @@ export class Soundscape {
   #rockets = new Set<number>();
   #earlierRockets = new Set<number>();
   #raceTimeMs = Number.NEGATIVE_INFINITY;
-  #steeredS = Number.NEGATIVE_INFINITY;
+  #updatedS = Number.NEGATIVE_INFINITY;
   #impactS = Number.NEGATIVE_INFINITY;
 
   constructor(output: AudioNode) {
@@ -74,13 +74,13 @@ export class Soundscape {
 
   update(frame: Frame, focusSlot: number): void {
     const own = frame.cars[focusSlot];
-    const follows = Math.abs(frame.raceTimeMs - this.#raceTimeMs) < SKIP_MS;
-    if (follows) this.#countDown(frame.raceTimeMs);
+    const continuous = Math.abs(frame.raceTimeMs - this.#raceTimeMs) < SKIP_MS;
+    if (continuous) this.#countDown(frame.raceTimeMs);
     this.#raceTimeMs = frame.raceTimeMs;
-    this.#launch(frame, own, follows);
+    this.#launch(frame, own, continuous);
     this.#collide(frame, own);
-    if (this.#context.currentTime - this.#steeredS < STEER_EVERY_S) return;
-    this.#steeredS = this.#context.currentTime;
+    if (this.#context.currentTime - this.#updatedS < UPDATE_EVERY_S) return;
+    this.#updatedS = this.#context.currentTime;
     this.#playOwn(own);
     this.#chooseRivals(frame.cars, focusSlot);
     this.#playRivals(frame.cars, own);
@@ -99,17 +99,18 @@ export class Soundscape {
     if (this.#rockets.size > 0) this.#rockets.clear();
     for (const rocket of rockets) {
       this.#rockets.add(rocket.key);
-      if (audible && !known.has(rocket.key)) this.#synth.play(LAUNCH, carry(distanceM(own, rocket), 2 * HALF_VOLUME_M));
+      if (audible && !known.has(rocket.key))
+        this.#synth.play(LAUNCH, attenuation(distanceM(own, rocket), 2 * HALF_VOLUME_M));
     }
   }
 
   #collide({ impacts }: Frame, own: Pose): void {
     for (const impact of impacts) {
       const awayM = distanceM(own, impact);
-      if (impact.kind === 'blast') this.#synth.play(IMPACTS.blast, carry(awayM, BLAST_HALF_VOLUME_M));
+      if (impact.kind === 'blast') this.#synth.play(IMPACTS.blast, attenuation(awayM, BLAST_HALF_VOLUME_M));
       else if (awayM < EARSHOT_M && this.#context.currentTime - this.#impactS > IMPACT_GAP_S) {
         this.#impactS = this.#context.currentTime;
-        this.#synth.play(IMPACTS[impact.kind], (0.25 + 0.75 * impact.strength) * carry(awayM, HALF_VOLUME_M));
+        this.#synth.play(IMPACTS[impact.kind], (0.25 + 0.75 * impact.strength) * attenuation(awayM, HALF_VOLUME_M));
       }
     }
   }
@@ -160,7 +161,7 @@ export class Soundscape {
       const partingMps = (rival.vx - own.vx) * towardX + (rival.vy - own.vy) * towardY;
       const rightward = towardX * Math.sin(own.headingRad) - towardY * Math.cos(own.headingRad);
       const doppler = clamp(1 - partingMps / SOUND_MPS, 0.6, 1.5);
-      engine.play(rival, 0.7 * OWN_VOLUME * carry(awayM, HALF_VOLUME_M), 0.85 * rightward, doppler);
+      engine.play(rival, 0.7 * OWN_VOLUME * attenuation(awayM, HALF_VOLUME_M), 0.85 * rightward, doppler);
     }
   }
 }

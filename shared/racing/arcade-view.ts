@@ -33,7 +33,7 @@ const placeOf = (path: RocketPath, tick: number) => ({
   segment: path.launch.segment,
 });
 
-/** A client's rockets and drones: the server's events, the driver's own shots ahead of them, and the hits between. */
+/** A client's rockets and drones: those that the server announced, the driver's predicted shots, and expected hits. */
 export class ArcadeView {
   readonly #track: Track;
   readonly #slot: number | null;
@@ -58,7 +58,7 @@ export class ArcadeView {
     this.#show(flight(-1, new RocketPath(this.#track, launchFrom(state, slot, shot), tick)), false);
   }
 
-  /** Takes up the events that are new, and lets go of what ended well before `timeMs`. */
+  /** Applies the new events, and drops what ended well before `timeMs`. */
   follow(events: readonly RaceEvent[], timeMs: number): void {
     while (this.#appliedEvents < events.length) this.#apply(events[this.#appliedEvents++]);
     this.#forget(timeMs / TICK_MS);
@@ -79,18 +79,18 @@ export class ArcadeView {
   /** The server's rocket takes over from the one that the driver has already seen, if there is one. */
   #confirm(real: Flight<RocketPath>): void {
     const { slot, shot } = real.path.launch;
-    const guess = this.#rockets.find(({ confirmed, flight }) => !confirmed && flight.path.launch.shot === shot);
-    if (!guess || slot !== this.#slot) {
+    const predicted = this.#rockets.find(({ confirmed, flight }) => !confirmed && flight.path.launch.shot === shot);
+    if (!predicted || slot !== this.#slot) {
       this.#show(real, true);
       return;
     }
     const tick = this.#drawnTick;
-    guess.smoother.absorb(placeOf(guess.flight.path, tick), placeOf(real.path, tick), this.#drawnAtMs);
-    guess.flight = real;
-    guess.confirmed = true;
+    predicted.smoother.absorb(placeOf(predicted.flight.path, tick), placeOf(real.path, tick), this.#drawnAtMs);
+    predicted.flight = real;
+    predicted.confirmed = true;
   }
 
-  /** A shot of the driver's that the server should have answered by `tick` never happened. */
+  /** Drops what ended long ago, and any predicted shot that the server should have confirmed by `tick`. */
   #forget(tick: number): void {
     const count = this.#rockets.length;
     this.#arena.forget(tick - MEMORY_TICKS);

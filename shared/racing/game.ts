@@ -1,4 +1,4 @@
-// Racing as a `Game`: the one place where the cars meet the netcode.
+// Racing as a `Game`: what the engine needs to run a race.
 import type { Frame } from '../engine/game.ts';
 import type { MatchGame } from '../engine/topologies/topology.ts';
 import { ArcadeView } from './arcade-view.ts';

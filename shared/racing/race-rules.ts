@@ -35,7 +35,7 @@ export class RaceRules implements Rules<RaceEvent> {
     const race = this.#race;
     const { type } = notice;
     if (type === 'disconnect' || type === 'reconnect') race.intervene({ type, slot });
-    // In a timed session a car that is out may come back, and must then be as its driver's link is.
+    // In a timed session a car that is out may come back, so its lag and away flags are kept up to date.
     else if (race.board.scores[slot].status !== 'racing' && !race.setup.timed) return;
     else if (notice.type === 'lag' || notice.type === 'away') race.intervene({ ...notice, slot });
     else race.intervene({ type: 'retire', slot, reason: type === 'leave' ? 'disconnected' : 'surrendered' });

@@ -6,7 +6,7 @@ import { type Input, shotsOf, withShots } from './sim/input.ts';
  * can be shown at once, and it carries on from the server's count after a reload.
  */
 export class Trigger {
-  /** The last shot, until it is taken to be shown. */
+  /** The last shot fired. The caller clears it once it has shown the rocket. */
   unshown: { tick: number; shot: number } | null = null;
   #shots: { wanted: number; sent: number } | null = null;
   #readyTick = 0;

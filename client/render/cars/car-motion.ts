@@ -8,11 +8,11 @@ import { WHEEL_RADIUS_M } from './model.ts';
 /** More than a real formula car leans, so that it shows from behind. */
 const ROLL_RAD_PER_MPS2 = 0.0016;
 const PITCH_RAD_PER_MPS2 = 0.0005;
-/** A crash or a correction is a far greater acceleration than any that the springs answer. */
+/** Caps the lean, since a crash or a correction is a far greater acceleration than driving gives. */
 const MAX_ACCELERATION_MPS2 = 42;
 const SPRING_S = 0.1;
 const FLAP_S = 0.06;
-/** Further than this from where its speed could have taken it, a car has been put down anew. */
+/** Further than this from where its speed could have taken it, a car has teleported. */
 const JUMP_M = 6;
 
 /** The parts of a car's movement that are only for show, worked out from one pose after another. */

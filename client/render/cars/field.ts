@@ -55,12 +55,12 @@ export class Field {
     }
   }
 
-  draw({ cars, raceTimeMs }: Frame, focusSlot: number, eye: Vector3, gaze: Vector3, detailM: number): void {
+  draw({ cars, raceTimeMs }: Frame, focusSlot: number, eye: Vector3, forward: Vector3, detailM: number): void {
     for (let slot = 0; slot < cars.length; slot++) {
       const pose = cars[slot];
       const dx = pose.x - eye.x;
       const dy = pose.y - eye.y;
-      if (isGone(pose) || dx * gaze.x + dy * gaze.y < -FADE_FROM_M) continue;
+      if (isGone(pose) || dx * forward.x + dy * forward.y < -FADE_FROM_M) continue;
       const awayM = length(dx, dy);
       const clear = slot === focusSlot ? 1 : ramp(awayM, FADED_AT_M, FADE_FROM_M);
       const opacity = clear * (isGhost(pose) && !(this.solidFocus && slot === focusSlot) ? GHOST_OPACITY : 1);

@@ -6,7 +6,7 @@ import { Batch } from '../batch.ts';
 import { mixColours } from '../colour.ts';
 import { isGone } from '../handling.ts';
 import { ring, Shape } from '../shape.ts';
-import { BLENDED, PLAIN, type Stage } from '../stage.ts';
+import { BLENDED, type Stage, VERTEX_COLOURED } from '../stage.ts';
 
 const HEIGHT_M = 1.05;
 const WIRE_M = 0.012;
@@ -21,7 +21,7 @@ const SHADERS = {
       vColour = paint.rgb;
       gl_Position = project(vec3(place.xy, ground.x) + standing(place.z, ground.xyz) * point);
     }`,
-  fragmentShader: PLAIN,
+  fragmentShader: VERTEX_COLOURED,
 };
 
 /** Wire boxes the size of a car, which show through everything. */

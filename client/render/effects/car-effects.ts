@@ -79,7 +79,7 @@ export class CarEffects {
   }
 
   /** The next mark doesn't join the last. */
-  lift(): void {
+  endSkidMarks(): void {
     for (const tyre of this.#tyres) tyre.marking = false;
   }
 
@@ -115,7 +115,7 @@ export class CarEffects {
   }
 
   /** Streaks of air past the followed car, which tell its driver that the slipstream or the nitro is working. */
-  rush(pose: Pose, elapsedS: number): void {
+  drawAirStreaks(pose: Pose, elapsedS: number): void {
     if (!(pose.flags & (SLIPSTREAM | BOOSTING)) || speedOf(pose) < 30) return;
     const aroundRad = Math.PI * Math.random();
     const leftM = 3.4 * Math.cos(aroundRad);

@@ -14,10 +14,10 @@ import { Particles } from './particles.ts';
 import { SkidMarks } from './skid-marks.ts';
 import { Sprites } from './sprites.ts';
 
-/** Cars further than this from the followed one give off nothing. */
+/** Cars further than this from the followed one get no effects. */
 const RANGE_M = 220;
 
-/** All that glows, flies or is left on the road. */
+/** Particles, sprites, skid marks, rockets and drones, and the start lights. */
 export class Effects {
   readonly particles: Particles;
   readonly #sprites: Sprites;
@@ -40,23 +40,23 @@ export class Effects {
     this.#startLights = startLightPoints(site);
   }
 
-  /** Forgets what has not happened yet, when a replay is wound back. */
+  /** Removes particles and skid marks, for when a replay is wound back. */
   clear(): void {
     this.particles.clear();
     this.#skidMarks.clear();
   }
 
-  draw(frame: Frame, focusSlot: number, motions: readonly CarMotion[], elapsedS: number, calm: boolean): void {
+  draw(frame: Frame, focusSlot: number, motions: readonly CarMotion[], elapsedS: number, reducedMotion: boolean): void {
     const focus = frame.cars[focusSlot];
     this.particles.move(elapsedS);
     this.#drawStartLights(frame.raceTimeMs);
     for (let slot = 0; slot < frame.cars.length; slot++) {
       const pose = frame.cars[slot];
       const shown = !isGone(pose) && Math.abs(pose.x - focus.x) < RANGE_M && Math.abs(pose.y - focus.y) < RANGE_M;
-      if (!shown || motions[slot].jumped) this.#cars[slot].lift();
+      if (!shown || motions[slot].jumped) this.#cars[slot].endSkidMarks();
       if (shown) this.#cars[slot].draw(pose, elapsedS);
     }
-    if (!calm && !isGone(focus)) this.#cars[focusSlot].rush(focus, elapsedS);
+    if (!reducedMotion && !isGone(focus)) this.#cars[focusSlot].drawAirStreaks(focus, elapsedS);
     this.#arcade.draw(frame, this.#sprites, this.particles, elapsedS);
     showImpacts(frame, this.particles);
     this.particles.draw(this.#sprites, focus.vx, focus.vy);

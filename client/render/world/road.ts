@@ -8,7 +8,7 @@ import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
 import type { Spot } from '../../../shared/racing/track/track.ts';
 import { ramp } from '../easing.ts';
 import { type Point, Shape, SIDES, type Side } from '../shape.ts';
-import { glslColour, PLAIN, type Stage } from '../stage.ts';
+import { glslColour, type Stage, VERTEX_COLOURED } from '../stage.ts';
 import type { Site } from './site.ts';
 import { landShader } from './sky.ts';
 
@@ -188,7 +188,7 @@ function addMarkings(stage: Stage, site: Site, cars: number): void {
         vColour = mix(tint * DAYLIGHT, HORIZON, hazeAt(position));
         gl_Position = projectRoad(position, MARKINGS, 0.015);
       }`,
-    fragmentShader: PLAIN,
+    fragmentShader: VERTEX_COLOURED,
   });
   stage.add('markings', shape.geometry(), material);
 }

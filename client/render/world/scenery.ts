@@ -13,7 +13,7 @@ import { paintSigns, SIGNS_SIZE } from './signs.ts';
 import type { Site } from './site.ts';
 
 /** Shadows and fences are drawn only this near. */
-const TRIMMINGS_M = 260;
+const NEAR_ONLY_M = 260;
 
 /** All that stands beside the road, by material. */
 export function buildScenery(site: Site, random: Random, mood: Mood) {
@@ -53,7 +53,7 @@ const standingFragment = (colour: string) => `
   varying vec2 vUv;
   void main() { gl_FragColor = vec4(${colour} + HORIZON * vColour.a, 1.0); }`;
 
-const NEARNESS = `clamp(3.0 - 3.0 * distance(position, cameraPosition) / ${TRIMMINGS_M}.0, 0.0, 1.0)`;
+const NEARNESS = `clamp(3.0 - 3.0 * distance(position, cameraPosition) / ${NEAR_ONLY_M}.0, 0.0, 1.0)`;
 
 const SHADOW_VERTEX = `
   varying float vShade;
@@ -81,7 +81,7 @@ const FENCE = {
 export class Scenery {
   readonly #stage: Stage;
   readonly #plants: BufferGeometry[];
-  readonly #plots: { mesh: Mesh; bounds: Sphere; trimming: boolean }[] = [];
+  readonly #plots: { mesh: Mesh; bounds: Sphere; nearOnly: boolean }[] = [];
 
   constructor(stage: Stage, site: Site, random: Random) {
     this.#stage = stage;
@@ -98,11 +98,11 @@ export class Scenery {
   }
 
   /** Leaves out the plots that are too far from the eye. */
-  show(eye: Vector3, { rangeM, plants, trimmings }: Detail): void {
+  show(eye: Vector3, { rangeM, plants, shadowsAndFences }: Detail): void {
     this.#stage.uniforms.rangeM.value = rangeM;
-    for (const { mesh, bounds, trimming } of this.#plots) {
+    for (const { mesh, bounds, nearOnly } of this.#plots) {
       const awayM = bounds.distanceToPoint(eye);
-      mesh.visible = trimming ? trimmings && awayM < TRIMMINGS_M : awayM < rangeM;
+      mesh.visible = nearOnly ? shadowsAndFences && awayM < NEAR_ONLY_M : awayM < rangeM;
     }
     for (const geometry of this.#plants) {
       geometry.setDrawRange(0, 3 * Math.round((plants * (geometry.index?.count ?? 0)) / 3));
@@ -114,7 +114,7 @@ export class Scenery {
       const mesh = this.#stage.add(pass, geometry, material);
       mesh.frustumCulled = true;
       geometry.computeBoundingSphere();
-      this.#plots.push({ mesh, bounds: geometry.boundingSphere ?? new Sphere(), trimming: pass !== 'scenery' });
+      this.#plots.push({ mesh, bounds: geometry.boundingSphere ?? new Sphere(), nearOnly: pass !== 'scenery' });
     }
   }
 }

@@ -7,7 +7,7 @@ import type { Site } from './site.ts';
 
 /** A shadow whose edge is further than this from the ground hangs in the air, as it would over the side of a bridge. */
 const ADRIFT_M = 0.5;
-/** No road is steeper than this, so a shadow that is joins two levels. */
+/** No road is this steep, so a steeper edge of a shadow must span two levels. */
 const STEEPEST = 0.8;
 
 /** For each vertex, the height of the ground under it. */

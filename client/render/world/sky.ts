@@ -1,4 +1,4 @@
-// What lies at no distance at all: the sky, the mountains and the plain. They travel with the camera.
+// The backdrop: the sky, the mountains and the plain. They move with the camera, so they never come nearer.
 import { DoubleSide } from 'three';
 import type { Random } from '../../../shared/math/random.ts';
 import { TAU } from '../../../shared/math/scalar.ts';
@@ -7,7 +7,7 @@ import { ramp } from '../easing.ts';
 import type { Mood } from '../mood.ts';
 import { valueNoise } from '../noise.ts';
 import { type Point, ring, Shape } from '../shape.ts';
-import { glslColour, glslFloat, PLAIN, type Stage } from '../stage.ts';
+import { glslColour, glslFloat, type Stage, VERTEX_COLOURED } from '../stage.ts';
 
 /** The colour of open land, which the verges share so that no seam shows. */
 export const landShader = (mood: Mood): string => `
@@ -94,7 +94,7 @@ function addMountains(stage: Stage, random: Random): void {
         vColour = mix(tint * lightOn(normal), HORIZON, uv.x + 0.42 * exp(-max(position.z, 0.0) * 45.0));
         gl_Position = projectLayer(cameraPosition + position * 1000.0, MOUNTAINS);
       }`,
-    fragmentShader: PLAIN,
+    fragmentShader: VERTEX_COLOURED,
   });
   stage.add('mountains', shape.geometry(), material);
 }

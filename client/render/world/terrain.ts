@@ -49,7 +49,7 @@ export class Terrain {
     return inside ? this.#heightsM[row * this.columns + column] : 0;
   }
 
-  /** Of the triangles as they are drawn: each cell is split from its south-east corner to its north-west. */
+  /** The height on the triangles as they are drawn: each cell is split from its south-east corner to its north-west. */
   heightM(x: number, y: number): number {
     const [u, v] = [(x - this.westM) / TERRAIN_CELL_M, (y - this.southM) / TERRAIN_CELL_M];
     const [column, row] = [Math.floor(u), Math.floor(v)];

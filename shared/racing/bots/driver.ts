@@ -9,8 +9,8 @@ import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import { createPlace, locate, valueAt } from '../track/place.ts';
 import { sagAt } from '../track/surface.ts';
 import type { Track } from '../track/track.ts';
-import { Foresight } from './foresight.ts';
-import { AnalogHands, type Hands, KeyboardHands } from './hands.ts';
+import { AnalogControls, type ControlModel, KeyboardControls } from './controls.ts';
+import { DelayPredictor } from './delay-predictor.ts';
 import { type RacingLine, racingLine } from './racing-line.ts';
 import { Recovery } from './recovery.ts';
 import { Traffic } from './traffic.ts';
@@ -25,7 +25,7 @@ export interface BotOptions {
   reactionMs?: number;
 }
 
-/** The share of the racing line's speed that the least skilled dares: slow enough for a newcomer to beat. */
+/** The share of the racing line's speed at which the least skilled bot drives: slow enough for a newcomer to beat. */
 const SLOWEST_PACE = 0.68;
 /** Form changes every few seconds, in pace and in line, so that equals still catch and pass each other. */
 const FORM_TICKS = 3 * TICKS_PER_S;
@@ -37,6 +37,8 @@ const AIM_S = 0.44;
 const MIN_AIM_M = 7;
 /** How fast the aim moves off the racing line and back, so that a change of lane is a sweep and not a flick. */
 const LANE_CHANGE_M_PER_TICK = 9 / TICKS_PER_S;
+/** Below this speed the aim moves more slowly, in proportion. */
+const FULL_LANE_CHANGE_MPS = 20;
 /** Wanting a little more than full lock only runs the car a little wide. Past this, the cure is less speed. */
 const LOCK_BEFORE_SLOWING = 1.15;
 /** The speed at which to turn round after a spin. */
@@ -55,13 +57,13 @@ export class BotDriver {
   readonly #line: RacingLine;
   readonly #random: Random;
   readonly #skill: number;
-  readonly #hands: Hands;
-  readonly #foresight: Foresight;
+  readonly #controls: ControlModel;
+  readonly #predictor: DelayPredictor;
   readonly #traffic: Traffic;
   readonly #recovery: Recovery;
   readonly #place = createPlace();
-  /** Decisions on their way to the controls. */
-  readonly #nerves: Int32Array;
+  /** A ring buffer that delays each decision by the reaction time. */
+  readonly #delayedInputs: Int32Array;
   #tick = 0;
   #pace = 0;
   #formOffsetM = 0;
@@ -74,25 +76,25 @@ export class BotDriver {
     this.#line = racingLine(track);
     this.#random = new Random(seed);
     this.#skill = clamp(skill, 0, 1);
-    this.#hands = keyboard ? new KeyboardHands() : new AnalogHands();
-    this.#foresight = new Foresight(track, reactionTicks);
+    this.#controls = keyboard ? new KeyboardControls() : new AnalogControls();
+    this.#predictor = new DelayPredictor(track, reactionTicks);
     this.#traffic = new Traffic(track, this.#line, this.#random.between(0.5, 1.1));
     this.#recovery = new Recovery(track);
-    this.#nerves = new Int32Array(reactionTicks + 1).fill(NEUTRAL_INPUT);
+    this.#delayedInputs = new Int32Array(reactionTicks + 1).fill(NEUTRAL_INPUT);
   }
 
   /** Call it once a tick. The poses may be some ticks old. */
   drive(cars: readonly Pose[], slot: number): Input {
     if (this.#tick % FORM_TICKS === 0) this.#changeForm();
     const me = cars[slot];
-    this.#foresight.look(me);
-    locate(this.#track, this.#foresight.x, this.#foresight.y, me.segment, this.#place);
+    this.#predictor.predict(me);
+    locate(this.#track, this.#predictor.x, this.#predictor.y, me.segment, this.#place);
     const rescue = this.#recovery.rescue(me, this.#place);
     const decision = rescue === NO_INPUT ? this.#race(cars, slot) : rescue;
-    this.#foresight.remember(decision);
-    this.#nerves[this.#tick % this.#nerves.length] = decision;
+    this.#predictor.remember(decision);
+    this.#delayedInputs[this.#tick % this.#delayedInputs.length] = decision;
     this.#tick++;
-    return this.#nerves[this.#tick % this.#nerves.length];
+    return this.#delayedInputs[this.#tick % this.#delayedInputs.length];
   }
 
   #changeForm(): void {
@@ -103,7 +105,7 @@ export class BotDriver {
   }
 
   #race(cars: readonly Pose[], slot: number): Input {
-    const { speedMps, aheadS, rack } = this.#foresight;
+    const { speedMps, aheadS, rack } = this.#predictor;
     this.#traffic.look(cars, slot, aheadS);
     const steer = this.#pursue();
     const lineMps = this.#pace * valueAt(this.#track, this.#line.speedMps, this.#place.distanceM);
@@ -111,11 +113,13 @@ export class BotDriver {
     const turningMps = shortOfLock > 1 ? Math.max(speedMps / Math.sqrt(shortOfLock), TURNING_MPS) : Infinity;
     const spareMps = Math.min(lineMps, turningMps, this.#traffic.speedLimitMps) - speedMps;
 
-    return this.#hands.work(clamp(steer, -1, 1), rack, spareMps) | this.#boost(cars[slot], Math.abs(steer), spareMps);
+    return (
+      this.#controls.inputFor(clamp(steer, -1, 1), rack, spareMps) | this.#boost(cars[slot], Math.abs(steer), spareMps)
+    );
   }
 
   #boost({ flags, nitro: tank }: Pose, lock: number, spareMps: number): Input {
-    const clearRun = lock < STRAIGHT_STEER && this.#foresight.speedMps > BOOST_FROM_MPS;
+    const clearRun = lock < STRAIGHT_STEER && this.#predictor.speedMps > BOOST_FROM_MPS;
     const tankToLight = this.#traffic.chasing ? TANK_TO_ATTACK : 1 - this.#skill / 2;
     // Once lit, nitro is kept on for as long as it can be used at all.
     const nitro =
@@ -128,7 +132,7 @@ export class BotDriver {
   /** Pure pursuit: the steering, as a share of full lock, for the arc that leads to the aiming point. */
   #pursue(): number {
     const track = this.#track;
-    const { x, y, courseX, courseY, speedMps } = this.#foresight;
+    const { x, y, courseX, courseY, speedMps } = this.#predictor;
     const distanceM = this.#place.distanceM + Math.max(speedMps * AIM_S, MIN_AIM_M);
     const offsetM = this.#chooseOffsetM(distanceM);
     const dx = valueAt(track, track.x, distanceM) - valueAt(track, track.tangentY, distanceM) * offsetM - x;
@@ -145,7 +149,7 @@ export class BotDriver {
     const wantedM =
       leftmostM < rightmostM ? (leftmostM + rightmostM) / 2 : clamp(lineM + this.#formOffsetM, rightmostM, leftmostM);
     const shiftM = this.#shiftM ?? this.#place.offsetM - lineM;
-    const moveM = LANE_CHANGE_M_PER_TICK * Math.min(this.#foresight.speedMps / 20, 1);
+    const moveM = LANE_CHANGE_M_PER_TICK * Math.min(this.#predictor.speedMps / FULL_LANE_CHANGE_MPS, 1);
     const offsetM = clamp(
       clamp(wantedM, lineM + shiftM - moveM, lineM + shiftM + moveM),
       valueAt(this.#track, this.#line.rightmostM, distanceM),

@@ -10,7 +10,7 @@ const AIM_M = 1.5;
 /** Bots shoot at cars only after this long with nothing better to do, or a race would be all stuns. */
 const PATIENCE_TICKS = 5 * ROCKET_RELOAD_TICKS;
 
-/** A bot's trigger finger. */
+/** Decides when a bot fires a rocket. */
 export class Gunner {
   #shots = 0;
   #ticksSinceShot = 0;
@@ -24,9 +24,9 @@ export class Gunner {
       const aheadM = (x - own.x) * forwardX + (y - own.y) * forwardY;
       return aheadM > 0 && aheadM < rangeM && Math.abs((y - own.y) * forwardX - (x - own.x) * forwardY) < AIM_M;
     };
-    const isPrey = (car: Pose) => (car.flags & (GONE | GHOST)) === 0 && isLinedUp(car, CAR_RANGE_M);
+    const isTarget = (car: Pose) => (car.flags & (GONE | GHOST)) === 0 && isLinedUp(car, CAR_RANGE_M);
     const atDrone = [...drones].some((drone) => isLinedUp(drone, DRONE_RANGE_M));
-    if (atDrone || (this.#ticksSinceShot > PATIENCE_TICKS && cars.some(isPrey))) {
+    if (atDrone || (this.#ticksSinceShot > PATIENCE_TICKS && cars.some(isTarget))) {
       this.#shots++;
       this.#ticksSinceShot = 0;
     }

@@ -11,7 +11,7 @@ const MEDAL_SKILLS = [
   ['silver', 0.6],
   ['bronze', 0.15],
 ] as const;
-/** The second has a full flying start. */
+/** Two, because only the second lap has a full flying start. */
 const LAPS = 2;
 const TICKS_PER_YIELD = 60;
 

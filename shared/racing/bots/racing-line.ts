@@ -12,7 +12,7 @@ export interface RacingLine {
   readonly offsetM: Float64Array;
   readonly x: Float64Array;
   readonly y: Float64Array;
-  /** The most at which the car still makes this corner and those after it. It may be more than the engine reaches. */
+  /** The highest speed at which the car makes this corner and those after it. The engine may not reach it. */
   readonly speedMps: Float64Array;
   /** The offsets between which a car is safely on the road. */
   readonly leftmostM: Float64Array;
@@ -26,7 +26,9 @@ const WALL_MARGIN_M = 2.8;
 const STRIDES = [12, 6, 3, 2, 1];
 const SWEEPS = 40;
 
-const TOP_SPEED_MPS = 140;
+/** Above any car's top speed, so that the line sets no limit on a straight. */
+const MAX_PLANNED_MPS = 140;
+const MIN_PLANNED_MPS = 8;
 /** What is planned for, of full lock and full braking. The rest is kept for corrections. */
 const LOCK_SHARE = 0.88;
 const BRAKE_SHARE = 0.8;
@@ -97,12 +99,12 @@ function evenOutCurvature(track: Track, line: RacingLine, stride: number): void 
 
 /** By bisection: the steering's reach only falls as speed rises. `outwardMps2` is the pull of a road that leans outward. */
 function cornerSpeedMps(curvature: number, sag: number, outwardMps2: number): number {
-  let speedMps = TOP_SPEED_MPS / 2;
+  let speedMps = MAX_PLANNED_MPS / 2;
   for (let stepMps = speedMps / 2; stepMps > 0.01; stepMps /= 2) {
     const needed = curvature + outwardMps2 / (speedMps * speedMps);
     speedMps += LOCK_SHARE * lockCurvature(speedMps, sag) > needed ? stepMps : -stepMps;
   }
-  return Math.max(speedMps, 8);
+  return Math.max(speedMps, MIN_PLANNED_MPS);
 }
 
 function planSpeeds(track: Track, line: RacingLine): void {

@@ -9,7 +9,7 @@ import type { Place, Track } from '../track/track.ts';
 const STALLED_MPS = 1.5;
 const STALLED_TICKS = 0.6 * TICKS_PER_S;
 const REVERSE_TICKS = 1.3 * TICKS_PER_S;
-/** A car that gains less than this much road in this long is beyond saving. */
+/** A car that gains less than this much road in this long asks for a respawn. */
 const PROGRESS_M = 15;
 const GIVE_UP_TICKS = 7 * TICKS_PER_S;
 /** Held for a while, as a finger would, so that one lost packet does not lose the request. */

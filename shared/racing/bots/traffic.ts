@@ -1,4 +1,4 @@
-// What the cars nearby leave a driver: a strip of road to aim within, and a speed that will not ram the one ahead.
+// The limits that nearby cars set on a bot: a strip of road to aim within, and a speed that will not ram the one ahead.
 import { wrapAround } from '../../math/scalar.ts';
 import { CAR } from '../sim/car.ts';
 import type { Pose } from '../sim/pose.ts';
@@ -62,11 +62,11 @@ export class Traffic {
       const roughGapM = segmentsAhead(track, own.segment, other.segment) * track.segmentM;
       if (roughGapM < -2 * ALONGSIDE_M || roughGapM > 3 * ALONGSIDE_M + speedMps * SIGHT_S) continue;
       locate(track, other.x, other.y, other.segment, their);
-      this.#mind(speedMps, speedAlong(track, other, their), delayS);
+      this.#avoid(speedMps, speedAlong(track, other, their), delayS);
     }
   }
 
-  #mind(speedMps: number, theirSpeedMps: number, delayS: number): void {
+  #avoid(speedMps: number, theirSpeedMps: number, delayS: number): void {
     const closingMps = speedMps - theirSpeedMps;
     const gapM = wrapAround(their.distanceM - own.distanceM, this.#track.lengthM);
     if (gapM < -ALONGSIDE_M) return;

@@ -1,4 +1,4 @@
-// Between a car and the 32 bytes of telemetry.
+// Converts between a car's state and the 32-byte telemetry packet.
 import { clamp, length } from '../../math/scalar.ts';
 import { atan, atan2, cos, sin } from '../../math/trig.ts';
 import { decodeTelemetry, type Quaternion, type Telemetry } from '../../protocol/telemetry.ts';

@@ -84,7 +84,7 @@ export class OwnCar implements Owner<RaceEvent> {
     const board = this.#boards.boardOf(screen.events);
     this.#tick = tick;
     this.#withdrawIfRetired(board);
-    this.#meet(readCars(screen, board, this.#drawn));
+    this.#collideWith(readCars(screen, board, this.#drawn));
     this.#inputs[this.#slot] = input;
     advanceTick(this.state, this.#track, this.#inputs, this.#observer);
     this.#steward.afterTick(++this.#tick);
@@ -117,7 +117,7 @@ export class OwnCar implements Owner<RaceEvent> {
     if (status !== 'racing' && status !== 'finished') this.#steward.withdraw();
   }
 
-  #meet(drawn: readonly Pose[]): void {
+  #collideWith(drawn: readonly Pose[]): void {
     const own = readPose(this.state, this.#slot, this.#pose);
     this.#nudge.dvx = 0;
     this.#nudge.dvy = 0;
@@ -125,7 +125,7 @@ export class OwnCar implements Owner<RaceEvent> {
     for (const [slot, other] of drawn.entries()) {
       if (slot === this.#slot) continue;
       const isSolid = (other.flags & (Car.GONE | Car.GHOST)) === 0;
-      this.#standIn(slot, other, isSolid);
+      this.#placePhantom(slot, other, isSolid);
       const contact = isSolid && overlap(this.#track, own, other);
       if (!contact) continue;
       this.#touching = true;
@@ -141,7 +141,7 @@ export class OwnCar implements Owner<RaceEvent> {
     }
   }
 
-  #standIn(slot: number, pose: Pose, isSolid: boolean): void {
+  #placePhantom(slot: number, pose: Pose, isSolid: boolean): void {
     const state = this.state;
     const car = slot * Car.STRIDE;
     state[car + Car.X] = pose.x;

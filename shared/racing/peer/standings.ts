@@ -5,7 +5,7 @@ import { isLapSpoiled, Scoreboard, SECTORS } from '../rules/scoreboard.ts';
 import type { Course } from '../rules/setup.ts';
 import { TICK_MS } from '../sim/time.ts';
 
-/** A time is self-reported, but it cannot be quicker than any car, or lie in the future of any sound clock. */
+/** A time is self-reported, but it cannot be quicker than any car, or lie further ahead than clock error explains. */
 const MAX_MEAN_SPEED_MPS = 150;
 const MAX_AHEAD_MS = 2000;
 

@@ -8,7 +8,7 @@ type Table = 'inputs' | 'poses';
 /** Each list is in pieces that are JSON arrays, and each table in runs of bytes. */
 export type ReplayDraft = Omit<Replay, List | Table> & Record<List, string[]> & Record<Table, Uint8Array[]>;
 
-/** About a tenth of a millisecond's work. */
+/** Serialising this many takes about a tenth of a millisecond. */
 const ITEMS_PER_PIECE = 128;
 
 /** Turns a growing list into JSON a piece at a time. */

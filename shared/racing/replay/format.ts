@@ -54,7 +54,7 @@ export interface Replay extends ReplayFacts {
   poses: Uint8Array;
 }
 
-/** Missing, steering, throttle, brake, buttons: the order of each column's code. */
+/** The Exp-Golomb order of each column: missing, steering, throttle, brake, buttons. */
 export const INPUT_COLUMNS = [0, 2, 0, 0, 0];
 
 export function inputToColumns(input: Input): number[] {

@@ -9,7 +9,7 @@ import { createPlace, locate } from '../track/place.ts';
 import type { Track } from '../track/track.ts';
 import { POSE_TICKS } from './format.ts';
 
-export const GHOST_VERSION = 1;
+const GHOST_VERSION = 1;
 export const GHOST_SAMPLE_MS = POSE_TICKS * TICK_MS;
 /** A slower lap has no ghost. This bounds a ghost to about 200 KB. */
 const MAX_LAP_MS = 600_000;
@@ -28,7 +28,7 @@ export interface Ghost {
 export class GhostRecorder {
   /** By slot. A better lap makes a new object. */
   readonly ghosts = new Map<number, Ghost>();
-  /** By slot: the samples of the lap that is on, and the race time of the last. */
+  /** By slot: the samples of the current lap, and the race time of the last. */
   readonly #runs = new Map<number, { samples: Sample[]; lastMs: number }>();
 
   /** Call it for each car every `GHOST_SAMPLE_MS`, with the board as it stands then. */

@@ -20,13 +20,13 @@ import {
 } from './format.ts';
 import { type Ghost, GhostRecorder } from './ghost.ts';
 
-/** A contact is as hard as all its touches in this long. What follows is leaning, however long it lasts. */
+/** A contact's impulse sums its touches over this many ticks, so that cars that lean on each other add no more. */
 const BLOW_TICKS = 6;
 
 const pose = createPose();
 const toDecimetre = (metres: number) => Math.round(metres * 10) / 10;
 
-/** A race that writes down all that is done to it, up to its end. */
+/** A race that records its inputs, interventions, poses and contacts, up to its end. */
 export class RecordedRace extends Race {
   readonly #inputs: TableWriter;
   readonly #poses: TableWriter;

@@ -5,8 +5,8 @@ import type { RaceSetup, TimedSession } from './setup.ts';
 
 /** After a player finishes, the others get this long, or half a lap of theirs if that is longer. */
 const LEAST_WAIT_MS = 30_000;
-/** Nobody is kept waiting by a bot that has finished, so a newcomer gets longer. */
-const BOT_PATIENCE = 4;
+/** After a bot finishes the wait is this many times longer, since no player is kept waiting. */
+const BOT_WAIT_FACTOR = 4;
 /** Even if nobody finishes, a race ends when a car this slow would have. */
 const CRAWL_MPS = 10;
 const CRAWL_GRACE_MS = 120_000;
@@ -47,7 +47,7 @@ export function deadlineTick(setup: RaceSetup, track: Track, board: Scoreboard):
     const { bot } = setup.entrants[slot];
     if (status === 'racing') racing++;
     else if (status === 'finished') {
-      const waitMs = Math.max(LEAST_WAIT_MS, lapsMs[0] / 2) * (bot ? BOT_PATIENCE : 1);
+      const waitMs = Math.max(LEAST_WAIT_MS, lapsMs[0] / 2) * (bot ? BOT_WAIT_FACTOR : 1);
       deadlineMs = Math.min(deadlineMs, splitsMs[splitsMs.length - 1] + waitMs);
     }
   }

@@ -10,7 +10,7 @@ const MAX_PARTING_MPS = 3;
 /** The share of the blow that is also lost as speed, when the cars meet side on. */
 const SCRUB = 0.3;
 
-export interface Nudge {
+interface Nudge {
   dvx: number;
   dvy: number;
 }

@@ -25,7 +25,7 @@ export class PaceLog {
   readonly #speedsMps: Float64Array;
   readonly #boosting: Uint8Array;
   readonly #cornerPaces: number[] = [];
-  /** Nodes count on from lap to lap. These are the first and the latest in the log. */
+  /** The first and the latest node in the log, numbered on from lap to lap without wrapping. */
   #first = Infinity;
   #latest = -Infinity;
   #distanceM = 0;

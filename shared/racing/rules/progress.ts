@@ -8,7 +8,7 @@ import { SECTORS, toMicrosecond } from './scoreboard.ts';
 const MAX_STRIDE_M = 60;
 
 /**
- * One car's way through the gates, which stand at the end of each sector. Distance is summed from the start line and
+ * One car's progress through the gates, one at the end of each sector. Distance is summed from the start line and
  * falls when the car goes backwards, so crossing a line again gains nothing.
  */
 export class Progress {

@@ -55,10 +55,10 @@ export class Race {
     this.state = state;
     this.board = new Scoreboard(setup);
     this.arena = new Arena(track);
-    const post = { setup, track, state, announce, isClear: (slot: number) => isClear(state, track, slot) };
+    const context = { setup, track, state, announce, isClear: (slot: number) => isClear(state, track, slot) };
     const { timed } = setup;
     this.#stewards = setup.entrants.map((_, slot) =>
-      timed ? new TimedSteward(post, slot, timed) : new Steward(post, slot),
+      timed ? new TimedSteward(context, slot, timed) : new Steward(context, slot),
     );
     this.#umpire = setup.rules === 'arcade' ? new Umpire(state, this.arena, announce) : null;
     announce({ type: 'countdown', startTick: setup.startTick });

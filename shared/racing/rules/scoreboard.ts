@@ -11,14 +11,14 @@ export interface Score {
   /** The race time at the end of each sector so far, `SECTORS` to a lap. */
   splitsMs: number[];
   lapsMs: number[];
-  /** The race time at which each of those laps began, and then the lap that is on. A run-up has none. */
+  /** The race time at which each of those laps began, and then the current lap. A run-up has none. */
   lapStartsMs: number[];
-  /** Indices into `lapsMs` of the laps that went off the road. The lap that is on has the next index. */
+  /** Indices into `lapsMs` of the laps that went off the road. The current lap has the next index. */
   invalidLaps: number[];
   /** The fastest valid lap, and the race time at which it ended. */
   bestLapMs: number | null;
   bestLapAtMs: number;
-  /** For cuts. */
+  /** The sum of the penalties for cuts. */
   penaltyMs: number;
   /** How far a car that retired had come. */
   distanceM: number;
@@ -180,7 +180,7 @@ function endLap(score: Score, timeMs: number): void {
   score.lapStartsMs.push(timeMs);
 }
 
-/** Forgets the lap that is on. */
+/** Forgets the current lap. */
 function abandonLap(score: Score): void {
   if (isLapSpoiled(score)) score.invalidLaps.pop();
   score.splitsMs.length = score.lapsMs.length * SECTORS;

@@ -17,7 +17,7 @@ export type SessionKind = (typeof SESSION_KINDS)[number];
 
 export const MAX_LAPS = 99;
 export const MAX_SESSION_S = 3600;
-/** In characters as a reader counts them, near enough: code points. */
+/** In code points. */
 export const MAX_NAME_LENGTH = 16;
 
 /** Long enough to load the track and to gather a hundred clock probes. */
@@ -68,7 +68,7 @@ export interface TimedSession {
 export interface ReferenceLine {
   /** The line's length from each node to the next. */
   spansCm: readonly number[];
-  /** The most at which a car on the line makes the corners ahead. */
+  /** The highest speed at which a car on the line makes the corners ahead. */
   speedsDmPerS: readonly number[];
 }
 

@@ -21,7 +21,7 @@ const RESPAWN_GHOST_TICKS = 3 * TICKS_PER_S;
 /** More than a car covers in a tick. This near a gate it is followed at every step, for an exact time. */
 const NEAR_GATE_M = 5;
 
-export interface StewardPost {
+export interface StewardContext {
   setup: RaceSetup;
   track: Track;
   state: Car.SimState;
@@ -37,9 +37,9 @@ export class Steward {
   away = false;
   /** The driver cannot react in time, so the car must not hinder others. */
   lagging = false;
-  /** The lap that the car is on has been announced as off the road. */
+  /** The current lap has been announced as off the road. */
   lapSpoiled = false;
-  protected readonly post: StewardPost;
+  protected readonly context: StewardContext;
   protected readonly slot: number;
   protected isRacing = true;
   protected alwaysGhost = false;
@@ -49,15 +49,15 @@ export class Steward {
   #respawnedTick = -Infinity;
   #activeTick: number;
 
-  constructor(post: StewardPost, slot: number) {
-    this.post = post;
+  constructor(context: StewardContext, slot: number) {
+    this.context = context;
     this.slot = slot;
-    this.#activeTick = post.setup.startTick;
-    this.progress = new Progress(post.track, post.state, slot);
-    const { trackLimits, timed } = post.setup;
+    this.#activeTick = context.setup.startTick;
+    this.progress = new Progress(context.track, context.state, slot);
+    const { trackLimits, timed } = context.setup;
     this.#cuts =
       trackLimits && !timed
-        ? new CutJudge(post.track, new PaceLog(post.track, trackLimits), slot, post.announce)
+        ? new CutJudge(context.track, new PaceLog(context.track, trackLimits), slot, context.announce)
         : null;
   }
 
@@ -69,7 +69,7 @@ export class Steward {
   afterStep(tick: number, step: number): void {
     const { progress } = this;
     if (step < STEPS_PER_TICK - 1 && progress.nextGateM - progress.distanceM > NEAR_GATE_M) return;
-    const { setup, state } = this.post;
+    const { setup, state } = this.context;
     if (Car.hasFlag(state, this.slot, Car.GONE)) return;
     const timeMs = progress.follow((tick + (step + 1) / STEPS_PER_TICK - setup.startTick) * TICK_MS);
     if (timeMs === 'skipped') this.#offCourse = true;
@@ -78,12 +78,12 @@ export class Steward {
 
   /** Another car touched this one at (x, y), in the tick that began at `tick`. */
   noteContact(tick: number, x: number, y: number): void {
-    this.#cuts?.noteContact(this.post.state, x, y, this.#raceTimeMs(tick));
+    this.#cuts?.noteContact(this.context.state, x, y, this.#raceTimeMs(tick));
   }
 
   /** Call it when the state has reached `tick`. */
   afterTick(tick: number): void {
-    const { setup, state } = this.post;
+    const { setup, state } = this.context;
     const slot = this.slot;
     if (Car.hasFlag(state, slot, Car.GONE)) return;
     const input = state[slot * Car.STRIDE + Car.INPUT];
@@ -102,7 +102,7 @@ export class Steward {
   /** Takes over a race that another steward began. The car cannot be past a gate that is not on record. */
   resume(gatesPassed: number, lastSeenM: number | null, tick: number): void {
     const { progress } = this;
-    if (gatesPassed > 0) progress.distanceM = (gatesPassed * this.post.track.lengthM) / SECTORS;
+    if (gatesPassed > 0) progress.distanceM = (gatesPassed * this.context.track.lengthM) / SECTORS;
     progress.gatesPassed = gatesPassed;
     progress.distanceM = Math.min(lastSeenM ?? progress.distanceM, progress.nextGateM);
     this.#activeTick = tick;
@@ -117,17 +117,17 @@ export class Steward {
   retire(reason: Retirement): void {
     if (!this.isRacing) return;
     this.withdraw();
-    this.post.announce({ type: 'retire', slot: this.slot, reason, distanceM: Math.floor(this.progress.distanceM) });
+    this.context.announce({ type: 'retire', slot: this.slot, reason, distanceM: Math.floor(this.progress.distanceM) });
   }
 
   /** Takes the car off the track, with no announcement. */
   withdraw(): void {
     this.isRacing = false;
-    Car.setFlag(this.post.state, this.slot, Car.GONE, true);
+    Car.setFlag(this.context.state, this.slot, Car.GONE, true);
   }
 
   protected passGate(timeMs: number): void {
-    const { setup, announce } = this.post;
+    const { setup, announce } = this.context;
     const laps = this.progress.gatesPassed / SECTORS;
     const endsLap = Number.isInteger(laps);
     if (endsLap) this.lapSpoiled = false;
@@ -139,11 +139,11 @@ export class Steward {
   /** Stands the car on the centre line. */
   protected place(distanceM: number): void {
     this.progress.distanceM = distanceM;
-    respawn(this.post.state, this.post.track, this.slot, distanceM);
+    respawn(this.context.state, this.context.track, this.slot, distanceM);
   }
 
   protected respawnAt(distanceM: number, tick: number): void {
-    const { setup, state } = this.post;
+    const { setup, state } = this.context;
     this.place(distanceM);
     state[this.slot * Car.STRIDE + Car.HOLD] = Math.max(RESPAWN_HOLD_TICKS, setup.startTick - tick);
     Car.setFlag(state, this.slot, Car.GHOST, true);
@@ -153,11 +153,11 @@ export class Steward {
   }
 
   #raceTimeMs(tick: number): number {
-    return (tick - this.post.setup.startTick) * TICK_MS;
+    return (tick - this.context.setup.startTick) * TICK_MS;
   }
 
   #checkLimits(tick: number): void {
-    const { track, state, announce } = this.post;
+    const { track, state, announce } = this.context;
     const { place, distanceM, gatesPassed } = this.progress;
     const side = offRoadSide(track, place, state[this.slot * Car.STRIDE + Car.HEADING]);
     // A timed session's run-up is part of no lap.
@@ -170,7 +170,7 @@ export class Steward {
 
   /** The flag comes off only when the car is clear of others, so that it never turns solid inside one. */
   #setContactFlag(flag: number, on: boolean): void {
-    const { state, isClear } = this.post;
+    const { state, isClear } = this.context;
     const slot = this.slot;
     if (on !== Car.hasFlag(state, slot, flag) && (on || isClear(slot))) Car.setFlag(state, slot, flag, on);
   }

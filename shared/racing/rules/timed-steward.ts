@@ -2,7 +2,7 @@ import * as Car from '../sim/state.ts';
 import { TICK_MS, TICKS_PER_S } from '../sim/time.ts';
 import { SECTORS } from './scoreboard.ts';
 import type { TimedSession } from './setup.ts';
-import { Steward, type StewardPost } from './steward.ts';
+import { Steward, type StewardContext } from './steward.ts';
 
 /** A run starts this far before the line: about five seconds, after which the lap has a flying start. */
 const RUN_UP_M = 130;
@@ -18,23 +18,23 @@ export class TimedSteward extends Steward {
   readonly #session: TimedSession;
   readonly #runUpM: number;
 
-  constructor(post: StewardPost, slot: number, session: TimedSession) {
-    super(post, slot);
+  constructor(context: StewardContext, slot: number, session: TimedSession) {
+    super(context, slot);
     this.#session = session;
-    this.#runUpM = Math.min(RUN_UP_M, RUN_UP_SHARE * post.track.lengthM);
+    this.#runUpM = Math.min(RUN_UP_M, RUN_UP_SHARE * context.track.lengthM);
     this.respawnPauseTicks = RESTART_PAUSE_TICKS;
     this.alwaysGhost = !session.contact;
     this.progress.gatesPassed = -1;
     this.place(-this.#runUpM - slot * QUEUE_GAP_M);
-    Car.setFlag(post.state, slot, Car.GHOST, this.alwaysGhost);
-    if (post.setup.entrants[slot].spare) this.withdraw();
+    Car.setFlag(context.state, slot, Car.GHOST, this.alwaysGhost);
+    if (context.setup.entrants[slot].spare) this.withdraw();
   }
 
   /** Puts a car that is not on the track into the session. Returns false after the flag. */
   enter(tick: number): boolean {
     if (this.racing || this.#flagHasFallen(tick)) return false;
     this.isRacing = true;
-    Car.setFlag(this.post.state, this.slot, Car.GONE, false);
+    Car.setFlag(this.context.state, this.slot, Car.GONE, false);
     this.#beginRun(tick);
     return true;
   }
@@ -49,7 +49,7 @@ export class TimedSteward extends Steward {
   override putBack(tick: number): void {
     if (this.racing) {
       this.#beginRun(tick);
-      this.post.announce({ type: 'run', slot: this.slot, timeMs: null });
+      this.context.announce({ type: 'run', slot: this.slot, timeMs: null });
     } else super.putBack(tick);
   }
 
@@ -57,7 +57,7 @@ export class TimedSteward extends Steward {
     const { gatesPassed } = this.progress;
     const beforeFlag = timeMs < 1000 * this.#session.seconds;
     const announce = (type: 'split' | 'lap' | 'finish' | 'run') =>
-      this.post.announce({ type, slot: this.slot, timeMs });
+      this.context.announce({ type, slot: this.slot, timeMs });
     if (gatesPassed % SECTORS !== 0) announce('split');
     else if (gatesPassed > 0) {
       this.lapSpoiled = false;
@@ -68,13 +68,13 @@ export class TimedSteward extends Steward {
   }
 
   #flagHasFallen(tick: number): boolean {
-    return (tick - this.post.setup.startTick) * TICK_MS >= 1000 * this.#session.seconds;
+    return (tick - this.context.setup.startTick) * TICK_MS >= 1000 * this.#session.seconds;
   }
 
   #beginRun(tick: number): void {
     this.progress.gatesPassed = -1;
     this.lapSpoiled = false;
-    this.post.state[this.slot * Car.STRIDE + Car.NITRO] = 1;
+    this.context.state[this.slot * Car.STRIDE + Car.NITRO] = 1;
     this.respawnAt(-this.#runUpM, tick);
   }
 }

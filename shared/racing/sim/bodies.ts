@@ -1,4 +1,4 @@
-// What one step works out about each car before it needs it several times. Nothing here outlives the step.
+// Values that a step computes once for each car and reads several times. Nothing here outlives the step.
 import { cos, sin } from '../../math/trig.ts';
 import { createPlace, locatePoint } from '../track/place.ts';
 import type { Place, Track } from '../track/track.ts';

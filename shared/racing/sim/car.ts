@@ -70,5 +70,5 @@ export function turnRack(rack: number, wanted: number, elapsedS: number): number
   return rack + clamp(toGo, -most, most);
 }
 
-/** Half a car's width: an opponent that is drawn further out is hit where it seemed to be missed. */
+/** Half a car's width: with a larger error in an opponent's drawn position, a seeming miss can be a hit. */
 export const RACING_TOLERANCE_M = 1;

@@ -114,14 +114,14 @@ function followWall(state: SimState, track: Track, car: Body, side: number): voi
   }
 }
 
-function isOutOfReach(car: Body, post: { x: number; y: number }): boolean {
-  return length(post.x - car.p.x, post.y - car.p.y) > RADIUS_M + MAX_TRAVEL_M;
+function isOutOfReach(car: Body, vertex: { x: number; y: number }): boolean {
+  return length(vertex.x - car.p.x, vertex.y - car.p.y) > RADIUS_M + MAX_TRAVEL_M;
 }
 
 function tryEdge(state: SimState, track: Track, car: Body, side: number, segment: number): void {
   const { m_vertex1: from, m_vertex2: to } = edge;
-  placePost(track, side, segment, from);
-  placePost(track, side, segment + 1, to);
+  placeWallVertex(track, side, segment, from);
+  placeWallVertex(track, side, segment + 1, to);
   const inwardPerM = side / length(to.x - from.x, to.y - from.y);
   const inwardX = (to.y - from.y) * inwardPerM;
   const inwardY = (from.x - to.x) * inwardPerM;
@@ -129,15 +129,15 @@ function tryEdge(state: SimState, track: Track, car: Body, side: number, segment
   const closingMps = Math.max(-state[car.at + VX] * inwardX - state[car.at + VY] * inwardY, 0);
   const marginM = (closingMps + RADIUS_M * Math.abs(state[car.at + YAW_RATE])) * STEP_S + SPARE_M;
   if (gapM > marginM) return;
-  // The neighbouring posts tell planck that the wall goes on, so that the car cannot catch on the end of an edge.
-  placePost(track, side, segment - 1, edge.m_vertex0);
-  placePost(track, side, segment + 2, edge.m_vertex3);
+  // The neighbouring vertices tell planck that the wall goes on, so that the car cannot catch on the end of an edge.
+  placeWallVertex(track, side, segment - 1, edge.m_vertex0);
+  placeWallVertex(track, side, segment + 2, edge.m_vertex3);
   hull.m_radius = marginM;
   CollideEdgePolygon(manifold, edge, GROUND, hull, car);
   if (manifold.pointCount > 0) keepManifold(car, null, true, false);
 }
 
-function placePost(track: Track, side: number, index: number, out: { x: number; y: number }): void {
+function placeWallVertex(track: Track, side: number, index: number, out: { x: number; y: number }): void {
   const node = nodeAt(track, index);
   const offsetM = side > 0 ? track.leftWallM[node] : -track.rightWallM[node];
   out.x = track.x[node] - track.tangentY[node] * offsetM;

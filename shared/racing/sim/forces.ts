@@ -49,7 +49,7 @@ const REVERSE_N = 6000;
 const REVERSE_MPS = 12;
 /** Below this speed brakes fade to nothing, or they would rock the car to and fro; and the brake pedal reverses. */
 const STANDSTILL_MPS = 0.5;
-/** Slip is a speed over a speed. Below this one it is taken over this one, or the tyres would chatter. */
+/** Slip is sideways speed over rolling speed. The divisor is at least this, or slow tyres would chatter. */
 const CREEP_MPS = 5;
 
 /** Stability help closes the gap between the yaw rate and the one that the driver asks for at this rate, in 1/s. */
@@ -70,8 +70,8 @@ const road = createSurface();
 const limit = (value: number, most: number): number => clamp(value, -most, most);
 
 /**
- * What the stages below hand on to each other. It is one object, and not arguments and results, because an engine
- * allocates a box for each fraction that crosses a call.
+ * What the stages below hand on to each other. It is one object, and not arguments and results, because V8
+ * allocates a heap number for each non-integer that crosses a call that it has not inlined.
  */
 const car = {
   aheadMps: 0,
@@ -96,18 +96,18 @@ const car = {
 
 /** Changes the car's steering angle and velocities by one step of all the forces on it but contacts. */
 export function applyForces(state: SimState, track: Track, body: Body): void {
-  feelRoad(state, track, body);
-  if (track.relief) feelRelief(state, track, track.relief, body);
+  readRoad(state, track, body);
+  if (track.relief) readRelief(state, track, track.relief, body);
   turnWheels(state, body.at);
   if (state[body.at + HOLD] > 0) return;
-  workPedals(state, body.at);
-  gripRoad(state, body.at);
+  applyPedals(state, body.at);
+  applyTyres(state, body.at);
   accelerate(state, body);
   if (track.relief) rollDownhill(state, track, track.relief, body);
   stabilise(state, body.at);
 }
 
-function feelRoad(state: SimState, track: Track, { at, q, place }: Body): void {
+function readRoad(state: SimState, track: Track, { at, q, place }: Body): void {
   car.aheadMps = state[at + VX] * q.c + state[at + VY] * q.s;
   car.asideMps = state[at + VY] * q.c - state[at + VX] * q.s;
   car.speedMps = length(car.aheadMps, car.asideMps);
@@ -119,14 +119,14 @@ function feelRoad(state: SimState, track: Track, { at, q, place }: Body): void {
 }
 
 /** A slope bears only part of the car's weight. Dips and banked turns add to it with speed, and crests take from it. */
-function feelRelief(state: SimState, track: Track, relief: Relief, { at, place }: Body): void {
+function readRelief(state: SimState, track: Track, relief: Relief, { at, place }: Body): void {
   const { segment } = place;
   const alongMps = state[at + VX] * track.tangentX[segment] + state[at + VY] * track.tangentY[segment];
   car.sag = relief.sag[segment];
   car.weightN = WEIGHT_N * relief.tiltCosine[segment] + CAR.massKg * car.sag * alongMps * alongMps;
 }
 
-/** Trades height for speed, joule for joule. A car at a standstill is held, so that it can wait on a hill. */
+/** Gravity's pull along the slope. A car at a standstill is held, so that it can wait on a hill. */
 function rollDownhill(state: SimState, track: Track, relief: Relief, { at, place }: Body): void {
   if (car.speedMps < STANDSTILL_MPS) return;
   readSurface(track, relief, place, road);
@@ -141,7 +141,7 @@ function turnWheels(state: SimState, at: number): void {
   state[at + STEER] = lockRad * turnRack(rack, steerOf(state[at + INPUT] | 0), STEP_S);
 }
 
-function workPedals(state: SimState, at: number): void {
+function applyPedals(state: SimState, at: number): void {
   const { aheadMps } = car;
   const input = state[at + INPUT] | 0;
   const powered = state[at + STUN] === 0;
@@ -157,7 +157,7 @@ function workPedals(state: SimState, at: number): void {
   car.brakeN = brake * CAR.maxBrakeN * car.rolling;
 }
 
-function gripRoad(state: SimState, at: number): void {
+function applyTyres(state: SimState, at: number): void {
   const { aheadMps, asideMps, driveN, brakeN } = car;
   const surface = 1 - car.offRoad * (1 - RUN_OFF_GRIP);
   const downforceN = DOWNFORCE * aheadMps * aheadMps * (state[at + FLAGS] & DRS_OPEN ? DRS_DOWNFORCE : 1);

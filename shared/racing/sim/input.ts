@@ -53,13 +53,13 @@ export const wantsDrs = (input: Input): boolean => (input & DRS) !== 0;
 export const wantsRespawn = (input: Input): boolean => (input & RESPAWN) !== 0;
 export const shotsOf = (input: Input): number => (input >> SHOTS_SHIFT) & SHOTS_MASK;
 
-/** Hands off every control. The shot counter stays, or letting go would fire. */
+/** Releases every control. The shot counter stays, or letting go would fire. */
 export const released = (input: Input): Input => input & (SHOTS_MASK << SHOTS_SHIFT);
 
 export const withShots = (input: Input, shots: number): Input =>
   (input & ~(SHOTS_MASK << SHOTS_SHIFT)) | ((shots & SHOTS_MASK) << SHOTS_SHIFT);
 
-/** A car stands in for a missing input itself, and replays record which were missing. Returns `out`. */
+/** Undoes the engine's repeats of missing inputs, since `advanceTick` fills in its own and replays record the gaps. */
 export function markMissing(inputs: Int32Array, inputAges: Int32Array, out: Int32Array): Int32Array {
   for (let slot = 0; slot < out.length; slot++) out[slot] = inputAges[slot] > 0 ? NO_INPUT : inputs[slot];
   return out;

@@ -1,6 +1,6 @@
 // Resolves one step's contacts by impulses, in the order in which they were found, and remembers nothing afterwards.
 // Each impulse only slows an approach or a slide, so no contact that moves both sides can add energy, however the
-// sweeps end. Overlap is mended by moving the cars, never by giving them speed.
+// sweeps end. Overlap is corrected by moving the cars, never by giving them speed.
 import { clamp } from '../../math/scalar.ts';
 import type { Body } from './bodies.ts';
 import { CAR } from './car.ts';
@@ -34,13 +34,13 @@ class Contact {
 
 /** Enough for a shunt to pass down a queue of cars within a few steps. */
 const SWEEPS = 6;
-/** Both are slippery and dull, so that a graze slides on and a hit does not bounce the car across the road. */
+/** Friction and restitution are low, so that a graze slides on and a hit does not bounce the car across the road. */
 export const WALL_FRICTION = 0.3;
 export const CAR_FRICTION = 0.1;
 export const BOUNCE = 0.1;
 /** Overlap below this is left alone, since rounding to the wire grid makes about a millimetre. */
 const SLOP_M = 0.005;
-/** Overlap goes at this share a step, and no faster than 5 m/s, so that nothing jumps. */
+/** This share of an overlap is removed each step, and no faster than 5 m/s, so that nothing jumps. */
 const PUSH_SHARE = 0.2;
 const MAX_PUSH_M = 0.02;
 
@@ -82,7 +82,7 @@ export function solveContacts(state: SimState, observer?: { touched?: Touched })
   }
 }
 
-/** One direction at one contact. A single object is reused, since fractions that cross a call are allocated. */
+/** One direction at one contact. A single object is reused, since floats passed in calls may be boxed. */
 const axis = {
   x: 0,
   y: 0,

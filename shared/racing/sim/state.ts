@@ -28,7 +28,7 @@ export const NITRO = 10;
 export const FLAGS = 11;
 /** Ticks until a car that was hit has power again. */
 export const STUN = 12;
-/** Ticks until the grid lets the car go. */
+/** Ticks for which the car is still held, on the grid or after a respawn. */
 export const HOLD = 13;
 export const STRIDE = 14;
 

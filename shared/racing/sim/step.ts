@@ -1,4 +1,4 @@
-// The simulation: a pure function of the state, the track and the inputs, with the same bits on every engine.
+// The simulation: a pure function of the state, the track and the inputs, with the same bits on every machine.
 import type { Track } from '../track/track.ts';
 import { type Body, readBody } from './bodies.ts';
 import { settleBoosts } from './boosts.ts';
@@ -31,13 +31,13 @@ import { roundToGrid } from './wire-grid.ts';
 
 export { WALL } from './solver.ts';
 
-/** Raise it with any change that alters one bit of any race: stored replays are verified only under their own. */
+/** Raise it with any change that alters one bit of any race: a replay is verified only under its own version. */
 export const PHYSICS_VERSION = 1;
 
 /** A missing input repeats the last for 250 ms: longer than a burst of loss, shorter than a braking zone. */
 const REPEAT_TICKS = TICKS_PER_S / 4;
 
-/** Neither call may change the state or run the simulation. */
+/** Neither call may run the simulation, whose scratch objects are in use. Only `stepped` may change the state. */
 export interface SimObserver {
   /** After each of a tick's steps, counted from 0. The state is not yet rounded. */
   stepped?(stepIndex: number): void;

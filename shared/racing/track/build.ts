@@ -15,7 +15,7 @@ export const MAX_WALL_TAPER = 0.12;
 
 const built = new WeakMap<TrackSource, Track>();
 
-/** The same bits on every engine. A source from outside goes through `checkTrackSource` first. */
+/** The same bits on every JavaScript engine. A source from outside goes through `checkTrackSource` first. */
 export function buildTrack(source: TrackSource): Track {
   return builtTrack(source) ?? cacheTrack(build(source));
 }
@@ -67,7 +67,7 @@ function build(source: TrackSource): Track {
     crossings,
     relief: null,
   };
-  // Assigned, so that flat and hilly tracks have one shape for the engine's inline caches.
+  // Assigned, so that flat and hilly tracks have one shape for V8's inline caches.
   return source.points[0].length > 4 ? Object.assign(plan, { relief: buildRelief(plan, nodes) }) : plan;
 }
 

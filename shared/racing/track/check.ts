@@ -29,13 +29,13 @@ const MAX_REACH_M = 8000;
 export const MIN_SIDE_M = 2.2;
 export const MAX_SIDE_M = 25;
 /** Rise over run. The steepest stretches of real circuits are about 20%. */
-export const MAX_GRADIENT = 0.3;
+const MAX_GRADIENT = 0.3;
 /** The steepest ovals are banked at 33°. */
 export const MAX_BANK_DEG = 35;
 const MAX_HEIGHT_M = 9000;
 /** A bridge may fall this far short of its gap, and the camera still passes under it. */
 const BRIDGE_SLACK_M = 0.4;
-/** A turn of over 150° (the cosine) at a single point is a slip of the hand, and not a hairpin. */
+/** A turn of over 150° (the cosine) at a single point is a mistyped point, not a hairpin. */
 const DOUBLING_BACK = -0.866;
 /** No circuit packs more road than this into a square of this size. It bounds the work of building one. */
 const CROWDED_SQUARE_M = 20;

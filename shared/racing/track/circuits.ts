@@ -105,7 +105,7 @@ const flyover: TrackSource = {
   ]),
 };
 
-/** No host's track can have one of these names. Any other built-in gives way to a host's, which may be the older. */
+/** Names that no host's track may take. A host's track may predate any other built-in, so it replaces that one. */
 export const RESERVED_TRACKS: readonly TrackSource[] = [sprint, speedway, switchback];
 
 export const BUILT_IN_TRACKS: readonly TrackSource[] = [...RESERVED_TRACKS, highlands, bowl, flyover];

@@ -1,4 +1,4 @@
-// Between the ground's x and y and the track's own terms: how far along the lap, and how far to the left.
+// Converts between world x and y and track coordinates: how far along the lap, and how far to the left.
 import { lerp } from '../../math/scalar.ts';
 import { atan2 } from '../../math/trig.ts';
 import type { Place, Spot, Track } from './track.ts';
@@ -19,7 +19,7 @@ export function locate(track: Track, x: number, y: number, nearSegment: number, 
   return locatePoint(track, scratch, nearSegment, out);
 }
 
-/** The same for a point. A call with no fractions among its arguments allocates nothing. */
+/** The same for a point. It takes no float arguments, which V8 would box, so a call allocates nothing. */
 export function locatePoint(track: Track, { x, y }: typeof scratch, nearSegment: number, out: Place): Place {
   const { segments, tangentX, tangentY } = track;
   let from = nearSegment >= 0 && nearSegment < segments ? nearSegment | 0 : nodeAt(track, nearSegment | 0);

@@ -3,7 +3,7 @@ import { checkTrackSource, TrackError } from './check.ts';
 import type { TrackSource } from './track.ts';
 
 const FORMAT = 'chicane-track';
-export const TRACK_FILE_VERSION = 1;
+const TRACK_FILE_VERSION = 1;
 
 /** One point a line, so that the file can be edited and compared. The track's name is the file's, and is not stored. */
 export function writeTrackFile({ title, points }: TrackSource): string {

@@ -11,7 +11,7 @@ export type CentrePoint = readonly [
   bankDeg?: number,
 ];
 
-/** A circuit as it is stored and sent: plain JSON, from which every engine builds the same `Track`. */
+/** A circuit as it is stored and sent: plain JSON, from which every machine builds the same `Track`. */
 export interface TrackSource {
   /** What flags, settings and results call it: `sprint`. */
   name: string;

@@ -41,8 +41,8 @@ export class DroneSpawner {
 
   next({ setup, track, state, arena, tick }: Race): DroneSpawn | null {
     const random = this.#random;
-    const room = Math.min(Math.ceil(track.lengthM / ROAD_PER_DRONE_M), MAX_DRONES);
-    if (tick < setup.startTick || arena.drones.size >= room || !random.chance(1 / MEAN_WAIT_TICKS)) return null;
+    const mostDrones = Math.min(Math.ceil(track.lengthM / ROAD_PER_DRONE_M), MAX_DRONES);
+    if (tick < setup.startTick || arena.drones.size >= mostDrones || !random.chance(1 / MEAN_WAIT_TICKS)) return null;
     const distanceM = Math.floor(random.between(LINE_CLEARANCE_M, track.lengthM - LINE_CLEARANCE_M));
     if (setup.entrants.some((_, slot) => isInSight(track, state, slot, distanceM))) return null;
     return { type: 'drone', distanceM, periodTicks: Math.floor(random.between(3, 6) * TICKS_PER_S) };

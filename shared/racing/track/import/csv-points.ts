@@ -6,7 +6,7 @@ import { median, type Sample } from './outline.ts';
 import { counted, listed, quoted } from './wording.ts';
 
 const UNIT = /^[[(]?([a-z]{0,2}|-|met(re|er)s|feet|deg(rees)?|miles|yards)[\])]?$/;
-/** Such as #N/A and #DIV/0!: a point that went missing, and no comment. */
+/** Such as #N/A and #DIV/0!: a missing point, not a comment. */
 const SPREADSHEET_ERROR = /^#(N\/A|NV|[A-Z/0]+[!?])$/;
 
 export const isComment = ([first]: string[]): boolean => /^(#|```)/.test(first) && !SPREADSHEET_ERROR.test(first);

@@ -24,7 +24,7 @@ export function readRows(text: string): Row[] {
   const separator = SEPARATORS.find(
     (mark) => 2 * sample.filter(({ text }) => text.includes(mark)).length > sample.length,
   );
-  // Columns lined up with spaces become columns parted by tabs, and a header's "#" stays with the first name.
+  // Columns lined up with spaces become tab-separated columns, and a header's "#" stays with the first name.
   const texts = filled.map(({ text }) => (separator ? text : text.trim().replace(/^# +/, '#').replace(/ +/g, '\t')));
   const delimiter = separator ?? '\t';
   // The parser is slow on every row that is not as long as the first, so an empty one of the usual length goes first.
@@ -54,7 +54,7 @@ export function readRows(text: string): Row[] {
   return rows;
 }
 
-export type DecimalMark = '.' | ',';
+type DecimalMark = '.' | ',';
 
 const NUMBER: Record<DecimalMark, RegExp> = {
   '.': /^[+-]?(([1-9]\d{0,2}([, '’]\d{3})+|\d+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i,

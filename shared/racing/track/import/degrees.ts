@@ -28,9 +28,10 @@ export function hasFix({ longitude, latitude }: Position): boolean {
 export function projectionFrom(origin: Position | undefined): (position: Position) => Sample {
   const { longitude: originLongitude = 0, latitude: originLatitude = 0 } = origin ?? {};
   const sine = sin(originLatitude * RAD_PER_DEGREE);
-  const flattening = 1 - ECCENTRICITY_SQUARED * sine * sine;
-  const acrossM = (EQUATOR_RADIUS_M * RAD_PER_DEGREE) / Math.sqrt(flattening);
-  const northM = (acrossM * (1 - ECCENTRICITY_SQUARED)) / flattening;
+  // Metres a degree, from the ellipsoid's radii of curvature: N = a / W across, and M = N (1 - e²) / W² northward.
+  const wSquared = 1 - ECCENTRICITY_SQUARED * sine * sine;
+  const acrossM = (EQUATOR_RADIUS_M * RAD_PER_DEGREE) / Math.sqrt(wSquared);
+  const northM = (acrossM * (1 - ECCENTRICITY_SQUARED)) / wSquared;
   return ({ longitude, latitude, sidesM, heightM, at }) => ({
     x: wrapAround(longitude - originLongitude, 360) * acrossM * cos(latitude * RAD_PER_DEGREE),
     y: (latitude - originLatitude) * northM,

@@ -3,6 +3,7 @@ import {
   distanceM,
   distancesAlongM,
   median,
+  NORMAL_MAD,
   type Outline,
   type Point,
   type Sample,
@@ -27,12 +28,12 @@ const CUSP = -0.85;
 const JUMP_M = 25;
 const JUMP_STEPS = 2.5;
 const NEARBY_STEPS = 12;
-/** A receiver that has lost the sky can be wrong for this many fixes in a row. */
+/** A receiver that has lost its satellites can be wrong for this many fixes in a row. */
 const LONGEST_FALSE_RUN = 10;
 /** In standard deviations: all but 1 in 100 fixes of a car that stands still fall within this. */
 const SAME_PLACE = 3;
-/** The median of a normal variable's size, in standard deviations, times the gain of `scatterM`'s interpolation. */
-const MEDIAN_RESIDUAL = 0.6745 * 1.39;
+/** In standard deviations. 1.39 is the gain of `scatterM`'s interpolation. */
+const MEDIAN_RESIDUAL = NORMAL_MAD * 1.39;
 
 export function withoutNoise(outline: Outline): Outline & { noiseM: number } {
   const timed = outline.origin === 'timed';

@@ -4,7 +4,7 @@ import { around, spanM } from '../centre-line.ts';
 import { toCentimetre } from '../layout.ts';
 import { movingMean } from '../relief.ts';
 import type { CentrePoint } from '../track.ts';
-import { maxBy, median, range, type Sample, sum } from './outline.ts';
+import { maxBy, median, NORMAL_MAD, range, type Sample, sum } from './outline.ts';
 import { counted, metres } from './wording.ts';
 
 const GRID_M = 5;
@@ -95,7 +95,7 @@ function scatterM(heightsM: readonly number[]): number {
   const differencesM = heightsM.map((_, index) =>
     Math.abs(sum([1, -4, 6, -4, 1].map((weight, step) => weight * around(heightsM, index + step - 2)))),
   );
-  return median(differencesM) / (0.6745 * Math.sqrt(70));
+  return median(differencesM) / (NORMAL_MAD * Math.sqrt(70));
 }
 
 function isDrivable(heightsM: readonly number[], spansM: readonly number[], leastRadiusM: number): boolean {

@@ -39,7 +39,7 @@ export interface ImportedTrack {
   otherLayouts: Layout[];
 }
 
-export const TRACK_FILE_ENDINGS = ['.csv', '.tsv', '.geojson', '.json', '.gpx', '.kml', '.track'];
+const TRACK_FILE_ENDINGS = ['.csv', '.tsv', '.geojson', '.json', '.gpx', '.kml', '.track'];
 /** Holds an hour from a lap timer that writes 25 rows a second. */
 export const MAX_FILE_BYTES = 20_000_000;
 

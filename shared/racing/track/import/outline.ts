@@ -22,7 +22,7 @@ export interface Outline {
   samples: readonly Sample[];
   /**
    * A `drawn` line is raced as it stands if it can be. A `gps` line is always cleaned, and cut to one lap. A `timed`
-   * one is a `gps` line that is known to be a recording, so a sudden long step in it is a fault and no straight.
+   * one is a `gps` line that is known to be a recording, so a sudden long step in it is a fault, not a straight.
    */
   origin: 'drawn' | 'gps' | 'timed';
   notes: readonly string[];
@@ -75,6 +75,9 @@ export function sum(values: readonly number[]): number {
 export function median(values: readonly number[]): number {
   return Float64Array.from(values).sort()[values.length >> 1] ?? 0;
 }
+
+/** The median of a normal variable's absolute value, in standard deviations. */
+export const NORMAL_MAD = 0.6745;
 
 /** From the least value to the greatest. */
 export function range(values: readonly number[]): number {

@@ -17,7 +17,7 @@ import { distanceM, lapLengthM, maxBy, median, type Sample, stepsM, turnCosine }
 import { counted, metres } from './wording.ts';
 
 /** For a file that gives none: a little over a Grand Prix circuit's usual 12 m, since these cars are faster. */
-export const DEFAULT_WIDTH_M = 14;
+const DEFAULT_WIDTH_M = 14;
 /** The ends of a loop may be this far apart, or twice as far as its points usually are. */
 const CLOSING_GAP_M = 25;
 /** A gap of this many steps, as long as those beside it, is at most one sample that is missing. */

@@ -16,7 +16,8 @@ const BESIDE_M = 80;
 const STRAIGHT = 0.99;
 /** Most of the straight lies behind the line, for the grid. */
 const SHARE_BEHIND = 0.6;
-const SAME_POINT_M = 3;
+/** A start line this near to a point of the lap is put on that point. */
+const SNAP_M = 3;
 
 export function withStartLine(loop: readonly Sample[], clues: Clues): { loop: Sample[]; notes: string[] } {
   const { marker, ownStart, pitLanes } = clues;
@@ -75,7 +76,7 @@ function startingNear(loop: readonly Sample[], target: Point): Sample[] {
   });
   const { index, foot } = maxBy(feet, ({ foot }) => -distanceM(foot, target));
   const from = (first: number) => [...loop.slice(first), ...loop.slice(0, first)];
-  if (distanceM(foot, loop[index]) < SAME_POINT_M) return from(index);
-  if (distanceM(foot, around(loop, index + 1)) < SAME_POINT_M) return from(index + 1);
+  if (distanceM(foot, loop[index]) < SNAP_M) return from(index);
+  if (distanceM(foot, around(loop, index + 1)) < SNAP_M) return from(index + 1);
   return [{ ...loop[index], ...foot, heightM: undefined }, ...from(index + 1)];
 }

@@ -4,7 +4,7 @@ import { type Sample, sum } from './outline.ts';
 import { type Edge, reversed, turnBetween, type Way, WayGraph } from './way-graph.ts';
 import { directionOf, isPitLane, isRaceway, nameOf, relationsOf, STREET_WORTH, worthOf } from './way-tags.ts';
 
-/** Costs, in metres of good road. A turn at a fork is dear, so that a pit lane with no name loses to the straight. */
+/** Costs, in metres of good road. A turn at a fork is costly, so that a pit lane with no name loses to the straight. */
 const COST_M = { gap: 100, rightAngleAtFork: 200, leavingWay: 30, wrongWayPerM: 2 };
 /** A loop that shares this much with a relation is the layout that the mappers meant, and counts this many times. */
 const RELATION_SHARE = 0.95;

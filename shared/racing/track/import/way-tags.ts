@@ -3,7 +3,7 @@
 export type Tags = Record<string, unknown>;
 
 /** Its tags, and its role among them, for each relation that a way belongs to. */
-export interface Relation {
+interface Relation {
   id: string;
   role: string;
   tags: Tags;

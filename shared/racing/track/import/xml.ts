@@ -122,7 +122,7 @@ function extendedData(placemark: Element): [name: string, value: string][] {
   ]);
 }
 
-/** Spaces part the positions and commas their figures, though many files put a space after a comma too. */
+/** Spaces separate the positions and commas their figures, though many files put a space after a comma too. */
 function tuplesIn(coordinates: string): string[][] {
   const compact = coordinates.replace(/\s+/g, ' ').replace(/ ?, ?/g, ',');
   const tuples = compact.split(' ').flatMap((tuple) => (tuple ? [tuple.split(',')] : []));

@@ -1,5 +1,5 @@
-// A driver's sense of where the car will be by the time a new decision reaches it. What the screen shows may be old,
-// and hands are slow: the delay is learnt by watching how long the wheels take to follow the steering.
+// Predicts where a bot's car will be when its next input takes effect. The pose on the screen may be old, and the bot
+// has a reaction time, so the total delay is estimated from how long the drawn wheels take to follow the steering.
 import { length } from '../../math/scalar.ts';
 import { cos, sin } from '../../math/trig.ts';
 import { CAR, DRAG, lockCurvature, turnRack, WHEELBASE_M } from '../sim/car.ts';
@@ -12,16 +12,16 @@ import { brakingMps2 } from './racing-line.ts';
 
 const TICK_S = 1 / TICKS_PER_S;
 /** The longest delay that can be learnt: about a second. A power of two. */
-const MEMORY_TICKS = 64;
-/** The delay is judged on every few ticks, and each judgement fades by this much: it adapts within two seconds. */
-const JUDGE_EVERY_TICKS = 6;
-const FADE = 0.95;
+const HISTORY_TICKS = 64;
+/** The delay is estimated every few ticks, and older errors decay each time, so it adapts within two seconds. */
+const ESTIMATE_EVERY_TICKS = 6;
+const MISFIT_DECAY = 0.95;
 /** The path lags the front wheels by about this, while the tyres take up their slip. */
 const TYRE_LAG_S = 0.05;
 /** Slower than this, a car goes where it points. */
 const ROLLING_MPS = 5;
 
-export class Foresight {
+export class DelayPredictor {
   x = 0;
   y = 0;
   /** The unit vector along which the car will be moving. */
@@ -36,14 +36,14 @@ export class Foresight {
   readonly #track: Track;
   #tick = 0;
   #delayTicks: number;
-  readonly #racks = new Float64Array(MEMORY_TICKS);
-  readonly #inputs = new Int32Array(MEMORY_TICKS);
-  /** For each possible delay, how badly it has explained the wheels. */
-  readonly #misfit = new Float64Array(MEMORY_TICKS);
+  readonly #racks = new Float64Array(HISTORY_TICKS);
+  readonly #inputs = new Int32Array(HISTORY_TICKS);
+  /** For each possible delay, the decayed sum of its errors in predicting the drawn steering angle. */
+  readonly #misfit = new Float64Array(HISTORY_TICKS);
 
   constructor(track: Track, expectedDelayTicks: number) {
     this.#track = track;
-    this.#delayTicks = Math.min(expectedDelayTicks, MEMORY_TICKS - 1);
+    this.#delayTicks = Math.min(expectedDelayTicks, HISTORY_TICKS - 1);
   }
 
   remember(input: Input): void {
@@ -54,11 +54,11 @@ export class Foresight {
   }
 
   /** Carries the pose forward through the decisions that it does not show yet. */
-  look(pose: Pose): void {
+  predict(pose: Pose): void {
     let speedMps = length(pose.vx, pose.vy);
     const sag = sagAt(this.#track, pose.segment);
-    if (this.#tick % JUDGE_EVERY_TICKS === 0)
-      this.#judgeDelay(pose.steerRad / WHEELBASE_M / lockCurvature(speedMps, sag));
+    if (this.#tick % ESTIMATE_EVERY_TICKS === 0)
+      this.#estimateDelay(pose.steerRad / WHEELBASE_M / lockCurvature(speedMps, sag));
     const rolling = speedMps > ROLLING_MPS;
     let courseX = rolling ? pose.vx / speedMps : cos(pose.headingRad);
     let courseY = rolling ? pose.vy / speedMps : sin(pose.headingRad);
@@ -84,16 +84,16 @@ export class Foresight {
   }
 
   #ago(ticks: number): number {
-    return (this.#tick - ticks) & (MEMORY_TICKS - 1);
+    return (this.#tick - ticks) & (HISTORY_TICKS - 1);
   }
 
-  #judgeDelay(seenRack: number): void {
+  #estimateDelay(seenRack: number): void {
     const misfit = this.#misfit;
     let best = this.#delayTicks;
-    for (let delay = 0; delay < MEMORY_TICKS; delay++) {
-      misfit[delay] = misfit[delay] * FADE + Math.abs(this.#racks[this.#ago(delay)] - seenRack);
+    for (let delay = 0; delay < HISTORY_TICKS; delay++) {
+      misfit[delay] = misfit[delay] * MISFIT_DECAY + Math.abs(this.#racks[this.#ago(delay)] - seenRack);
     }
-    for (let delay = 0; delay < MEMORY_TICKS; delay++) if (misfit[delay] < misfit[best]) best = delay;
+    for (let delay = 0; delay < HISTORY_TICKS; delay++) if (misfit[delay] < misfit[best]) best = delay;
     this.#delayTicks = best;
   }
 }

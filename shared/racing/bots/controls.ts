@@ -1,10 +1,10 @@
-// From what a driver wants of the car to the controls, as a person would work them.
+// Turns the steering and speed that a bot wants into an input, as a person would on a wheel or a keyboard.
 import { clamp } from '../../math/scalar.ts';
 import { type Input, packInput } from '../sim/input.ts';
 
-export interface Hands {
-  /** `steer` is wanted and `rack` is the case, as shares of full lock. `spareMps` is how much faster the car may go. */
-  work(steer: number, rack: number, spareMps: number): Input;
+export interface ControlModel {
+  /** `steer` is the target and `rack` the present steering, as shares of full lock. `spareMps` is the speed to gain. */
+  inputFor(steer: number, rack: number, spareMps: number): Input;
 }
 
 /** A change smaller than this is not worth moving a hand or a foot for. */
@@ -15,12 +15,12 @@ const PEDAL_PER_MPS = 0.45;
 const CRUISE_PEDAL = 0.3;
 
 /** A wheel or a stick, with pedals. */
-export class AnalogHands implements Hands {
+export class AnalogControls implements ControlModel {
   #steer = 0;
   /** From -1, full brake, to 1, full throttle. */
   #pedal = 0;
 
-  work(steer: number, _rack: number, spareMps: number): Input {
+  inputFor(steer: number, _rack: number, spareMps: number): Input {
     const pedal = clamp(CRUISE_PEDAL + spareMps * PEDAL_PER_MPS, -1, 1);
     if (Math.abs(steer - this.#steer) > STEER_SLACK) this.#steer = steer;
     if (Math.abs(pedal - this.#pedal) > PEDAL_SLACK || Math.abs(pedal) === 1) this.#pedal = pedal;
@@ -37,11 +37,11 @@ const RELEASE_PAST_BY = 0.12;
 const BRAKE_OVER_MPS = 2;
 
 /** Keys or touch buttons: everything is fully on or off. */
-export class KeyboardHands implements Hands {
+export class KeyboardControls implements ControlModel {
   readonly #steer = new KeyPair(STEER_KEY_TICKS);
   readonly #pedal = new KeyPair(PEDAL_KEY_TICKS);
 
-  work(steer: number, rack: number, spareMps: number): Input {
+  inputFor(steer: number, rack: number, spareMps: number): Input {
     const side = Math.sign(steer);
     const shortBy = (steer - rack) * side;
     const pressed = shortBy > (this.#steer.held === side ? -RELEASE_PAST_BY : PRESS_SHORT_BY);
