@@ -2,26 +2,18 @@ import type { Driver } from '../racing/frame.ts';
 import type { RaceClient } from '../racing/race-client.ts';
 import { TOPOLOGIES } from '../racing/topologies.ts';
 import { type ChatLine, withLines } from '../room/chat.ts';
-import {
-  type FromRoom,
-  type JoinRequest,
-  PACKET,
-  type Reservation,
-  type RoomState,
-  type ToRoom,
-  type Transport,
-} from '../room/messages.ts';
-import { RECONNECT_GRACE_MS } from '../room/presence.ts';
-import { Refusal, reasonOfClose } from '../room/refusal.ts';
+import type { FromRoom, JoinRequest, Reservation, RoomState, ToRoom, Transport } from '../room/messages.ts';
+import type { Refusal } from '../room/refusal.ts';
 import type { RaceFormat } from '../room/schedule.ts';
 import type { Outcome, RaceChoice } from '../room/view.ts';
 import type { AddedTrouble } from './impairment.ts';
 import { type Lobby, lobbyOf } from './lobby.ts';
 import type { PeerPath } from './mesh.ts';
-import { type Platform, pause, type RoomSocket } from './platform.ts';
+import type { Platform, RoomSocket } from './platform.ts';
 import { RaceConnection } from './race-connection.ts';
-import { reserveSeat, seatOfTicket, type Ticket, takeSeat, ticketFor } from './seat.ts';
-import { type NoUdp, ServerLink } from './server-link.ts';
+import { RoomConnection, type RoomMessage } from './room-connection.ts';
+import { reserveSeat, seatOfTicket, type Ticket, takeSeat } from './seat.ts';
+import type { NoUdp } from './server-link.ts';
 
 export interface LinkStatus {
   /** The seat is being taken back. The session ends if that fails for as long as a seat is kept. */
@@ -30,34 +22,36 @@ export interface LinkStatus {
   noUdp: NoUdp | null;
   /** To the server, in both modes. */
   serverRttMs: number | null;
-  /** Empty but in a peer-to-peer race. */
+  /** Empty except in a peer-to-peer race. */
   peers: PeerPath[];
 }
-
-type RoomMessage = { [Type in keyof FromRoom]: [Type, FromRoom[Type]] }[keyof FromRoom] | [typeof PACKET, Uint8Array];
 
 /** Half the gap between a monitor's heartbeats. */
 const CHECK_EVERY_MS = 40;
 const MEASURE_EVERY_MS = 1000;
-const RECONNECT_EVERY_MS = 500;
 /** A race runs on this long under its results, so that the cars are seen to roll on. */
 const LINGER_MS = 2000;
 
-/** One player's stay in one room, through its races and through dropped connections. For browsers and bots alike. */
+/** A player's end of a room: its lobby, chat and races, through dropped connections. For browsers and bots alike. */
 export class Session {
   /** Rejects with a `Refusal`. `driver` is asked for the controls in every race that this player drives. */
   static async join(platform: Platform, request: JoinRequest, driver: Driver): Promise<Session> {
-    return new Session(platform, driver).#enter(await reserveSeat(platform, request));
+    return Session.#enter(platform, await reserveSeat(platform, request), driver);
   }
 
   /** Takes back the seat of an earlier page. `ticket` is checked, so it may come straight from storage. */
   static async resume(platform: Platform, ticket: unknown, driver: Driver): Promise<Session> {
-    return new Session(platform, driver).#enter(seatOfTicket(ticket));
+    return Session.#enter(platform, seatOfTicket(ticket), driver);
+  }
+
+  static async #enter(platform: Platform, seat: Reservation, driver: Driver): Promise<Session> {
+    const session = new Session(platform, seat, await takeSeat(platform, seat), driver);
+    await session.until(() => session.#hasJoined() && (session.lobby.phase !== 'results' || session.#outcome !== null));
+    if (session.ended) throw session.ended;
+    return session;
   }
 
   lobby!: Lobby;
-  /** Changes with each reconnection: store it whenever a listener is called. */
-  ticket!: Ticket;
   /** Oldest first. */
   chat: readonly ChatLine[] = [];
   /** This player's last line, if the room refused it for coming too fast. */
@@ -70,8 +64,7 @@ export class Session {
   readonly #platform: Platform;
   readonly #driver: Driver;
   readonly #listeners = new Set<() => void>();
-  #socket: RoomSocket | null = null;
-  #link: ServerLink | null = null;
+  readonly #room: RoomConnection;
   #raceConnection: RaceConnection | null = null;
   #outcome: Outcome | null = null;
   #raceStopsAtMs = Infinity;
@@ -79,9 +72,23 @@ export class Session {
   #lastPaths = '';
   #cancelCheck = () => {};
 
-  private constructor(platform: Platform, driver: Driver) {
+  private constructor(platform: Platform, seat: Reservation, socket: RoomSocket, driver: Driver) {
     this.#platform = platform;
     this.#driver = driver;
+    this.#room = new RoomConnection(platform, seat, socket, {
+      hasJoined: () => this.#hasJoined(),
+      onState: (state) => this.#update(state),
+      onMessage: (message) => this.#receive(message),
+      onPacket: (bytes, nowMs) => this.#raceConnection?.receiveFromServer(bytes, nowMs),
+      onReconnect: () => this.#notify(),
+      onEnd: (refusal) => this.#end(refusal),
+    });
+    this.#check();
+  }
+
+  /** Changes with each reconnection: store it whenever a listener is called. */
+  get ticket(): Ticket {
+    return this.#room.ticket;
   }
 
   /** From the countdown until the results give way to the lobby or to the next race. */
@@ -90,7 +97,7 @@ export class Session {
   }
 
   get link(): LinkStatus {
-    const link = this.#link;
+    const { link } = this.#room;
     const raceRttMs = this.#inServerRace() ? this.race?.stats(this.#platform.now()).rttMs : null;
     return {
       reconnecting: !link && !this.ended,
@@ -127,37 +134,37 @@ export class Session {
   }
 
   setProfile(profile: ToRoom['profile']): void {
-    this.#link?.tell('profile', profile);
+    this.#room.link?.tell('profile', profile);
   }
 
   say(text: string): void {
     this.unsaid = null;
-    this.#link?.tell('chat', text);
+    this.#room.link?.tell('chat', text);
   }
 
   /** The race starts once all are ready. Under the results, this is the vote for a rematch. */
   setReady(ready: boolean): void {
-    this.#link?.tell('ready', ready);
+    this.#room.link?.tell('ready', ready);
   }
 
   /** For the owner, between races. */
   configure(choice: Partial<RaceChoice>): void {
-    this.#link?.tell('configure', choice);
+    this.#room.link?.tell('configure', choice);
   }
 
   /** For the owner, between sessions. */
   setFormat(format: Partial<RaceFormat>): void {
-    this.#link?.tell('format', format);
+    this.#room.link?.tell('format', format);
   }
 
   /** Goes out on the track in a timed session, for one who is watching. */
   enterSession(): void {
-    this.#link?.tell('enter', true);
+    this.#room.link?.tell('enter', true);
   }
 
   /** The owner starts the race or the rematch now. From anyone else it means ready. */
   start(): void {
-    this.#link?.tell('start', true);
+    this.#room.link?.tell('start', true);
   }
 
   surrender(): void {
@@ -166,38 +173,17 @@ export class Session {
 
   /** Ends a race in which only bots are left. While a player still drives, the room ignores it. */
   skipToResults(): void {
-    this.#link?.tell('skip', true);
+    this.#room.link?.tell('skip', true);
   }
 
   /** Gives up the seat for good. */
   leave(): void {
-    if (this.#socket?.connection.isOpen) void this.#socket.leave();
+    this.#room.leave();
     this.#end('left');
   }
 
-  async #enter(seat: Reservation): Promise<Session> {
-    this.#attach(seat, await takeSeat(this.#platform, seat));
-    this.#check();
-    await this.until(() => this.lobby !== undefined && (this.lobby.phase !== 'results' || this.#outcome !== null));
-    if (this.ended) throw this.ended;
-    return this;
-  }
-
-  #attach(seat: Reservation, socket: RoomSocket): void {
-    const link = new ServerLink(this.#platform, socket, (bytes, nowMs) =>
-      this.#raceConnection?.receiveFromServer(bytes, nowMs),
-    );
-    this.#socket = socket;
-    this.#link = link;
-    this.ticket = ticketFor(seat, socket);
-    socket.onStateChange((state) => this.#link === link && this.#update(state.toJSON() as RoomState));
-    socket.onMessage('*', (...message) => this.#link === link && this.#receive(link, message as RoomMessage));
-    socket.onLeave((closeCode) => {
-      if (this.#link !== link) return;
-      const reason = reasonOfClose(closeCode);
-      if (reason) this.#end(new Refusal(reason));
-      else void this.#reconnect();
-    });
+  #hasJoined(): boolean {
+    return this.lobby !== undefined;
   }
 
   #update(state: RoomState): void {
@@ -210,9 +196,8 @@ export class Session {
     this.#notify();
   }
 
-  #receive(link: ServerLink, [type, message]: RoomMessage): void {
-    if (type === PACKET) link.receiveByWebSocket(message);
-    else if (type === 'signal') this.#raceConnection?.receiveSignal(message);
+  #receive([type, message]: RoomMessage): void {
+    if (type === 'signal') this.#raceConnection?.receiveSignal(message);
     else if (type === 'peer') this.#raceConnection?.peerChanged(message);
     else if (type === 'race') this.#beginRace(message);
     else if (type === 'chat') this.#change({ chat: withLines(this.chat, message) });
@@ -235,7 +220,7 @@ export class Session {
       return;
     }
     const wiring = { platform: this.#platform, driver: this.#driver, trouble: this.addedTrouble };
-    const connection = new RaceConnection(race, { ...wiring, link: () => this.#link });
+    const connection = new RaceConnection(race, { ...wiring, link: () => this.#room.link });
     if (this.race?.setup.heat === race.setup.heat) Object.assign(connection.client.view, this.race.view);
     this.#setRaceConnection(connection);
     this.#notify();
@@ -259,51 +244,24 @@ export class Session {
     this.#raceConnection?.check(nowMs);
     const peers = this.#raceConnection?.paths;
     const relaying = peers?.some(({ path }) => path === 'relayed') ?? false;
-    this.#link?.check(nowMs, relaying || this.#inServerRace());
+    this.#room.link?.check(nowMs, relaying || this.#inServerRace());
     // A peer's traffic to the room suppresses the heartbeats that would time the path.
     if (peers && TOPOLOGIES[this.lobby.mode].isMesh && nowMs >= this.#measureAtMs) {
       this.#measureAtMs = nowMs + MEASURE_EVERY_MS;
-      this.#link?.measure(nowMs);
+      this.#room.link?.measure(nowMs);
     }
-    if (this.#link?.dead) void this.#reconnect();
+    this.#room.reconnectIfDead();
 
-    const paths = JSON.stringify([!this.#link, this.#link?.noUdp, peers]);
+    const paths = JSON.stringify([!this.#room.link, this.#room.link?.noUdp, peers]);
     if (paths === this.#lastPaths) return;
     this.#lastPaths = paths;
     this.#notify();
-  }
-
-  async #reconnect(): Promise<void> {
-    this.#socket?.connection.close();
-    this.#detach();
-    // Without a lobby the join never completed, and the room keeps no seat.
-    const giveUpAtMs = this.lobby ? this.#platform.now() + RECONNECT_GRACE_MS : 0;
-    while (!this.ended && this.#platform.now() < giveUpAtMs) {
-      try {
-        const socket = await takeSeat(this.#platform, this.ticket.seat);
-        if (this.ended) void socket.leave();
-        else this.#attach(this.ticket.seat, socket);
-        this.#notify();
-        return;
-      } catch (error) {
-        if (error instanceof Refusal && error.reason === 'expired') this.#end(error);
-        else await pause(this.#platform, RECONNECT_EVERY_MS);
-      }
-    }
-    this.#end(new Refusal('lost'));
-  }
-
-  #detach(): void {
-    this.#link?.closeRtc();
-    this.#link = null;
-    this.#socket = null;
   }
 
   #end(why: Refusal | 'left'): void {
     if (this.ended) return;
     this.ended = why;
     this.#cancelCheck();
-    this.#detach();
     this.#raceConnection?.close();
     this.#raceStopsAtMs = -Infinity;
     this.#notify();

@@ -8,6 +8,7 @@ import { freeColour } from './grid.ts';
 import { lineUp, placeIn } from './line-up.ts';
 import { freeName } from './names.ts';
 import { type RaceFormat, Schedule, type ScheduleOptions, type SessionPlan } from './schedule.ts';
+import { type TrackOptions, TrackSelector } from './track-selector.ts';
 import { GRID_PLACES, type Member, type Phase, type Profile, type RaceChoice } from './view.ts';
 
 /** How long the grid waits for those who are not ready. */
@@ -19,7 +20,7 @@ export const WAIT_MS = {
   /** Time to read a session's results, when another follows it. */
   nextSession: 20_000,
   halfReady: 15_000,
-  /** One impatient guest gives the others a minute, yet no idle crowd holds the room for ever. */
+  /** When fewer than half are ready: long enough for the others, yet idle members cannot block the start. */
   oneReady: 60_000,
 };
 
@@ -29,17 +30,13 @@ export const RESULTS_SHOWN_MS = 30_000;
 /** A room may start this many races in quick succession, and then one each interval. No real race is that short. */
 export const START_PACE = { burst: 3, intervalMs: 10_000 };
 
-export interface LifecycleOptions extends ScheduleOptions {
+export interface LifecycleOptions extends ScheduleOptions, TrackOptions {
   mode: Mode;
   /** Quick play has no owner, starts by itself, and moves to the next track after each race. */
   quick: boolean;
   /** A championship's round has no owner either: this decides who drives, and when. */
   round?: RoundControl;
   choice: RaceChoice;
-  /** The caller may change this array and `rotation` at any time. */
-  tracks: readonly TrackSource[];
-  /** Names from `tracks`. */
-  rotation: readonly string[];
 }
 
 /** A room's people and phases, from lobby to race to results and round again. It is handed the time. */
@@ -57,7 +54,7 @@ export class RoomLifecycle {
   phase: Phase = 'lobby';
   /** When the grid forms, unless all are ready sooner. */
   startsAtMs: number | null = null;
-  readonly #options: LifecycleOptions;
+  readonly #tracks: TrackSelector;
   /** The heat that each member last drove in. */
   readonly #lastHeat = new WeakMap<Member, number>();
   #heat = 0;
@@ -65,19 +62,14 @@ export class RoomLifecycle {
   #startOrdered = false;
   /** When the starts so far would be over, had each taken a whole `START_PACE` interval. */
   #pacedUntilMs = -Infinity;
-  /** A track may stand in the rotation twice, so its name does not say where the room is. -1 is before the first. */
-  #rotationIndex: number;
-  #chosenTrack: TrackSource | undefined;
 
   constructor(options: LifecycleOptions) {
-    this.#options = options;
     this.mode = options.mode;
     this.quick = options.quick;
     this.round = options.round;
     this.schedule = new Schedule(options);
     this.choice = this.#allowed(options.choice);
-    this.#rotationIndex = options.rotation.indexOf(this.choice.track);
-    this.#chosenTrack = this.#track(this.choice.track);
+    this.#tracks = new TrackSelector(options, this.choice.track);
   }
 
   /** Whoever has been here longest. */
@@ -95,13 +87,11 @@ export class RoomLifecycle {
 
   /**
    * The track of the next session. A room keeps one that is removed until it chooses another, and takes a replacement
-   * only between events, so that a race is run on the layout on which its drivers qualified.
+   * only before the schedule's first session, so that a race is run on the layout on which its drivers qualified.
    */
   chosenTrack(): TrackSource | undefined {
-    if (!this.raceIsOn && !this.schedule.isUnderWay) {
-      this.#chosenTrack = this.#track(this.choice.track) ?? this.#chosenTrack;
-    }
-    return this.#chosenTrack;
+    if (!this.raceIsOn && !this.schedule.isUnderWay) this.#tracks.refresh(this.choice.track);
+    return this.#tracks.source;
   }
 
   /** Whether the race that is on has got past its countdown. */
@@ -128,16 +118,10 @@ export class RoomLifecycle {
     const member = this.members.get(id);
     if (!member) return;
     const others = [...this.members.values()].filter((other) => other !== member);
-    if (name !== undefined)
-      member.name = freeName(
-        name,
-        others.map((other) => other.name),
-      );
-    if (colour !== undefined)
-      member.colour = freeColour(
-        colour,
-        others.map((other) => other.colour),
-      );
+    const takenNames = others.map((other) => other.name);
+    const takenColours = others.map((other) => other.colour);
+    if (name !== undefined) member.name = freeName(name, takenNames);
+    if (colour !== undefined) member.colour = freeColour(colour, takenColours);
     if (spectating !== undefined) member.spectating = spectating;
     if (spectating) member.ready = false;
   }
@@ -161,7 +145,7 @@ export class RoomLifecycle {
 
   start(id: string): void {
     if (this.raceIsOn) return;
-    // An owner who watches can start the others' race; with nobody else to race, the owner means to.
+    // An owner who watches can start the others' race; if there are no others, the owner is put on the grid.
     if (id !== this.ownerId || this.#candidates().length === 0) this.setReady(id, true);
     this.#startOrdered ||= id === this.ownerId;
   }
@@ -175,15 +159,8 @@ export class RoomLifecycle {
 
   /** Sets the next race's track, by default to the next of the rotation. False if there is no such track. */
   nextTrack(name?: string): boolean {
-    const { rotation } = this.#options;
-    const from = name === this.choice.track ? Math.max(this.#rotationIndex, 0) : this.#rotationIndex + 1;
-    const track = name ?? rotation[from % rotation.length];
-    const source = this.#track(track);
-    if (!source) return false;
-    if (track !== this.choice.track) this.#chosenTrack = source;
-    // The rotation goes on from the chosen track's next place in it, or else from where it was.
-    const place = [...rotation, ...rotation].indexOf(track, from);
-    if (place >= 0) this.#rotationIndex = place % rotation.length;
+    const track = this.#tracks.select(this.choice.track, name);
+    if (track === null) return false;
     // A grid is not taken from qualifying on another track.
     if (track !== this.choice.track && !this.raceIsOn) this.schedule.rewind();
     this.choice = { ...this.choice, track };
@@ -214,7 +191,7 @@ export class RoomLifecycle {
   finish(results: readonly Result[], nowMs: number): void {
     const members = [...this.members.values()];
     this.schedule.finish(
-      results.map(({ slot, name, bot }) => ({ name, bot, id: members.find((at) => at.slot === slot)?.id })),
+      results.map(({ slot, name, bot }) => ({ name, bot, id: members.find((member) => member.slot === slot)?.id })),
     );
     for (const member of this.schedule.isUnderWay || this.round ? [] : members) {
       if (results.some(({ slot, status }) => slot === member.slot && status === 'idle')) member.spectating = true;
@@ -271,10 +248,6 @@ export class RoomLifecycle {
     if (phase !== 'lobby') return;
     this.raced = null;
     for (const member of this.members.values()) member.slot = null;
-  }
-
-  #track(name: string): TrackSource | undefined {
-    return this.#options.tracks.find((track) => track.name === name);
   }
 
   /** Bots, rockets and drones need a server that simulates. */
