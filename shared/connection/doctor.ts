@@ -97,7 +97,7 @@ export async function diagnose(
   return diagnosis;
 }
 
-/** Whether a seat that was reserved by `known` can be taken by `other`, which no other server would allow. */
+/** Whether `other` reaches the same server as `known`: only then can it take a seat that `known` has reserved. */
 export async function leadsToServer(known: Platform, other: Platform): Promise<boolean> {
   const socket = await takeSeat(other, await reserveSeat(known, { to: 'doctor' })).catch(() => null);
   void socket?.leave();

@@ -1,6 +1,6 @@
 import { Random } from '../math/random.ts';
 
-/** Trouble added on purpose, to feel what it does. */
+/** Latency and loss that a player adds on purpose, to feel their effect. */
 export interface AddedTrouble {
   /** Added to the round trip: half each way. */
   lagMs: number;

@@ -12,7 +12,7 @@ export interface Lobby extends Omit<RoomState, 'members' | 'ownerId' | 'startsIn
   members: LobbyMember[];
   me: LobbyMember;
   seats: number;
-  /** Who may configure and start. Null in quick play. */
+  /** Who may configure and start. Null in quick play, and in a championship's round. */
   ownerId: string | null;
   /** Until the grid forms by itself. Null while nothing is counting. */
   startsInS: number | null;

@@ -139,7 +139,7 @@ export class Mesh {
 
   #openRtc(link: PeerLink, attempt: number): void {
     closeRtc(link);
-    const budget = new TokenBucket(PACKETS.perS, PACKETS.burstS);
+    const packets = new TokenBucket(PACKETS.perS, PACKETS.burstS);
     link.attempt = attempt;
     link.steps = Promise.resolve();
     link.workedAtMs = this.#platform.now();
@@ -150,7 +150,7 @@ export class Mesh {
       onOpen: () => link.monitor.ask(this.#platform.now()),
       onPacket: (bytes) => {
         const nowMs = this.#platform.now();
-        if (bytes.length > MAX_DATAGRAM_BYTES || !budget.spend(1, nowMs)) closeRtc(link);
+        if (bytes.length > MAX_DATAGRAM_BYTES || !packets.spend(1, nowMs)) closeRtc(link);
         else if (!link.monitor.receive(bytes, nowMs)) this.#wiring.onPacket(link.address, bytes, nowMs);
       },
       onClose: () => closeRtc(link),

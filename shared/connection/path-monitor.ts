@@ -23,7 +23,8 @@ export class PathMonitor {
   #heardAtMs = -Infinity;
   #askedAtMs = -Infinity;
   #misses = 0;
-  #dueAtMs = Infinity;
+  /** When the path is marked as down, unless something arrives first. */
+  #downAtMs = Infinity;
 
   constructor(send: (bytes: Uint8Array) => void) {
     this.#send = send;
@@ -44,17 +45,17 @@ export class PathMonitor {
     if (this.up) {
       this.#heardAtMs = nowMs;
       this.#misses = 0;
-      this.#dueAtMs = Infinity;
+      this.#downAtMs = Infinity;
     }
     return heartbeat !== null;
   }
 
   check(nowMs: number, patienceMs: number): void {
-    if (nowMs >= this.#dueAtMs) this.up = false;
+    if (nowMs >= this.#downAtMs) this.up = false;
     if (this.up && nowMs - this.#heardAtMs < patienceMs) return;
     if (nowMs - this.#askedAtMs < (this.up ? ASK_AGAIN_MS : RETRY_MS)) return;
     this.ask(nowMs);
-    if (++this.#misses === MISSES) this.#dueAtMs = nowMs + ASK_AGAIN_MS + (this.rtt.rttMs ?? 0);
+    if (++this.#misses === MISSES) this.#downAtMs = nowMs + ASK_AGAIN_MS + (this.rtt.rttMs ?? 0);
   }
 
   ask(nowMs: number): void {

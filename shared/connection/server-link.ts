@@ -69,7 +69,7 @@ export class ServerLink {
   /** `busy` says that packets should be flowing, so that a short silence means something. */
   check(nowMs: number, busy: boolean): void {
     if (this.#rtc) this.#udp.check(nowMs, busy ? PATIENCE_MS.racing : PATIENCE_MS.resting);
-    this.#choose(nowMs);
+    this.#chooseTransport(nowMs);
     if (this.transport === 'udp') return;
     this.#ws.check(nowMs, PATIENCE_MS.resting);
     const downMs = nowMs - this.#downSinceMs;
@@ -91,7 +91,7 @@ export class ServerLink {
     this.#udp.up = false;
   }
 
-  #choose(nowMs: number): void {
+  #chooseTransport(nowMs: number): void {
     const transport = this.#udp.up ? 'udp' : 'ws';
     if (transport === this.transport) return;
     this.transport = transport;
@@ -110,7 +110,7 @@ export class ServerLink {
       onOpen: () => this.#udp.ask(this.#platform.now()),
       onPacket: (bytes) => {
         const nowMs = this.#platform.now();
-        if (this.#udp.receive(bytes, nowMs)) this.#choose(nowMs);
+        if (this.#udp.receive(bytes, nowMs)) this.#chooseTransport(nowMs);
         else this.#onPacket(bytes, nowMs);
       },
       onClose: () => this.closeRtc(),

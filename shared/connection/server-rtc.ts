@@ -1,7 +1,7 @@
 import type { UdpAnswer, UdpOffer } from '../room/messages.ts';
 import type { RoomSocket, RtcConnection } from './platform.ts';
 
-/** That of a host candidate (RFC 8445, 5.1.2). */
+/** The highest ICE priority of a host candidate (RFC 8445, 5.1.2). */
 const TOP_PRIORITY = 2_130_706_431;
 
 /** Offers a connection to the server, and aims it at the address that the server names, unless `aim` gives another. */

@@ -53,9 +53,9 @@ export interface NetStats {
 export interface Taps {
   /** The controls as they stood at `atMs` became the input for the tick that starts at `tick`. */
   sampled?(tick: number, input: Input, atMs: number): void;
-  /** The true game is certain to run that tick on that input, as it is where no server stands between. */
+  /** The true game is certain to run that tick on that input. Only a peer knows this as it samples the input. */
   committed?(tick: number, input: Input): void;
-  /** Where a body truly was at a tick, by the word of whoever simulates it. `state` will be overwritten. */
+  /** Where a body truly was at a tick, according to whoever simulates it. `state` will be overwritten. */
   learned?(body: number, tick: number, state: State): void;
   /** An update moved the own body by this much. */
   corrected?(distanceM: number): void;
@@ -98,7 +98,7 @@ export interface Client<Event = never> {
   clockMs(nowMs: number): number | null;
   /** `isPlaying` leaves out players whose silence is no fault, such as those who have finished. */
   stats(nowMs: number, isPlaying?: (player: number) => boolean): NetStats;
-  /** Missing where nobody could be told. */
+  /** Missing under rollback, which has no message for it. */
   surrender?(): void;
   /** The state after `tick` ticks, as far as it can be predicted. Missing where only the own body is simulated. */
   predictedState?(tick: number): State | null;

@@ -9,12 +9,12 @@ import {
   type ProbeReply,
 } from '../protocol/probe.ts';
 
-/** At first, for a hundred probes by the time the clock has settled. */
+/** The interval during `SETTLING_MS`, which gives the clock a hundred probes to settle on. */
 export const FAST_PROBE_MS = 50;
-/** After it, only drift is left to follow. */
+/** The interval after that, when only drift is left to follow. */
 export const SLOW_PROBE_MS = 400;
 export const SETTLING_MS = 5000;
-/** Honest probes never pile up like this, so a flood earns no more replies than that. */
+/** The most probes that wait for a reply. An honest asker never has so many, and a flood gets no more. */
 const MAX_WAITING = 8;
 
 /** The asking end of clock probes. */

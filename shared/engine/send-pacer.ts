@@ -1,8 +1,8 @@
 import { type Input, type InputLayout, inputDistance } from '../protocol/input-run.ts';
 
-/** Headers are most of an input packet, so inputs are gathered for this long unless one is news. */
-export const SEND_INTERVAL_MS = 1000 / 30;
-/** An axis that has moved by this share of its range is news, and so is any button. */
+/** Headers are most of an input packet, so inputs are gathered for this long unless one is a large change. */
+const SEND_INTERVAL_MS = 1000 / 30;
+/** An axis that has moved by this share of its range is sent at once, and so is any change of a button. */
 const LARGE_CHANGE = 1 / 4;
 
 /** Decides when a player's inputs are worth a packet. */
@@ -16,11 +16,6 @@ export class SendPacer {
   constructor(layout: InputLayout, tickMs: number) {
     this.#layout = layout;
     this.#intervalTicks = Math.max(Math.round(SEND_INTERVAL_MS / tickMs), 1);
-  }
-
-  /** How many ticks an input may wait to be sent. */
-  get maxWaitTicks(): number {
-    return this.#intervalTicks - 1;
   }
 
   get isDue(): boolean {

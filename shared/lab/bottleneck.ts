@@ -16,7 +16,7 @@ export interface RateTrace {
 /** A link's recorded capacity: its rates, or as Mahimahi gives it, the milliseconds at which 1,500 bytes may pass. */
 export type Trace = RateTrace | readonly number[];
 
-export function traceLengthMs(trace: Trace): number {
+function traceLengthMs(trace: Trace): number {
   return 'rates' in trace ? trace.rates[trace.rates.length - 1].untilMs : trace[trace.length - 1];
 }
 

@@ -36,7 +36,7 @@ export type LabClientOptions = Omit<TopologyClientOptions<unknown>, 'controller'
 export interface LabGame<GameClient extends AnyClient> extends Scoring<GameClient> {
   /** Those who play from a screen. They take a scenario's links in order, and any links left over are spectators'. */
   readonly players: readonly number[];
-  /** When the lab stops. For a game with an end, the network has then let nothing through. */
+  /** When the lab stops. A game with an end of its own that has not reached it by then counts as unfinished. */
   readonly limitMs: number;
   hasEnded?(client: GameClient): boolean;
   createServer(topology: Topology, options: AuthorityOptions): Server | null;

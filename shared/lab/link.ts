@@ -37,6 +37,8 @@ const HELD_BACK_MS = 40;
 const DUPLICATE_LAG_MS = 5;
 /** Packets reach a link slightly out of order, so its recent past is kept. */
 const INTERVALS_KEPT = 256;
+/** Of a burst's length. It keeps the intervals from shrinking to nothing as the loss nears 100%. */
+const MIN_INTERVAL_SHARE = 0.05;
 
 /** How far ahead of the mean delay a link's jitter can put a packet. */
 export function earliestMs({ jitterMs, jitterSamplesMs }: LinkSpec): number {
@@ -59,8 +61,8 @@ function drawDelayMs(spec: LinkSpec, meanMs: number, draw: number): number {
 }
 
 /**
- * A link's fate depends on its seed and the time alone, never on how many packets cross it. So every arm of a
- * comparison meets the same bad moments, however much it sends.
+ * A link's losses and jitter depend on its seed and the time alone, never on how many packets cross it. So every
+ * arm of a comparison meets the same bad moments, however much it sends.
  */
 export class Link {
   readonly spec: LinkSpec;
@@ -99,7 +101,7 @@ export class Link {
     if (loss <= 0 || loss >= 1) return loss >= 1;
     const intervals = this.#intervals;
     // Dead intervals in a row make one burst, so each is shorter than the mean burst.
-    const meanMs = this.spec.burstMs * Math.max(1 - loss, 0.05);
+    const meanMs = this.spec.burstMs * Math.max(1 - loss, MIN_INTERVAL_SHARE);
     while (intervals[intervals.length - 1].untilMs <= atMs) {
       const untilMs = intervals[intervals.length - 1].untilMs - meanMs * log(1 - this.#random.next());
       if (intervals.push({ untilMs, draw: this.#random.next() }) > 2 * INTERVALS_KEPT)

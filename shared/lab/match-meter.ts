@@ -46,8 +46,9 @@ export class MatchMeter<GameClient extends AnyClient> {
     if (client.player === null) return;
     const screen = new ScreenMeter(this.#scoring, client, this.truth);
     const controls = new ControlLog(this.#firstTick);
-    const [movesMs, moveTicks]: number[][] = [[], []];
-    const shownMoves = new Array(this.#layout.players).fill(0);
+    const movesMs: number[] = [];
+    const moveTicks: number[] = [];
+    const shownMoves = new Array<number>(this.#layout.players).fill(0);
     this.#watched.set(client.player, { screen, controls, clock, movesMs, moveTicks, shownMoves });
     if (pilot) pilot.onMove = (atMs) => movesMs.push(clock.trueMs(atMs));
     client.taps = {
@@ -67,9 +68,9 @@ export class MatchMeter<GameClient extends AnyClient> {
     for (const [player, { controls }] of this.#watched) controls.noteRan(tick - 1, inputs[player]);
   };
 
-  /** By player: how far ahead of a client's clock is the one that the player's truth goes by. */
+  /** By player: how far the clock that times that player's true states is ahead of this client's. */
   skewsMs({ player, ownsBodies }: GameClient, nowMs: number): number[] {
-    const skewsMs = new Array(this.#layout.players).fill(0);
+    const skewsMs = new Array<number>(this.#layout.players).fill(0);
     const ownMs = ownsBodies && player !== null ? this.#clockMs(player, nowMs) : null;
     if (ownMs === null) return skewsMs;
     for (const other of this.#watched.keys()) skewsMs[other] = (this.#clockMs(other, nowMs) ?? ownMs) - ownMs;

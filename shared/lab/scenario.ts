@@ -85,6 +85,7 @@ export const NETWORK_NAMES = Object.keys(NETWORKS) as NetworkName[];
 export const MAX_RTT_MS = 2000;
 export const MAX_JITTER_MS = 500;
 export const MAX_LOSS_PCT = 50;
+export const MAX_BURST_MS = 10_000;
 
 export function accessLinks(name: NetworkName | null): PlayerLinks {
   const preset: Preset | null = name && NETWORKS[name];

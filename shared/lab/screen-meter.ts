@@ -8,9 +8,12 @@ import type { Truth } from './truth.ts';
 
 /** The figures start this long after play does, when the slowest view has caught up with it. */
 export const SETTLE_MS = 500;
-/** In multiples of the game's tolerance: a speed each second, and two distances in one frame. */
+// These three are in multiples of the game's tolerance.
+/** A body that truly covers more than this in a second must be seen to move. */
 const MOVING = 5;
+/** One that is drawn to move less than this in a frame is standing still. */
 const STILL = 1e-4;
+/** One that is drawn further than this from where its motion led has jumped. */
 const JUMP = 0.5;
 /** A frame is judged once the truth is known this far past it, so that a coming respawn is known too. */
 export const HINDSIGHT_MS = 500;
@@ -68,7 +71,7 @@ export class ScreenMeter<GameClient extends AnyClient> {
     return player === null || this.#scoring.endTick?.(this.client, player) === undefined;
   }
 
-  /** `skewsMs` says, by player, how far ahead of this screen's clock is the one that their bodies' truth goes by. */
+  /** `skewsMs` says, by player, how far the clock that times their bodies' true states is ahead of this screen's. */
   observe(frame: FrameOf<GameClient>, nowMs: number, skewsMs: readonly number[]): void {
     const { layout } = this.#truth;
     const { state, timeMs } = frame;

@@ -3,7 +3,7 @@
 import { OrderedInbox } from '../net/ordered-inbox.ts';
 import type { VirtualTime } from './virtual-time.ts';
 
-/** Linux's. */
+/** The limits of Linux's retransmission timeout. */
 const MIN_TIMEOUT_MS = 200;
 const MAX_TIMEOUT_MS = 120_000;
 const FIRST_RTT_MS = 100;

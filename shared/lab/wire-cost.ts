@@ -37,7 +37,7 @@ export const UPKEEP_BYTES_PER_S = { client: 150, peer: 260 };
 
 /** One end of a connection: the acknowledgements that it owes, and so what its packets cost. It needs no timer. */
 export class WireEnd {
-  /** It numbers the packets, from 1. */
+  /** Also the number of the last packet sent. */
   sentCount = 0;
   readonly #framing: Framing;
   readonly #onLoneAck: (bytes: number) => void;

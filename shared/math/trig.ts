@@ -1,5 +1,5 @@
-// Engines disagree in the last bit of `Math.sin` and its kin, and one bit is enough to part a client from its server.
-// These use only + - * / and the square root, which IEEE 754 fixes exactly. They are true to about 13 digits.
+// Engines disagree in the last bit of `Math.sin` and its kin, and one bit is enough to desync a client from its server.
+// These use only + - * / and the square root, which IEEE 754 fixes exactly. They are accurate to about 13 digits.
 
 const HALF_PI = Math.PI / 2;
 

@@ -3,7 +3,7 @@ import { Slew } from './slew.ts';
 
 /** Enough for the quickest trip each way to be near the path's floor; few enough that drift stays under 1 ms. */
 const PROBES_KEPT = 128;
-/** Two ordinary crystals part by less than this share of the time that passes. */
+/** Two ordinary crystals drift apart by less than this share of the time that passes. */
 const MAX_DRIFT = 100e-6;
 /** Some browsers round their clocks to this. */
 const RESOLUTION_MS = 1;

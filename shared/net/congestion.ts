@@ -2,8 +2,9 @@ import { RttEstimator } from './rtt-estimator.ts';
 
 /** A round trip this far over the link's own floor is a queue, not jitter. */
 const QUEUE_MS = 80;
-/** Acks have dried up when the oldest unanswered packet is this much older than a round trip. */
-const DROUGHT_MS = 400;
+/** Acks are overdue when the oldest unanswered packet is this much older than a round trip. */
+const OVERDUE_MS = 400;
+/** A link has recovered after this long without trouble. The wait doubles with each relapse. */
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 16_000;
 /** Congestion that returns within this of a recovery is a relapse. */
@@ -14,7 +15,7 @@ const RELAPSE_MS = 10_000;
  * minimum. Nor is light loss, since a later ack will do.
  */
 export class Congestion {
-  readonly rtt = new RttEstimator();
+  readonly #rtt = new RttEstimator();
   #unansweredSinceMs: number | null = null;
   #congested = false;
   #troubleAtMs = 0;
@@ -23,7 +24,7 @@ export class Congestion {
 
   /** Null until the first ack. */
   get rttMs(): number | null {
-    return this.rtt.rttMs;
+    return this.#rtt.rttMs;
   }
 
   get congested(): boolean {
@@ -41,7 +42,7 @@ export class Congestion {
 
   acked(rttMs: number, nowMs: number): void {
     this.#unansweredSinceMs = null;
-    this.rtt.add(rttMs, nowMs);
+    this.#rtt.add(rttMs, nowMs);
   }
 
   /** Call it before each send. */
@@ -60,9 +61,9 @@ export class Congestion {
   }
 
   #inTrouble(nowMs: number): boolean {
-    const { rttMs, minRttMs: floorMs } = this.rtt;
+    const { rttMs, minRttMs: floorMs } = this.#rtt;
     if (rttMs === null) return false;
-    const driedUp = this.#unansweredSinceMs !== null && nowMs - this.#unansweredSinceMs > floorMs + DROUGHT_MS;
-    return driedUp || rttMs > floorMs + Math.max(QUEUE_MS, floorMs / 4);
+    const isOverdue = this.#unansweredSinceMs !== null && nowMs - this.#unansweredSinceMs > floorMs + OVERDUE_MS;
+    return isOverdue || rttMs > floorMs + Math.max(QUEUE_MS, floorMs / 4);
   }
 }

@@ -8,11 +8,13 @@ const MOST_DELAY = 2.25;
 const SHORTEST_INTERVAL_MS = 1000 / 30;
 /** Over a second's worth at any rate, so there are always states on both sides of the playhead. */
 const STATES_KEPT = 64;
+/** The playhead closes a gap in about this long, and runs no more than `MAX_RATE` fast or slow to do so. */
 const SETTLE_MS = 400;
 const MAX_RATE = 0.1;
+/** Further out than this, it jumps. */
 const RESYNC_MS = 250;
 
-/** The two states to blend for some moment. After the newest state they are the newest two; of one state, both it. */
+/** The two states to blend for some moment. After the newest state they are the newest two; with only one, both are that one. */
 export interface Bracket<State> {
   from: { timeMs: number; state: State };
   to: { timeMs: number; state: State };

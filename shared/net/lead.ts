@@ -5,6 +5,7 @@ import { Slew } from './slew.ts';
 /** Nobody notices a game that runs this much fast or slow. */
 const MAX_RATE = 0.05;
 const SETTLE_MS = 500;
+/** A timeline that is further than this from where it should be jumps there, and does not slew. */
 export const RESYNC_MS = 250;
 /** Kept in hand on a perfect link, for the server's own timer. */
 const SAFETY_MS = 3;

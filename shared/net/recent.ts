@@ -26,10 +26,6 @@ export class Recent {
     this.#values[slot] = value;
   }
 
-  clear(): void {
-    this.#added = 0;
-  }
-
   max(): number {
     return this.#sorted[this.count - 1];
   }

@@ -10,6 +10,8 @@ const LARGE = 0.5;
 const MAX_SLIDE = 40;
 /** A slower fade would look stranger than a jump. */
 const MAX_FADE_MS = 500;
+/** After this many time constants, nothing visible is left of an offset. */
+const MAX_FADES = 20;
 
 export interface Placed {
   x: number;
@@ -62,6 +64,6 @@ export class Smoother {
 
   #left(nowMs: number): number {
     const fades = Math.max(nowMs - this.#sinceMs, 0) / this.#fadeMs;
-    return fades > 20 ? 0 : exp(-fades);
+    return fades > MAX_FADES ? 0 : exp(-fades);
   }
 }

@@ -1,8 +1,8 @@
 // Bit streams, most significant bit first, padded with zeros to a whole byte.
 //
-// A Exp-Golomb number is an Exp-Golomb code of order k: `value + 2^k` in binary, after as many zeros as it has bits
-// beyond k + 1. It costs k + 1 bits below 2^k, and two more for each doubling. A signed one is zigzagged first:
-// 0, -1, 1, -2 become 0, 1, 2, 3.
+// An Exp-Golomb number of order k is `value + 2^k` in binary, after as many zeros as that has bits beyond k + 1. It
+// costs k + 1 bits below 2^k, and two more for each doubling. A signed one is zigzagged first: 0, -1, 1, -2 become
+// 0, 1, 2, 3.
 
 /** No Exp-Golomb number is longer, so a run of zeros is refused at once. */
 const MAX_CODE_BITS = 32;
@@ -130,7 +130,7 @@ export class BitReader {
     return zigzag % 2 === 1 ? -(zigzag + 1) / 2 : zigzag / 2;
   }
 
-  /** A Exp-Golomb number that says how many things follow. Over `limit` it fails, and reads as none. */
+  /** An Exp-Golomb number that says how many things follow. Over `limit` it fails, and reads as none. */
   count(limit: number, order = 0): number {
     const count = this.expGolomb(order);
     return this.require(count <= limit) ? count : 0;

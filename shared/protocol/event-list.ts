@@ -11,7 +11,9 @@ import type { BitReader, BitWriter } from './bits.ts';
 import { Kind } from './header.ts';
 import { openPacket, startPacket } from './packet.ts';
 
-export const MAX_EVENT_BYTES = 64;
+/** So an event has 1 to 64 bytes. */
+const LENGTH_BITS = 6;
+export const MAX_EVENT_BYTES = 1 << LENGTH_BITS;
 /** This many of the longest event still fit in a datagram. */
 export const MAX_EVENTS_PER_PACKET = 16;
 
@@ -25,7 +27,7 @@ export function writeEventList(writer: BitWriter, { firstId, events }: EventList
   writer.expGolomb(events.length, 0);
   if (events.length > 0) writer.expGolomb(firstId, 4);
   for (const event of events) {
-    writer.bits(event.length - 1, 6);
+    writer.bits(event.length - 1, LENGTH_BITS);
     for (const byte of event) writer.bits(byte, 8);
   }
 }
@@ -33,7 +35,7 @@ export function writeEventList(writer: BitWriter, { firstId, events }: EventList
 export function readEventList(reader: BitReader): EventList {
   const count = reader.count(MAX_EVENTS_PER_PACKET);
   const firstId = count > 0 ? reader.expGolomb(4) : 0;
-  const readEvent = () => new Uint8Array(reader.bits(6) + 1).map(() => reader.bits(8));
+  const readEvent = () => new Uint8Array(reader.bits(LENGTH_BITS) + 1).map(() => reader.bits(8));
   return { firstId, events: Array.from({ length: count }, readEvent) };
 }
 

@@ -1,30 +1,30 @@
 // Every packet of a peer-to-peer match but telemetry and clock probes. The game supplies the coding of its events.
 //
-//   bits         field
-//   8            header
-//   3            type
-//                0, status (peer to peer, unreliable):
-//   16             sequence number
-//   1              an acknowledgement follows
-//   16 + 12          the sequence number of the status last received, and the ms since it came
-//   optional       how far the receiver had come, if its telemetry has stopped
-//                1, events (from their author to every peer and to the room, reliable):
-//   Exp-Golomb 2      the first one's number in the author's own stream
-//   Exp-Golomb 0      how many, and then each event
-//                2, progress (peer to room, unreliable):
-//   signed 10      how far the sender has come
-//                3, log (room to peer, reliable):
-//   Exp-Golomb 4      the first entry's index
-//   Exp-Golomb 0      how many, and for each:
-//   optional         its author, unless that is the room
-//   32               when the room accepted it, in ms on the shared clock
-//                    the event
-//                4, roster (room to peer, reliable):
-//   optional       the clock master
-//   Exp-Golomb 0      how many peers have not left, and each one's address (Exp-Golomb 2)
-//                5, welcome (room to peer, reliable; it follows the log and the roster on each new connection):
-//   optional       how far the receiver had come
-//                zeros up to a whole byte, and one more byte of them if the packet would be as long as telemetry
+//   bits           field
+//   8              header
+//   3              type
+//                  0, status (peer to peer, unreliable):
+//   16               sequence number
+//   1                an acknowledgement follows
+//   16 + 12            the sequence number of the status last received, and the ms since it came
+//   optional         how far the receiver had come, if its telemetry has stopped
+//                  1, events (from their author to every peer and to the room, reliable):
+//   Exp-Golomb 2     the first one's number in the author's own stream
+//   Exp-Golomb 0     how many, and then each event
+//                  2, progress (peer to room, unreliable):
+//   signed 10        how far the sender has come
+//                  3, log (room to peer, reliable):
+//   Exp-Golomb 4     the first entry's index
+//   Exp-Golomb 0     how many, and for each:
+//   optional           its author, unless that is the room
+//   32                 when the room accepted it, in ms on the shared clock
+//                      the event
+//                  4, roster (room to peer, reliable):
+//   optional         the clock master
+//   Exp-Golomb 0     how many peers have not left, and each one's address (Exp-Golomb 2)
+//                  5, welcome (room to peer, reliable; it follows the log and the roster on each new connection):
+//   optional         how far the receiver had come
+//                  zeros up to a whole byte, and one more byte of them if the packet would be as long as telemetry
 //
 // An optional field is a flag and, if that is set, a signed Exp-Golomb number: of order 10 for progress, else of order 2.
 import type { BitReader, BitWriter } from './bits.ts';

@@ -40,7 +40,7 @@ const PENDING_BITS = 3;
 export const MAX_PENDING_INPUTS = (1 << PENDING_BITS) - 1;
 /** More than this cost about as much as the state does. */
 export const MAX_INTERVENTIONS = 32;
-/** About two seconds. Over a longer round trip, the state goes whole. */
+/** About two seconds at 60 Hz. Over a longer round trip, the state goes whole. */
 export const MAX_BASELINE_TICKS = 127;
 const CLOCK_UNITS_PER_MS = 4;
 

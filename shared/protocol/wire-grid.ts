@@ -15,7 +15,7 @@ export interface Field {
 /** A state as whole numbers of its fields' units, at the same indexes. */
 export type WireState = Int32Array;
 
-export const lowestOf = ({ bits, signed }: Pick<Field, 'bits' | 'signed'>): number => (signed ? -(1 << (bits - 1)) : 0);
+const lowestOf = ({ bits, signed }: Pick<Field, 'bits' | 'signed'>): number => (signed ? -(1 << (bits - 1)) : 0);
 
 /** The value in the field's range that has the same low bits. */
 export function wrapToField(units: number, field: Pick<Field, 'bits' | 'signed'>): number {

@@ -7,7 +7,7 @@ import type { RaceSetup } from '../racing/rules/setup.ts';
 /** Why a race ended before its time was up. `skipped`: only bots were racing, and a player asked for the results. */
 export type StopReason = 'host' | 'shut-down' | 'no-players' | 'skipped';
 
-/** How a driver went, where no lost connection was the cause. */
+/** Why a driver is gone, if not through a lost connection. */
 export type Departure = 'left' | 'removed';
 
 export interface Ending {

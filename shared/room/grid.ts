@@ -13,18 +13,11 @@ export function freeColour(wanted: number, taken: readonly number[]): number {
 /** Bots take the front of the grid, so that a newcomer has a car to follow and none charging up from behind. */
 export function formGrid(drivers: readonly Profile[], fillTo: number): Entrant[] {
   const entrants: Entrant[] = [];
-  const enter = (name: string, colour: number, bot: boolean) =>
-    entrants.push({
-      name: freeName(
-        name,
-        entrants.map((entrant) => entrant.name),
-      ),
-      colour: freeColour(
-        colour,
-        entrants.map((entrant) => entrant.colour),
-      ),
-      bot,
-    });
+  const enter = (name: string, colour: number, bot: boolean) => {
+    const takenNames = entrants.map((entrant) => entrant.name);
+    const takenColours = entrants.map((entrant) => entrant.colour);
+    entrants.push({ name: freeName(name, takenNames), colour: freeColour(colour, takenColours), bot });
+  };
   for (const { name, colour } of drivers) enter(name, colour, false);
   for (let bot = 1; entrants.length < Math.min(fillTo, GRID_PLACES.server); bot++) enter(`Bot ${bot}`, 0, true);
   return [...entrants.slice(drivers.length), ...entrants.slice(0, drivers.length)];

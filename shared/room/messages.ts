@@ -24,7 +24,7 @@ export type Destination =
   | { to: 'trial'; track?: string }
   | { to: 'code'; code: string };
 
-/** What a program may say of itself. Either is stored as a bot, but a race of nothing but measurements is not stored. */
+/** How a headless player declares itself. Either is stored as a bot, but a race of nothing but measurements is not stored. */
 export const HEADLESS = ['bot', 'measurement'] as const;
 export type Headless = (typeof HEADLESS)[number];
 
@@ -85,7 +85,7 @@ export interface RoomState extends RaceChoice {
   /** False if the host has switched chat off. */
   hasChat: boolean;
   phase: Phase;
-  /** Empty in quick play. */
+  /** Empty in quick play, and in a championship's round. */
   ownerId: string;
   startsInS: number;
   format: RaceFormat;

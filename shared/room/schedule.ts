@@ -18,7 +18,7 @@ export interface RaceFormat {
   trackLimits: boolean;
 }
 
-export const DEFAULT_FORMAT: RaceFormat = { practiceS: 0, qualifyingS: 0, grid: 'arrival', trackLimits: true };
+const DEFAULT_FORMAT: RaceFormat = { practiceS: 0, qualifyingS: 0, grid: 'arrival', trackLimits: true };
 
 /** A place in a result. `id` is the member's, by which a driver who has changed their name is still known. */
 export interface Classified {

@@ -10,7 +10,7 @@ import { PathMeter } from './path-meter.ts';
 /** The server is probed at every tick, as it is sent a race's inputs. */
 export const SERVER_PROBE_MS = TICK_MS;
 /** With the answers to the peer's own probes, that makes 30 packets a second each way, as a race's telemetry does. */
-export const TICKS_PER_PEER_PROBE = 4;
+const TICKS_PER_PEER_PROBE = 4;
 /** A survey's packets belong to no match. */
 const NO_MATCH = 0;
 
@@ -21,7 +21,7 @@ export function answerToProbe(bytes: Uint8Array): Uint8Array | null {
 }
 
 /** One page's part in one run: it probes the server and every peer, over the connections that a race would use. */
-export class Prober {
+export class SurveyProber {
   readonly run: number;
   readonly #link: ServerLink;
   /** Null for a player who shares no address: no connection to a peer is then made, and no address is gathered. */

@@ -3,7 +3,7 @@ import type { ArmName } from '../lab/arms.ts';
 import { listed } from '../lab/comparison/wording.ts';
 import type { ScenarioFile } from '../lab/inputs/scenario-schema.ts';
 import { scenarioText } from '../lab/inputs/scenario-text.ts';
-import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS } from '../lab/scenario.ts';
+import { MAX_BURST_MS, MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS } from '../lab/scenario.ts';
 import { clamp } from '../math/scalar.ts';
 import type { PathSummary, SurveyedPair, SurveyResult } from './messages.ts';
 
@@ -12,7 +12,6 @@ export const SURVEY_TRACK = 'sprint';
 export const SURVEY_LAPS = 1;
 /** Two uniform jitters of ±1 add up to a round trip whose 5th and 95th percentiles lie this far apart. */
 const SPREAD_PER_JITTER = 4 * (1 - Math.sqrt(0.1));
-const MAX_BURST_MS = 10_000;
 
 /** One direction of a path. */
 interface OneWay {
@@ -65,7 +64,7 @@ function entryOf({ delayMs, jitterMs, lossPct, burstMs }: OneWay) {
 
 const isDirect = ({ direct }: SurveyedPair) => typeof direct === 'object';
 
-function scenarioOf({ players, pairs }: SurveyResult): string {
+function scenarioFileOf({ players, pairs }: SurveyResult): string {
   const toServer = players.map(({ server }) => oneWayOf(server));
   const file: ScenarioFile = {
     players: players.map(({ name }, index) => ({ name, server: entryOf(toServer[index]) })),
@@ -112,5 +111,5 @@ export function planSurvey(result: SurveyResult): SurveyPlan | null {
   const { arms, omissions } = armsOf(result);
   const flags = `--arms ${arms.join()} --track ${SURVEY_TRACK} --laps ${SURVEY_LAPS} --seeds ${seeds.length}`;
   const command = `npx --no-install chicane compare --scenario ${SCENARIO_FILE} ${flags}`;
-  return { scenario: scenarioOf(result), arms, seeds, omissions, command };
+  return { scenario: scenarioFileOf(result), arms, seeds, omissions, command };
 }

@@ -4,7 +4,7 @@ import { ServerLink } from '../connection/server-link.ts';
 import { PACKET, type SurveyRequest } from '../room/messages.ts';
 import { Refusal, reasonOfClose } from '../room/refusal.ts';
 import type { FromSurvey, Measurements, SurveyView, ToSurvey } from './messages.ts';
-import { Prober, SERVER_PROBE_MS } from './prober.ts';
+import { SERVER_PROBE_MS, SurveyProber } from './prober.ts';
 
 /** Between runs, the link is only checked for signs of life. */
 const RESTING_TICK_MS = 250;
@@ -32,7 +32,7 @@ export class SurveySession {
   readonly #socket: RoomSocket;
   readonly #listeners: Listeners;
   readonly #link: ServerLink;
-  #prober: Prober | null = null;
+  #prober: SurveyProber | null = null;
   #endsAtMs = 0;
   #cancelTick = () => {};
   #stopped = false;
@@ -72,7 +72,7 @@ export class SurveySession {
   #follow(view: SurveyView): void {
     const nowMs = this.#platform.now();
     if (view.phase === 'measuring') {
-      this.#prober ??= new Prober(this.#platform, this.#link, view);
+      this.#prober ??= new SurveyProber(this.#platform, this.#link, view);
       this.#prober.followMembers(view);
       this.#endsAtMs = nowMs + view.remainingMs;
     } else if (this.#prober) {

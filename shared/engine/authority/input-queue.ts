@@ -16,7 +16,7 @@ export class InputQueue {
     this.#inputs = new Int32Array(Math.round(INPUT_WINDOW_MS / tickMs)).fill(NO_INPUT);
   }
 
-  /** Returns whether it was news. An input is never replaced, and one that missed its tick serves for the next. */
+  /** Returns whether it was taken. An input is never replaced, and one that missed its tick serves for the next. */
   put(tick: number, input: Input): boolean {
     if (tick <= this.#newestTick || tick >= this.#tick + this.#inputs.length) return false;
     this.#newestTick = tick;

@@ -6,6 +6,7 @@ import { hermite } from '../../net/hermite.ts';
 const MAX_ACCELERATION = 70;
 /** A player holds a turn or a brake for about this long, so an acceleration is trusted no further. */
 const TREND_S = 0.3;
+/** A body that stops further than this from where braking would have left it has respawned. */
 const RESPAWN_JUMP = 2;
 
 export interface Motion {
@@ -71,7 +72,7 @@ function extrapolate({ from, to, spanS }: Span, aheadS: number, toleranceM: numb
   return out;
 }
 
-/** The body `elapsedS` after the start of a span, however that lies to its end. Nothing is blended across a respawn. */
+/** The body `elapsedS` after the start of a span, whether that is before or after its end. Nothing is blended across a respawn. */
 export function motionAt(span: Span, elapsedS: number, toleranceM: number, out: Motion): Motion {
   const { from, to, spanS } = span;
   const isPast = elapsedS >= spanS;

@@ -7,7 +7,7 @@ import { createMotion, isRespawn, type Motion, motionAt, type Span } from './mot
 
 /**
  * When the buffer has been dry for longer, a body stops where it is, and is stale. One that is drawn in the present is
- * a guess at the best of times, and is played against, so it is carried through a longer outage.
+ * always dead-reckoned, and the player reacts to it, so it is carried through a longer outage.
  */
 const MAX_RECKONING_MS = { interpolated: 250, present: 500 };
 
@@ -32,7 +32,7 @@ export class Playback {
   }
 
   /**
-   * `state` is kept. `drawnMs` is the moment that is on the screen now, if any is: what the news changes there is
+   * `state` is kept. `drawnMs` is the moment that is on the screen now, if any is: what the new state changes there is
    * smoothed away.
    */
   push(timeMs: number, state: State, drawnMs: number | null, nowMs: number): void {

@@ -8,7 +8,7 @@ import { INPUT_WINDOW_MS } from '../authority/input-queue.ts';
 
 /** Two seconds at the highest tick rate: more than is ever replayed or resent. */
 const KEPT_TICKS = 512;
-/** For a start, before the server has said how early inputs arrive. */
+/** The margin to start with, before the server has said how early inputs arrive. */
 const FIRST_MARGIN_MS = 20;
 /**
  * Prediction hides a longer lead, so it may cover a whole burst of loss. Without prediction the player would feel

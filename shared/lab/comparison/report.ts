@@ -56,7 +56,7 @@ export interface JudgedRow extends Row {
   /** Whether it is the best row of its point. */
   recommended: boolean;
   worstPlayer: string;
-  /** Whether every race ended, and every player was within every limit. */
+  /** Whether every race ended, no peers went out of step, and every player was within every limit. */
   goodEnough: boolean;
   serverGbPerMatchHour: number | null;
   serverGbPerMonth: number | null;

@@ -65,7 +65,7 @@ function serverPlacement(choices: readonly Judgement[]): string[] {
   return bestOfEachApproach(choices).flatMap((best) => {
     const { name, needsServer, caveat } = approachOf(best);
     const rivals = choices.filter((choice) => approachOf(choice) === approachOf(best) && choice !== best);
-    // It is said of the approach that is recommended, and of any whose results can be trusted.
+    // This is reported for the approach that is recommended, and for any whose results can be trusted.
     if (!needsServer || rivals.length === 0 || (caveat && best !== choices[0])) return [];
     const others = listed(rivals.map(({ row }) => `${row.server}`));
     if (!isAhead(best, rivals[0]))

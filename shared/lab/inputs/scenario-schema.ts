@@ -1,11 +1,11 @@
 // What a scenario file may hold. docs/networks.md gives the format.
 import * as z from 'zod';
-import { MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS, NETWORK_NAMES } from '../scenario.ts';
+import { MAX_BURST_MS, MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS, NETWORK_NAMES } from '../scenario.ts';
 import { MAX_KBPS, MIN_KBPS } from './trace.ts';
 
 export const SCENARIO_VERSION = 1;
 const MAX_PLAYERS = 16;
-export const MAX_SERVERS = 8;
+const MAX_SERVERS = 8;
 
 const within = (min: number, max: number) => z.number(`must be a number from ${min} to ${max}`).min(min).max(max);
 const fields = <Shape extends z.ZodRawShape>(shape: Shape) =>
@@ -24,7 +24,7 @@ const path = fields({
   delayMs: within(0, MAX_RTT_MS / 2),
   jitterMs: within(0, MAX_JITTER_MS),
   lossPct: within(0, MAX_LOSS_PCT),
-  burstMs: within(1, 10_000),
+  burstMs: within(1, MAX_BURST_MS),
   duplicatePct: within(0, 100),
   reorderPct: within(0, 100),
   ping: fileName,

@@ -32,8 +32,8 @@ export class RoundControl {
   /** The session that is on, while its result would count. */
   #running: RoundSession | null = null;
   #appliedStartMs: number | null = null;
-  /** Those who were made to watch, and so did not choose to. */
-  readonly #watchers = new WeakSet<Member>();
+  /** Members who were made spectators for not being on the roster. They drive again if they are added to it. */
+  readonly #forcedSpectators = new WeakSet<Member>();
 
   constructor(round: Round, epochAtZeroMs: number) {
     this.#round = round;
@@ -63,8 +63,8 @@ export class RoundControl {
   /** Brings the room in line with the round. A session that is on keeps its plan. */
   apply(room: ControlledRoom, nowMs: number): void {
     for (const member of room.members.values()) {
-      if (!this.mayDrive(member)) this.#watchers.add(Object.assign(member, { spectating: true, ready: false }));
-      else if (this.#watchers.delete(member)) member.spectating = false;
+      if (!this.mayDrive(member)) this.#forcedSpectators.add(Object.assign(member, { spectating: true, ready: false }));
+      else if (this.#forcedSpectators.delete(member)) member.spectating = false;
     }
     if (room.raceIsOn) return;
     const { track, sessions, session, gridOrder } = this.#round;

@@ -8,7 +8,7 @@ export interface Competitor {
 }
 
 export interface Standing extends Competitor {
-  /** From 1. Drivers whom countback can't part share one. */
+  /** From 1. Drivers whom countback can't separate share one. */
   position: number;
   points: number;
   /** Null for a round in which the driver has run no race. */

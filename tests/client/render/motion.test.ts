@@ -1,4 +1,3 @@
-import { expect, test } from '@jest/globals';
 import { Vector3 } from 'three';
 import { CarMotion } from '../../../client/render/cars/car-motion.ts';
 import { ChaseCamera } from '../../../client/render/chase-camera.ts';

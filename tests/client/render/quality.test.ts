@@ -1,4 +1,3 @@
-import { expect, test } from '@jest/globals';
 import { CHOSEN, pixelRatioFor, QualityGovernor } from '../../../client/render/quality.ts';
 
 /** The quality of each frame, on a machine whose frames take as long as `frameMs` says. */

@@ -1,4 +1,3 @@
-import { describe, expect, test } from '@jest/globals';
 import { moodOf } from '../../../client/render/mood.ts';
 import { slowCorners } from '../../../client/render/world/corners.ts';
 import { buildScenery } from '../../../client/render/world/scenery.ts';

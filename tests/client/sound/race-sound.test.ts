@@ -1,4 +1,3 @@
-import { expect, test } from '@jest/globals';
 import { Gearbox } from '../../../client/sound/gearbox.ts';
 import { RaceSound } from '../../../client/sound/race-sound.ts';
 import { createPose } from '../../../shared/racing/sim/pose.ts';

@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { Keyring } from '../../../client/ui/driver/keyring.ts';
 import { KEY_SHAPE } from '../../../shared/room/drivers.ts';
 

@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { bindKey, bindPad, DEFAULT_BINDINGS, STANDARD_LAYOUT } from '../../../client/input/bindings.ts';
 import { loadPreferences, savePreferences, showsRacingLine } from '../../../client/ui/preferences.ts';
 

@@ -155,6 +155,12 @@ describe('under a server', () => {
     expect([match.server.repairs, stats.desyncs]).toEqual([0, 0]);
     expect(match.look(1).state[MALLETS[0] + GOALS]).toBeGreaterThanOrEqual(11);
   });
+
+  test.each([0, 65])('an event of %i bytes is refused by name, since no packet could carry it', (length) => {
+    const create = () => ({ state: airHockey.createState(), events: ['goal'], advance() {}, notify() {} });
+    const game = { ...airHockey, rules: { create, encodeEvent: () => new Uint8Array(length) } };
+    expect(() => hockeyMatch(labGameOf(game), LINK)).toThrow(`encodeEvent gave ${length} bytes`);
+  });
 });
 
 describe('rollback peers', () => {

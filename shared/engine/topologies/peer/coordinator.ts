@@ -50,7 +50,7 @@ export interface CoordinatorOptions {
   players: number;
 }
 
-interface Client {
+interface ClientRecord {
   readonly id: string;
   readonly responder: Responder;
   connected: boolean;
@@ -72,23 +72,23 @@ export class Coordinator<Event> implements Server {
   readonly #referee: Referee<Event>;
   readonly #options: CoordinatorOptions;
   /** By address. */
-  readonly #clients = new Map<number, Client>();
+  readonly #clients = new Map<number, ClientRecord>();
   readonly #addresses = new Map<string, number>();
   readonly #log: LogEntry<Event>[] = [];
   /** By author: the number of the event that must come next. */
   readonly #nextIds = new Map<number, number>();
   #clockMaster: number | null = null;
   #clockMs = 0;
-  #hasNews = false;
+  #needsAdvance = false;
 
   constructor(referee: Referee<Event>, options: CoordinatorOptions) {
     this.#referee = referee;
     this.#options = options;
   }
 
-  /** Any other call may have something to answer, so it is then at once. */
+  /** In the past after any call but `advance`, since that call may have left something to send. */
   get nextRunAtMs(): number {
-    return this.#hasNews ? Number.NEGATIVE_INFINITY : this.#options.nowMs + this.#clockMs + REVIEW_MS;
+    return this.#needsAdvance ? Number.NEGATIVE_INFINITY : this.#options.nowMs + this.#clockMs + REVIEW_MS;
   }
 
   /** By id: everyone who has not left for good. */
@@ -110,7 +110,7 @@ export class Coordinator<Event> implements Server {
     if (!this.#addresses.has(id)) this.#rosterChanged();
     this.#addresses.set(id, address);
     this.#clients.set(address, { id, responder, connected: true, heardAtMs: this.#clockMs, ...unsent });
-    this.#hasNews = true;
+    this.#needsAdvance = true;
     return address;
   }
 
@@ -118,20 +118,20 @@ export class Coordinator<Event> implements Server {
   disconnect(id: string): void {
     const client = this.#clients.get(this.#addresses.get(id) ?? -1);
     if (client) client.connected = false;
-    this.#hasNews = true;
+    this.#needsAdvance = true;
   }
 
   /** The client will not be back. */
   remove(id: string): void {
     this.#clients.delete(this.#addresses.get(id) ?? -1);
     if (this.#addresses.delete(id)) this.#rosterChanged();
-    this.#hasNews = true;
+    this.#needsAdvance = true;
   }
 
   /** Ends the match with the events so far. */
   end(): void {
     this.#review(true);
-    this.#hasNews = true;
+    this.#needsAdvance = true;
   }
 
   /** Never throws: what is malformed is dropped and counted. */
@@ -139,7 +139,7 @@ export class Coordinator<Event> implements Server {
     const address = this.#addresses.get(id) ?? -1;
     const client = this.#clients.get(address);
     if (!client?.connected) return;
-    this.#hasNews = true;
+    this.#needsAdvance = true;
     this.#clockMs = nowMs - this.#options.nowMs;
     if (isOfMatch(bytes, this.#options.match) && this.#read(address, client, bytes)) client.heardAtMs = this.#clockMs;
     else this.dropped++;
@@ -148,7 +148,7 @@ export class Coordinator<Event> implements Server {
   /** Applies the rules that are due, and returns what to send. */
   advance(nowMs: number): Outgoing<string>[] {
     this.#clockMs = nowMs - this.#options.nowMs;
-    this.#hasNews = false;
+    this.#needsAdvance = false;
     this.#review(false);
     this.#nameClockMaster();
     const out: Outgoing<string>[] = [];
@@ -156,7 +156,7 @@ export class Coordinator<Event> implements Server {
       if (!client.connected) continue;
       const to = client.id;
       client.responder.flush(this.#clockMs, (bytes) => out.push({ to, bytes, reliable: false }));
-      for (const message of this.#news(address, client)) {
+      for (const message of this.#unsentMessages(address, client)) {
         out.push({ to, bytes: encodePeerMessage(this.#options.match, message, this.#referee.codec), reliable: true });
       }
     }
@@ -173,7 +173,7 @@ export class Coordinator<Event> implements Server {
     for (const client of this.#clients.values()) client.hasRoster = false;
   }
 
-  #read(address: number, client: Client, bytes: Uint8Array): boolean {
+  #read(address: number, client: ClientRecord, bytes: Uint8Array): boolean {
     if (kindOf(bytes) === Kind.probe) return client.responder.receive(bytes, this.#clockMs);
     const message = decodePeerMessage(bytes, this.#referee.codec);
     if (message?.type === 'events') return this.#accept(address, message.firstId, message.events);
@@ -213,8 +213,7 @@ export class Coordinator<Event> implements Server {
     this.#clockMaster = successor;
   }
 
-  /** What a client has yet to be told. */
-  *#news(address: number, client: Client): Generator<PeerMessage<Event>> {
+  *#unsentMessages(address: number, client: ClientRecord): Generator<PeerMessage<Event>> {
     while (client.entriesSent < this.#log.length) {
       const firstIndex = client.entriesSent;
       const entries = this.#log.slice(firstIndex, firstIndex + MAX_EVENTS_PER_MESSAGE);

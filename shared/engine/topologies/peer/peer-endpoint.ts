@@ -24,7 +24,7 @@ export interface PeerGame<Event> {
   postpone(event: Event, lostMs: number): Event;
   /** Returns false if it is malformed. */
   receiveTelemetry(from: number, bytes: Uint8Array, nowMs: number): boolean;
-  /** How far the own player has come, or another whose telemetry has stopped. Null if unknown, or if it has not. */
+  /** The progress of the own player, or of another whose telemetry has stopped. Null for anyone else, and if unknown. */
   progressOf(address: number, nowMs: number): number | null;
 }
 

@@ -1,5 +1,5 @@
 import type { Input } from '../../../protocol/input-run.ts';
-import type { Game } from '../../game.ts';
+import type { Game, State } from '../../game.ts';
 import type { Layout } from '../../layout.ts';
 import { type Checkpoint, checksumOf, Simulation } from '../../simulation.ts';
 
@@ -40,7 +40,7 @@ export class ConfirmedGame<Event> {
   }
 
   /** Runs one tick if every input for it is known, and returns the new state. */
-  step(): Float64Array | null {
+  step(): State | null {
     const simulation = this.#simulation;
     if (this.inputs.some((inputs) => inputs.length <= simulation.tick)) return null;
     simulation.step((player, tick) => this.inputs[player][tick]);
@@ -49,7 +49,7 @@ export class ConfirmedGame<Event> {
     return simulation.state;
   }
 
-  /** One for a tick that is not yet confirmed here is passed over, since the other peer will repeat it. */
+  /** A checksum for a tick that is not yet confirmed here is ignored, since the other peer will repeat it. */
   compare(player: number, { tick, checksum }: { tick: number; checksum: number }): void {
     const own = this.#checksums[tick / CHECKSUM_EVERY_TICKS];
     if (own === undefined || tick <= this.#comparedTicks[player]) return;

@@ -17,7 +17,7 @@ import { Trouble } from '../../trouble.ts';
 import { meshStats } from '../mesh-stats.ts';
 import { ConfirmedGame } from './confirmed-game.ts';
 
-/** Its clock is everyone's, so no peer runs ahead of another and each has the same share of the guessing. */
+/** Every peer follows this player's clock, so no peer runs ahead of another and each has the same share of the guessing. */
 const CLOCK_MASTER = 0;
 /** Packets sent into an outage only queue up, so a peer that has been silent for this long is sent few. */
 const SILENT_MS = 500;

@@ -2,7 +2,7 @@
 import { nodePlatform } from '../../../server/bots/node-platform.ts';
 import { Mesh } from '../../../shared/connection/mesh.ts';
 import { decodeRelay } from '../../../shared/protocol/relay.ts';
-import { waitFor } from '../../server/rooms/support.ts';
+import { waitFor } from '../rooms/support.ts';
 
 let meshes;
 let heard;
