@@ -2,7 +2,7 @@ import { render } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { ReplayError } from '../../shared/racing/replay/reader.ts';
 import { kindOfSession } from '../../shared/racing/rules/setup.ts';
-import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
+import { PHYSICS_VERSION } from '../../shared/racing/sim/version.ts';
 import { Frame, Problem } from '../site/frame.tsx';
 import { formatCount } from '../ui/format.ts';
 import { describeLength } from '../ui/session-words.ts';

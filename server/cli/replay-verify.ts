@@ -1,7 +1,7 @@
 import type { Replay } from '../../shared/racing/replay/format.ts';
 import { decodeReplay, ReplayError } from '../../shared/racing/replay/reader.ts';
 import { type Verdict, verifyReplay } from '../../shared/racing/replay/replay-check.ts';
-import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
+import { PHYSICS_VERSION } from '../../shared/racing/sim/version.ts';
 import { readInput } from '../terminal/input-file.ts';
 import { textTable } from '../terminal/text-table.ts';
 import { UsageError } from '../terminal/usage.ts';

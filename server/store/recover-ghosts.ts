@@ -1,6 +1,4 @@
 // Laps from before ghosts were kept get theirs from their replays, while those still exist.
-import { decodeReplay } from '../../shared/racing/replay/reader.ts';
-import { ghostsOfReplay } from '../../shared/racing/replay/replay-ghosts.ts';
 import type { Database } from './database/database.ts';
 import { PART_BYTES, type ReplayMedium } from './replays/replay-store.ts';
 import type { ThreadLog } from './thread/messages.ts';
@@ -14,6 +12,10 @@ export async function recoverGhosts(db: Database, medium: ReplayMedium, log: Thr
     .distinct()
     .where('ghost', 'is', null)
     .execute();
+  if (races.length === 0) return;
+  // Most starts need neither, and they are a third of what this thread would load.
+  const { decodeReplay } = await import('../../shared/racing/replay/reader.ts');
+  const { ghostsOfReplay } = await import('../../shared/racing/replay/replay-ghosts.ts');
   for (const { number, id, size } of races) {
     try {
       const parts = Array.from({ length: Math.ceil(size / PART_BYTES) }, (_, part) => medium.readPart(id, part));

@@ -1,7 +1,7 @@
 // The store as the server sees it. Every disk and database is behind a thread of its own, so nothing here blocks.
 import { resolve } from 'node:path';
 import { buffersOf } from '../../shared/racing/replay/draft.ts';
-import { PHYSICS_VERSION } from '../../shared/racing/sim/step.ts';
+import { PHYSICS_VERSION } from '../../shared/racing/sim/version.ts';
 import type { ListedRace } from '../../shared/room/http-api.ts';
 import { namesOf } from '../config/resolve.ts';
 import type { Log } from '../log.ts';

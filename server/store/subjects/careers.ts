@@ -1,6 +1,6 @@
 // What a driver has done, and the host's list of drivers.
 import { sql } from 'kysely';
-import { PHYSICS_VERSION } from '../../../shared/racing/sim/step.ts';
+import { PHYSICS_VERSION } from '../../../shared/racing/sim/version.ts';
 import type { DriverLap, DriverListing } from '../../../shared/room/drivers.ts';
 import { foldName } from '../../../shared/room/names.ts';
 import type { Database } from '../database/database.ts';

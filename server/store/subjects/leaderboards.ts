@@ -1,6 +1,6 @@
 // Each driver's best lap, and each guest name's. Laps compare only on the same layout, physics and rules.
 import type { Rules } from '../../../shared/racing/rules/setup.ts';
-import { PHYSICS_VERSION } from '../../../shared/racing/sim/step.ts';
+import { PHYSICS_VERSION } from '../../../shared/racing/sim/version.ts';
 import type { BestLap, Board, GhostLap } from '../../../shared/room/http-api.ts';
 import type { Database, Tables } from '../database/database.ts';
 

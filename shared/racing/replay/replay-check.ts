@@ -1,4 +1,4 @@
-import { PHYSICS_VERSION } from '../sim/step.ts';
+import { PHYSICS_VERSION } from '../sim/version.ts';
 import { INPUT_COLUMNS, inputFromColumns, type Replay } from './format.ts';
 import { TableReader } from './reader.ts';
 import { RecordedRace } from './recorded-race.ts';

@@ -31,9 +31,6 @@ import { roundToGrid } from './wire-grid.ts';
 
 export { WALL } from './solver.ts';
 
-/** Raise it with any change that alters one bit of any race: a replay is verified only under its own version. */
-export const PHYSICS_VERSION = 1;
-
 /** A missing input repeats the last for 250 ms: longer than a burst of loss, shorter than a braking zone. */
 const REPEAT_TICKS = TICKS_PER_S / 4;
 

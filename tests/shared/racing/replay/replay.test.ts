@@ -4,8 +4,8 @@ import { decodeReplay } from '../../../../shared/racing/replay/reader.ts';
 import { verifyReplay } from '../../../../shared/racing/replay/replay-check.ts';
 import { ReplayPlayer } from '../../../../shared/racing/replay/replay-player.ts';
 import { createPose, readPose } from '../../../../shared/racing/sim/pose.ts';
-import { PHYSICS_VERSION } from '../../../../shared/racing/sim/step.ts';
 import { TICK_MS } from '../../../../shared/racing/sim/time.ts';
+import { PHYSICS_VERSION } from '../../../../shared/racing/sim/version.ts';
 import { apartM, LIGHTS_MS, virtualRace } from '../../../support/virtual.ts';
 
 // Arcade rules, lost inputs, a ghost, a reconnection and a surrender: every kind of intervention.

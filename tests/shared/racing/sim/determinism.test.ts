@@ -1,4 +1,4 @@
-import { PHYSICS_VERSION } from '../../../../shared/racing/sim/step.ts';
+import { PHYSICS_VERSION } from '../../../../shared/racing/sim/version.ts';
 import { brawl, HILLY_EIGHT } from '../../../support/fingerprint.ts';
 
 const race = brawl();
