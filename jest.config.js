@@ -19,7 +19,9 @@ export default {
     // These two need nothing but `npm ci`. The first runs in virtual time and needs no sandbox, so its files share
     // one copy of the simulation, which is compiled once.
     { displayName: 'virtual', runner: 'jest-light-runner', testMatch: testsIn(['shared', 'client']) },
-    suite('core', 'server', 'project', 'released'),
+    suite('sockets', 'server', 'project', 'released'),
+    // Nor does this: the `chicane` command as a process, and whole sessions in real time.
+    suite('e2e', 'e2e'),
     // Needs Chromium.
     suite('browser', 'browser'),
     // Needs root, Redis, nginx, other JavaScript engines, or data from outside the project.

@@ -63,7 +63,12 @@ export class Cluster {
 
   /** Null if that server fails, or does not answer in time. A server that was only stopped may still act later. */
   call(server: RemoteServer, method: string, args: unknown[]): Promise<unknown> {
-    return this.whileUp(() => callServer(server, method, args).catch(() => null), null);
+    const ask = () =>
+      callServer(server, method, args).catch((err) => {
+        this.#log.warn({ err, method }, 'another server did not answer');
+        return null;
+      });
+    return this.whileUp(ask, null);
   }
 
   /** Sets what answers the other servers' calls. */

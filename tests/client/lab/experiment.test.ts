@@ -124,7 +124,7 @@ test.each([
   ['is left to a bot, far behind', true, false, [14, 16]],
   ['is still the visitor’s, until its time is up', true, true, [20, 40]],
 ])('after the flag in one race, both start again if the other %s', (_how, parked, stays, [leastS, mostS]) => {
-  const run = startExperiment({ arms: ['p2p', 'p2p'], network: 'lan' });
+  const run = startExperiment({ arms: ['server-thin', 'server-thin'], network: 'lan' });
   const hasFinished = ({ views }) => views[0].log.some(({ type, slot }) => type === 'finish' && slot === OWN_SLOT);
   // A twitch of the steering keeps a parked car from being retired as idle.
   const racing = { stepMs: 100, driven: [false, parked], inputs: [NEUTRAL_INPUT, packInput({ steer: 1 })] };

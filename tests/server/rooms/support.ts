@@ -56,6 +56,10 @@ export async function bareClient(url, request, options?) {
   return client;
 }
 
+/** A bare client's data channel to the server, not yet connected. */
+export const createRtc = ({ platform }) =>
+  platform.createRtc({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
+
 export const pastSplit = (session) => session.race?.board.scores[session.race.slot]?.splitsMs.length > 0;
 
 /** A port mapping on loopback that can be told to drop everything. */

@@ -36,11 +36,11 @@ test('any bytes are either refused or exactly what an encoder writes', () => {
   );
 });
 
-describe('docs/rooms.md', () => {
-  const page = readFileSync(new URL('../../../docs/rooms.md', import.meta.url), 'utf8');
+describe('the manual', () => {
+  const read = (name) => readFileSync(new URL(`../../../docs/${name}.md`, import.meta.url), 'utf8');
 
   test('has examples that decode as it says', () => {
-    const [heartbeat, relay] = [...page.matchAll(/^Example: `([\da-f ]+)`/gm)].map(([, hex]) =>
+    const [heartbeat, relay] = [...read('protocol').matchAll(/^Example: `([\da-f ]+)`/gm)].map(([, hex]) =>
       Uint8Array.from(hex.split(' '), (byte) => Number.parseInt(byte, 16)),
     );
     expect(decodeHeartbeat(heartbeat)).toEqual({ answer: false, stampUs: 1_000_000, rttMs: 42 });
@@ -48,6 +48,7 @@ describe('docs/rooms.md', () => {
   });
 
   test('names every refusal, and gives the true close codes', () => {
+    const page = read('rooms');
     for (let code = 4100; reasonOfClose(code); code++) {
       expect(page).toContain(`\`${reasonOfClose(code)}\``);
       expect(new Refusal(reasonOfClose(code)).message).toMatch(/^[A-Z].*\.$/);

@@ -23,8 +23,8 @@ const HELD_TO_TARGETS = ['server', 'p2p', 'p2p-predicted'];
 const measured = new Map();
 
 function figuresOf(arm) {
-  const laps = HELD_TO_TARGETS.includes(arm) ? 2 : 1;
-  if (!measured.has(arm)) measured.set(arm, metricsOf(runRaceTrial({ ...trial(arm, 1), laps }).tally));
+  const race = HELD_TO_TARGETS.includes(arm) ? trial(arm, 1) : { ...trial(arm, 1, 6), laps: 1 };
+  if (!measured.has(arm)) measured.set(arm, metricsOf(runRaceTrial(race).tally));
   return measured.get(arm);
 }
 

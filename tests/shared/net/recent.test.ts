@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Recent } from '../../../shared/net/recent.ts';
 
 test('the median and the maximum are those of the newest values', () => {

@@ -1,12 +1,12 @@
 // Whole peer-to-peer races on real sockets. They run side by side, each in its own room.
-import { raceFleet } from '../../../server/bots/fleet.ts';
-import { Random } from '../../../shared/math/random.ts';
-import { encodePeerMessage } from '../../../shared/protocol/peer-message.ts';
-import { encodeRelay } from '../../../shared/protocol/relay.ts';
-import { RACE_PAYLOADS } from '../../../shared/racing/event-codec.ts';
-import { PACKET } from '../../../shared/room/messages.ts';
-import { RECONNECT_GRACE_MS } from '../../../shared/room/presence.ts';
-import { bareClient, join, pastSplit, startRooms, tcpHop, waitFor } from './support.ts';
+import { raceFleet } from '../../server/bots/fleet.ts';
+import { Random } from '../../shared/math/random.ts';
+import { encodePeerMessage } from '../../shared/protocol/peer-message.ts';
+import { encodeRelay } from '../../shared/protocol/relay.ts';
+import { RACE_PAYLOADS } from '../../shared/racing/event-codec.ts';
+import { PACKET } from '../../shared/room/messages.ts';
+import { RECONNECT_GRACE_MS } from '../../shared/room/presence.ts';
+import { bareClient, join, pastSplit, startRooms, tcpHop, waitFor } from '../server/rooms/support.ts';
 
 let server;
 beforeAll(async () => {

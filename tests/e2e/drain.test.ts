@@ -1,14 +1,8 @@
 // With --drain-s, a stop waits for the races that are on.
-import { serve } from '../../support/processes.ts';
-import {
-  getJson,
-  outcomeFor,
-  reasonForLeaving,
-  seatPlayer,
-  sendPlayersHome,
-  startRace,
-} from '../../support/visitors.ts';
-import { refusalOf, startRooms, waitFor } from './support.ts';
+
+import { refusalOf, startRooms, waitFor } from '../server/rooms/support.ts';
+import { serve } from '../support/processes.ts';
+import { getJson, outcomeFor, reasonForLeaving, seatPlayer, sendPlayersHome, startRace } from '../support/visitors.ts';
 
 afterAll(sendPlayersHome);
 

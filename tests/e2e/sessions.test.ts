@@ -1,5 +1,5 @@
 // Timed sessions on real sockets.
-import { join, startRooms, waitFor } from './support.ts';
+import { join, startRooms, waitFor } from '../server/rooms/support.ts';
 
 let server;
 beforeAll(async () => {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { CHICANE, freePort, lastingFolder, run, serve, succeed } from '../../support/processes.ts';
+import { CHICANE, freePort, lastingFolder, run, serve, succeed } from '../support/processes.ts';
 
 const compare = (flags) => [...CHICANE, 'compare', ...flags.split(' ')];
 const SMALL = '--players 2 --laps 1';

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeReplay } from '../../../shared/racing/replay/format.ts';
-import { decodeReplay } from '../../../shared/racing/replay/reader.ts';
-import { CHICANE, lastingFolder, run } from '../../support/processes.ts';
-import { virtualRace } from '../../support/virtual.ts';
+import { encodeReplay } from '../../shared/racing/replay/format.ts';
+import { decodeReplay } from '../../shared/racing/replay/reader.ts';
+import { CHICANE, lastingFolder, run } from '../support/processes.ts';
+import { virtualRace } from '../support/virtual.ts';
 
 const race = virtualRace({ players: 1, bots: 2 });
 race.clientOf(0).setup.entrants[0].name = 'Red\x1b[2J';

@@ -1,16 +1,9 @@
 // Championships on real sockets. The host ends each session as soon as its lights are out, which keeps them short.
 import { parse } from 'csv-parse/sync';
-import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
-import { eventually, lastingFolder } from '../../support/processes.ts';
-import { startTestServer } from '../../support/server.ts';
-import {
-  ADMIN_TOKEN,
-  callAdmin,
-  getJson,
-  reasonForLeaving,
-  seatPlayer,
-  sendPlayersHome,
-} from '../../support/visitors.ts';
+import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
+import { eventually, lastingFolder } from '../support/processes.ts';
+import { startTestServer } from '../support/server.ts';
+import { ADMIN_TOKEN, callAdmin, getJson, reasonForLeaving, seatPlayer, sendPlayersHome } from '../support/visitors.ts';
 
 const settings = { adminToken: ADMIN_TOKEN, dataDir: lastingFolder() };
 const RACE = { kind: 'race', laps: 3 };

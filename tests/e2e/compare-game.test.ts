@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { checkGameFile } from '../../../server/compare/game-file.ts';
-import { planOf } from '../../../server/compare/plan.ts';
-import { CHICANE, lastingFolder, ROOT, succeed } from '../../support/processes.ts';
+import { checkGameFile } from '../../server/compare/game-file.ts';
+import { planOf } from '../../server/compare/plan.ts';
+import { CHICANE, lastingFolder, ROOT, succeed } from '../support/processes.ts';
 
 const HOCKEY = join(ROOT, 'examples/air-hockey.ts');
 const folder = lastingFolder();

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { join, startRooms } from '../rooms/support.ts';
+import { join, startRooms } from '../server/rooms/support.ts';
 
-const BIN = fileURLToPath(new URL('../../../bin/chicane.js', import.meta.url));
+const BIN = fileURLToPath(new URL('../../bin/chicane.js', import.meta.url));
 
 let server;
 beforeAll(async () => {

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { banner } from '../../../server/cli/banner.ts';
-import { DEFAULT_SETTINGS, flagOf, SETTINGS } from '../../../server/config/settings.ts';
-import { startServer } from '../../../server/index.ts';
-import { CHICANE, freePort, lastingFolder, onLoopback, ROOT, run, serve } from '../../support/processes.ts';
-import { startTestServer } from '../../support/server.ts';
+import { banner } from '../../server/cli/banner.ts';
+import { DEFAULT_SETTINGS, flagOf, SETTINGS } from '../../server/config/settings.ts';
+import { startServer } from '../../server/index.ts';
+import { CHICANE, freePort, lastingFolder, onLoopback, ROOT, run, serve } from '../support/processes.ts';
+import { startTestServer } from '../support/server.ts';
 import {
   ADMIN_TOKEN,
   callAdmin,
@@ -14,7 +14,7 @@ import {
   seatPlayer,
   sendPlayersHome,
   startRace,
-} from '../../support/visitors.ts';
+} from '../support/visitors.ts';
 
 afterEach(sendPlayersHome);
 

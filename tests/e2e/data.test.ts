@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { backUp } from '../../../server/store/transfer/backup.ts';
-import { CHICANE, lastingFolder, run } from '../../support/processes.ts';
-import { finishedRace } from '../../support/races.ts';
-import { racesIn, replayIn, saveAll, useStores } from '../../support/stores.ts';
+import { backUp } from '../../server/store/transfer/backup.ts';
+import { CHICANE, lastingFolder, run } from '../support/processes.ts';
+import { finishedRace } from '../support/races.ts';
+import { racesIn, replayIn, saveAll, useStores } from '../support/stores.ts';
 
 const { open, dataDir, settings } = useStores();
 const data = (...args) => run([...CHICANE, 'data', ...args], { env: { CHICANE_DATA_DIR: dataDir() } });

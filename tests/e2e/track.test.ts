@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { OVAL, OVAL_CSV, OVAL_LINE } from '../../support/circuits.ts';
+import { OVAL, OVAL_CSV, OVAL_LINE } from '../support/circuits.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'chicane-track-check-'));
 afterAll(() => rmSync(dir, { recursive: true }));
