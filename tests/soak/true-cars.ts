@@ -14,6 +14,8 @@ const RACE_LIMIT = { graceMs: 120_000, speedMps: 10 };
 const LATE_NEWS_MS = 20_000;
 /** How far a peer's clock may be from the room's, on the worst network of the soak. */
 const CLOCK_ERROR_MS = 500;
+/** A peer that was hidden for up to this long runs the ticks that it missed, late but with their own times. */
+const CATCH_UP_MS = 1000;
 
 const isInTick = (timeMs, tickMs) => Math.abs(tickMs - TICK_MS / 2 - timeMs) <= TICK_MS;
 /** When the car finished, before any penalty. */
@@ -108,6 +110,9 @@ export class TrueCars {
     const isOnTime = ({ tickMs }) => isInTick(timeMs, tickMs);
     const crossing = candidates.find(isOnTime) ?? (mishaps.includes('sleep') ? candidates.at(-1) : undefined);
     if (!crossing) return `did not cross the line at ${timeMs} ms`;
-    return Math.abs(crossing.trueMs - timeMs) > CLOCK_ERROR_MS ? `was timed by a wrong clock at ${timeMs} ms` : null;
+    const lateMs = crossing.trueMs - timeMs;
+    return lateMs < -CLOCK_ERROR_MS || lateMs > CLOCK_ERROR_MS + (mishaps.includes('hide') ? CATCH_UP_MS : 0)
+      ? `was timed by a wrong clock at ${timeMs} ms, for ${Math.round(crossing.trueMs)}`
+      : null;
   }
 }

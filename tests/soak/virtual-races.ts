@@ -24,7 +24,7 @@ function runWithMishaps(followed, scenario, players, random, judge) {
   const begun = () => plan.filter(({ state }) => state !== 'waiting');
   const suffered = (slot) => begun().flatMap(({ player, name }) => (player === slot ? [name] : []));
   const fault = runToEnd(race, () => plan.every(({ state }) => state !== 'on')) ?? judge(suffered);
-  const story = begun().map(({ player, name }) => `${name} of ${player}`);
+  const story = begun().map(({ player, name, forMs }) => `${name} of ${player} (${Math.round(forMs)} ms)`);
   return fault && `${players} players, ${story.join(', ') || 'no mishap'}: ${fault}`;
 }
 
