@@ -16,6 +16,7 @@ export function browserPlatform(base = new URL('.', location.href)): Platform {
   return {
     serverHost: base.hostname,
     now: () => performance.now(),
+    sleptMs: () => Date.now() - performance.now(),
     after(delayMs, run) {
       const timer = setTimeout(run, delayMs);
       return () => clearTimeout(timer);

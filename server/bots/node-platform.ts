@@ -11,6 +11,7 @@ export function nodePlatform(url: string): Platform {
   const config = hostname === 'localhost' || hostname.startsWith('127.') ? { bindAddress: '127.0.0.1' } : {};
   return {
     ...NODE_TIMERS,
+    sleptMs: () => Date.now() - performance.now(),
     serverHost: hostname,
     async requestSeat(request) {
       const headers = { 'content-type': 'application/json' };

@@ -6,6 +6,8 @@ export interface Platform {
   readonly serverHost: string;
   /** Milliseconds on a monotonic clock. */
   now(): number;
+  /** The wall clock's lead over `now`, which grows while the device sleeps. */
+  sleptMs(): number;
   /** Returns what cancels it. */
   after(delayMs: number, run: () => void): () => void;
   /** Posts to `api/seats`, and gives the JSON of the reply whatever its status. */

@@ -35,6 +35,7 @@ export class RaceConnection {
       topology: mesh ? PEER_TO_PEER : CLIENT_SERVER,
       address: mesh?.address ?? slot,
       driver,
+      sleptMs: platform.sleptMs,
     });
     if (mesh) this.joinMesh(mesh);
   }

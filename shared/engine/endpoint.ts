@@ -67,6 +67,8 @@ export interface ClientOptions<Event = never> {
   controller: Controller<Event>;
   /** Numbers the matches that share a connection, so that a straggler from the last one is ignored. 0 by default. */
   match?: number;
+  /** A count that rises by as long as the device sleeps, while `nowMs` stands still. Peers, who time themselves, use it. */
+  sleptMs?: () => number;
 }
 
 /** One player's end of a match, under any topology. */

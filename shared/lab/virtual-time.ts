@@ -56,6 +56,8 @@ export class VirtualTime {
 
 /** A machine's own clock: it started at another time, and its crystal is a little off. */
 export class LocalClock {
+  /** What the device's wall clock would tell of its sleeps. */
+  sleptMs = 0;
   #offsetMs: number;
   readonly #rate: number;
 
@@ -67,6 +69,7 @@ export class LocalClock {
   /** A monotonic clock stands still while its device sleeps. Call this on waking. */
   lose(durationMs: number): void {
     this.#offsetMs -= durationMs * this.#rate;
+    this.sleptMs += durationMs;
   }
 
   localMs(trueMs: number): number {

@@ -136,6 +136,28 @@ test.each([0, 1])('peer %i gains no time by sleeping just short of the line', (p
   expect(Math.abs(race.server.board.scores[player].splitsMs[2] - wokeAtMs)).toBeLessThan(100);
 });
 
+test.each([0, 2000])(
+  'a peer that is cut off sleeps %i ms before the line, and is not charged a sleep after it',
+  (beforeMs) => {
+    const race = mesh({ players: 2 });
+    const sleepFor = (durationMs) => {
+      const wake = race.sleep(1);
+      race.run(durationMs);
+      wake();
+      race.cut(1);
+    };
+    race.run(LIGHTS_MS);
+    race.runUntil(() => distanceM(race, 1) > race.clientOf(1).track.lengthM - 20);
+    sleepFor(beforeMs);
+    race.runUntil(() => statusesOf(race.clientOf(1))[1] === 'finished');
+    const finishedAtMs = race.time.nowMs - LIGHTS_MS;
+    sleepFor(3000);
+    race.cut(1, false);
+    expectOneResult(race, ['finished', 'finished']);
+    expect(Math.abs(race.server.board.scores[1].splitsMs[2] - finishedAtMs)).toBeLessThan(100);
+  },
+);
+
 test('events that were lost with a connection to the room are sent again on the next', () => {
   const race = mesh({ players: 2 });
   race.run(LIGHTS_MS + 1000);

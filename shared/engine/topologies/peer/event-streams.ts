@@ -30,16 +30,17 @@ export class EventStreams<Event> {
     return { firstId: confirmed, events: pending.slice(0, MAX_EVENTS_PER_MESSAGE) };
   }
 
-  /** Adds an event of this peer's own. */
-  append(author: number, event: Event): void {
-    this.#streamOf(author).pending.push(event);
+  /** Adds an event of this peer's own, and returns its id. */
+  append(author: number, event: Event): number {
+    const { confirmed, pending } = this.#streamOf(author);
     this.revision++;
+    return confirmed + pending.push(event) - 1;
   }
 
-  /** Rewrites this peer's own pending events, from the one numbered `firstId` on. */
-  amend(author: number, firstId: number, change: (event: Event) => Event): void {
+  /** Rewrites an event of this peer's own, if it is still pending. */
+  amend(author: number, id: number, change: (event: Event) => Event): void {
     const stream = this.#streamOf(author);
-    stream.pending = stream.pending.map((event, index) => (stream.confirmed + index < firstId ? event : change(event)));
+    stream.pending = stream.pending.map((event, index) => (stream.confirmed + index === id ? change(event) : event));
     this.revision++;
   }
 

@@ -1,3 +1,4 @@
+import { clamp } from '../../../math/scalar.ts';
 import { type Outgoing, SERVER } from '../../../net/outgoing.ts';
 import { isOfMatch, Kind, kindOf } from '../../../protocol/header.ts';
 import {
@@ -43,21 +44,23 @@ export class PeerEndpoint<Event> {
   readonly #peers = new Map<number, RemotePeer>();
   #roster: Roster | null = null;
   #resume: { progress: number | null; waitUntilMs: number } | null = null;
-  /** How many of the own events the peers have been sent, and how many of them were timed by a checked clock. */
+  readonly #sleptMs: () => number;
+  /** By id: the own events whose clock has yet to be checked, each with `sleptMs` as it was timed. */
+  readonly #unchecked = new Map<number, number>();
+  /** How many of the own events the peers have been sent. */
   #eventsShared = 0;
-  #eventsChecked = 0;
   /** How many the room has been sent since it last welcomed this peer. */
   #eventsSent = 0;
   #progressAtMs = Number.NEGATIVE_INFINITY;
   #out: Outgoing[] = [];
 
-  constructor(match: number, address: number, game: PeerGame<Event>) {
+  constructor(match: number, address: number, game: PeerGame<Event>, sleptMs = () => 0) {
     this.address = address;
     this.clock = new SharedClock(match);
     this.#match = match;
     this.#game = game;
-    this.clock.onCaughtUp = (lostMs) =>
-      this.events.amend(address, this.#eventsChecked, (event) => game.postpone(event, lostMs));
+    this.#sleptMs = sleptMs;
+    this.clock.onCaughtUp = (lostMs) => this.#retimeEvents(lostMs);
   }
 
   /** By address: everyone else who has not left for good. */
@@ -82,7 +85,7 @@ export class PeerEndpoint<Event> {
   }
 
   author(event: Event): void {
-    this.events.append(this.address, event);
+    this.#unchecked.set(this.events.append(this.address, event), this.#sleptMs());
   }
 
   /** Sends to each peer whose path has room. Each path has its own numbering, so a packet held back is not a loss. */
@@ -137,9 +140,19 @@ export class PeerEndpoint<Event> {
       this.#send([...this.#peers.keys()], { type: 'events', firstId, events }, true);
     }
     if (!this.clock.isChecked || count <= this.#eventsSent) return;
-    this.#eventsChecked = count;
+    for (const id of this.#unchecked.keys()) if (id < count) this.#unchecked.delete(id);
     this.#eventsSent = count;
     this.#send([SERVER], { type: 'events', firstId, events }, true);
+  }
+
+  /** The clock has made up `lostMs`. An event is late by as much of that as the device did not sleep after it. */
+  #retimeEvents(lostMs: number): void {
+    const sleptMs = this.#sleptMs();
+    for (const [id, thenMs] of this.#unchecked) {
+      const lateMs = clamp(lostMs - (sleptMs - thenMs), 0, lostMs);
+      this.events.amend(this.address, id, (event) => this.#game.postpone(event, lateMs));
+      this.#unchecked.set(id, sleptMs);
+    }
   }
 
   #read(from: number, bytes: Uint8Array, nowMs: number): boolean {
