@@ -46,7 +46,7 @@ function createRtc({ to, iceServers, onCandidate, onOpen, onPacket, onClose }: R
     });
     channel.addEventListener('close', onClose, { signal });
   }
-  channels[0].addEventListener('open', onOpen, { signal });
+  channels[0].addEventListener('open', () => onOpen?.(), { signal });
   connection.addEventListener(
     'icecandidate',
     ({ candidate }) => candidate?.candidate && onCandidate?.(candidate.candidate),

@@ -49,7 +49,8 @@ export class NativeRtcConnection implements RtcConnection {
       channel.onMessage((message) => Buffer.isBuffer(message) && this.#handlers?.onPacket(message));
       channel.onClosed(ended);
     }
-    this.#channels[0].onOpen(() => this.#handlers?.onOpen());
+    // Each callback is a handle that libuv scans at every wake-up, so only those that are wanted are set.
+    if (options.onOpen) this.#channels[0].onOpen(() => this.#handlers?.onOpen?.());
     if (options.onCandidate)
       connection.onLocalCandidate((line) => this.#handlers?.onCandidate?.(line.replace(/^a=/, '')));
     connection.onStateChange((state) => (state === 'failed' || state === 'closed') && ended());
@@ -83,7 +84,8 @@ export class NativeRtcConnection implements RtcConnection {
   send(bytes: Uint8Array, reliable: boolean): boolean {
     if (!this.#handlers) return false;
     try {
-      this.#channels[reliable ? RELIABLE_CHANNEL_ID : UNRELIABLE_CHANNEL_ID].sendMessageBinary(bytes);
+      // A small array lives on V8's heap, and native code would have it moved off. A pooled copy costs less.
+      this.#channels[reliable ? RELIABLE_CHANNEL_ID : UNRELIABLE_CHANNEL_ID].sendMessageBinary(Buffer.from(bytes));
       return true;
     } catch {
       // The channel is not open. Checking first would race with the library's thread, which closes it.

@@ -53,7 +53,7 @@ export class UdpListener {
   }
 
   accept(handlers: Handlers): NativeRtcConnection {
-    return new NativeRtcConnection({ ...handlers, to: 'server', iceServers: [], onOpen() {} }, this.#config);
+    return new NativeRtcConnection({ ...handlers, to: 'server', iceServers: [] }, this.#config);
   }
 
   /** Rejects if the offer is malformed. */

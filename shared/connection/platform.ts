@@ -40,7 +40,7 @@ export interface RtcOptions {
   to: 'server' | 'peer';
   iceServers: readonly IceServer[];
   onCandidate?(line: string): void;
-  onOpen(): void;
+  onOpen?(): void;
   onPacket(bytes: Uint8Array): void;
   /** It failed, or the other end closed it. */
   onClose(): void;

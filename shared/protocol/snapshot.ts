@@ -72,8 +72,8 @@ export interface Intervention {
 
 export type SnapshotBody =
   | { type: 'state'; wire: WireState; pendingInputs: Baseline['pendingInputs'] }
-  /** `inputs` are by player, from the baseline's tick to the last pending input. */
-  | { type: 'inputs'; inputs: readonly (readonly Input[])[]; interventions: readonly Intervention[] };
+  /** `newInputs` are by player: those after the baseline's pending ones, up to the last that is now pending. */
+  | { type: 'inputs'; newInputs: readonly (readonly Input[])[]; interventions: readonly Intervention[] };
 
 export interface Snapshot {
   sequence: number;
@@ -89,6 +89,10 @@ export interface Snapshot {
   events: EventList;
 }
 
+/** The first tick for which the baseline has no input of the player's. */
+export const firstNewTick = ({ tick, pendingInputs }: Baseline, player: number): number =>
+  tick + pendingInputs[player].length;
+
 const lastKnownInput = ({ lastInputsAt }: WireFormat, { wire, pendingInputs }: Baseline, player: number): Input =>
   pendingInputs[player].at(-1) ?? wire[lastInputsAt + player];
 
@@ -103,11 +107,12 @@ function writeBody(writer: BitWriter, format: WireFormat, { tick, baseline, body
     return;
   }
   if (!baseline) throw new TypeError('A snapshot of inputs needs a baseline');
-  for (const inputs of body.inputs) writer.bits(baseline.tick + inputs.length - tick, PENDING_BITS);
+  for (let player = 0; player < format.players; player++) {
+    writer.bits(firstNewTick(baseline, player) + body.newInputs[player].length - tick, PENDING_BITS);
+  }
   writer.flag(false);
-  for (const [player, inputs] of body.inputs.entries()) {
-    const news = inputs.slice(baseline.pendingInputs[player].length);
-    writeInputRun(writer, format.input, lastKnownInput(format, baseline, player), news);
+  for (let player = 0; player < format.players; player++) {
+    writeInputRun(writer, format.input, lastKnownInput(format, baseline, player), body.newInputs[player]);
   }
   writer.expGolomb(body.interventions.length, 0);
   for (const intervention of body.interventions) {
@@ -127,10 +132,10 @@ function readBody(reader: BitReader, format: WireFormat, tick: number, baseline:
     return { type: 'state', wire, pendingInputs };
   }
   if (!baseline) return null;
-  const inputs = baseline.pendingInputs.map((known, player) => {
-    const count = tick + pendingCounts[player] - baseline.tick - known.length;
+  const newInputs = pendingCounts.map((pending, player) => {
+    const count = tick + pending - firstNewTick(baseline, player);
     reader.require(count >= 0);
-    return known.concat(readInputRun(reader, format.input, lastKnownInput(format, baseline, player), count));
+    return readInputRun(reader, format.input, lastKnownInput(format, baseline, player), count);
   });
   const interventions = Array.from({ length: reader.count(MAX_INTERVENTIONS) }, () => {
     const ticksBack = reader.count(tick - baseline.tick - 1, 3);
@@ -138,7 +143,7 @@ function readBody(reader: BitReader, format: WireFormat, tick: number, baseline:
     const value = wrapToField(reader.bits(format.fields[field].bits), format.fields[field]);
     return { tick: tick - ticksBack, field, value };
   });
-  return { type: 'inputs', inputs, interventions };
+  return { type: 'inputs', newInputs, interventions };
 }
 
 export function encodeSnapshot(format: WireFormat, match: number, snapshot: Snapshot): Uint8Array {

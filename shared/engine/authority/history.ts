@@ -1,5 +1,11 @@
 import type { Input } from '../../protocol/input-run.ts';
-import { type Baseline, type Intervention, MAX_INTERVENTIONS, type SnapshotBody } from '../../protocol/snapshot.ts';
+import {
+  type Baseline,
+  firstNewTick,
+  type Intervention,
+  MAX_INTERVENTIONS,
+  type SnapshotBody,
+} from '../../protocol/snapshot.ts';
 import type { Game, Rules } from '../game.ts';
 import type { Layout } from '../layout.ts';
 import { type Checkpoint, Simulation } from '../simulation.ts';
@@ -16,6 +22,8 @@ export class History {
   /** By player, and by tick modulo `KEPT_TICKS`. */
   readonly #inputs: Int32Array[];
   #interventions: Intervention[] = [];
+  /** For the current tick. Clients with like round trips have the same baseline, and so share a body. */
+  readonly #bodies = new Map<Baseline, SnapshotBody | null>();
 
   constructor(game: Game<unknown>, layout: Layout, rules: Rules<unknown> | undefined) {
     this.#layout = layout;
@@ -28,7 +36,8 @@ export class History {
   /** Runs one tick. `take` is asked once for each player's input, and may answer `NO_INPUT`. */
   step(take: (player: number) => Input): void {
     const index = this.truth.tick % KEPT_TICKS;
-    for (const [player, inputs] of this.#inputs.entries()) inputs[index] = take(player);
+    for (let player = 0; player < this.#inputs.length; player++) this.#inputs[player][index] = take(player);
+    this.#bodies.clear();
     this.truth.step(this.#inputAt);
     if (!this.#client) return;
     this.#client.step(this.#inputAt);
@@ -41,15 +50,23 @@ export class History {
   }
 
   /** What takes a client from `baseline` to `latest`, which is the current tick. Null if state would serve better. */
-  since(baseline: Checkpoint, latest: Baseline): SnapshotBody | null {
+  since(baseline: Baseline, latest: Baseline): SnapshotBody | null {
+    if (!this.#bodies.has(baseline)) this.#bodies.set(baseline, this.#bodyOf(baseline, latest));
+    return this.#bodies.get(baseline) ?? null;
+  }
+
+  #bodyOf(baseline: Baseline, latest: Baseline): SnapshotBody | null {
     const interventions = this.#interventions.filter(({ tick }) => tick > baseline.tick);
     if (latest.tick - baseline.tick > KEPT_TICKS || interventions.length > MAX_INTERVENTIONS) return null;
-    const inputs = latest.pendingInputs.map((pending, player) => {
-      const confirmed = [];
-      for (let tick = baseline.tick; tick < latest.tick; tick++) confirmed.push(this.#inputAt(player, tick));
-      return confirmed.concat(pending);
+    const newInputs = latest.pendingInputs.map((pending, player) => {
+      const fromTick = firstNewTick(baseline, player);
+      const inputs = new Array<Input>(firstNewTick(latest, player) - fromTick);
+      for (let i = 0, tick = fromTick; i < inputs.length; i++, tick++) {
+        inputs[i] = tick < latest.tick ? this.#inputAt(player, tick) : pending[tick - latest.tick];
+      }
+      return inputs;
     });
-    return { type: 'inputs', inputs, interventions };
+    return { type: 'inputs', newInputs, interventions };
   }
 
   readonly #inputAt = (player: number, tick: number): Input => this.#inputs[player][tick % KEPT_TICKS];

@@ -62,15 +62,16 @@ export class SnapshotReceiver {
     if (body.type === 'state') return { wire: body.wire, pendingInputs: body.pendingInputs };
     if (!baseline) throw new TypeError('A snapshot of inputs needs a baseline');
     const simulation = this.#simulation;
+    const inputs = baseline.pendingInputs.map((known, player) => known.concat(body.newInputs[player]));
     // The newest state is nearer than the baseline, and was checked just as well, so only the new ticks are run.
     simulation.restore(this.#newest && this.#newest.tick > baseline.tick ? this.#newest : baseline);
     while (simulation.tick < tick) {
-      simulation.step((player, at) => body.inputs[player][at - baseline.tick]);
+      simulation.step((player, at) => inputs[player][at - baseline.tick]);
       for (const { tick: at, field, value } of body.interventions) {
         if (at === simulation.tick) simulation.state[field] = value * this.#layout.fields[field].unit;
       }
     }
-    return { wire: simulation.save().wire, pendingInputs: body.inputs.map((all) => all.slice(tick - baseline.tick)) };
+    return { wire: simulation.save().wire, pendingInputs: inputs.map((all) => all.slice(tick - baseline.tick)) };
   }
 
   #noteDesync(nowMs: number): void {

@@ -105,7 +105,7 @@ function inputsBody(baseline, tick) {
   );
   return record({
     type: type('inputs'),
-    inputs: fc.tuple(...baseline.pendingInputs.map((known) => news(known).map((rest) => [...known, ...rest]))),
+    newInputs: fc.tuple(...baseline.pendingInputs.map(news)),
     interventions: fc.array(intervention, { maxLength: 32 }),
   });
 }
