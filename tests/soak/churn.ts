@@ -7,7 +7,7 @@ import { Random } from '../../shared/math/random.ts';
 import { forkServer } from '../bench/server-process.ts';
 import { mean } from '../bench/snapshot-bytes.ts';
 
-const PARTIES = 5;
+const CONCURRENT_ROOMS = 5;
 const SAMPLES = 20;
 /** Memory has levelled off if the last quarter of the run used no more than this over the quarter before. */
 const GROWTH = { share: 0.04, mb: 2 };
@@ -17,7 +17,7 @@ const LEVELS_OFF_AFTER_MS = 10 * 60_000;
 const EMPTY_WITHIN_MS = 45_000;
 
 /** A few players make a room, race or don't, suffer mishaps, and go. */
-async function party(url, random, untilMs, counts) {
+async function churnOneRoom(url, random, untilMs, counts) {
   const stayUntilMs = Math.min(performance.now() + (random.chance(0.25) ? 32_000 : random.between(200, 6000)), untilMs);
   const seat = async (enter, player = {}) => {
     const usual = { ...nodePlatform(url), ...(random.chance(0.25) && { createRtc: null }) };
@@ -59,11 +59,11 @@ export async function churn(seed, durationMs) {
   const untilMs = performance.now() + durationMs;
   const counts = { rooms: 0, joins: 0, drops: 0, reloads: 0 };
   const faults = [];
-  const parties = Array.from({ length: PARTIES }, async (_, index) => {
-    const random = new Random(seed * PARTIES + index);
-    while (performance.now() < untilMs) await party(server.url, random, untilMs, counts);
+  const loops = Array.from({ length: CONCURRENT_ROOMS }, async (_, index) => {
+    const random = new Random(seed * CONCURRENT_ROOMS + index);
+    while (performance.now() < untilMs) await churnOneRoom(server.url, random, untilMs, counts);
   });
-  const ended = Promise.allSettled(parties);
+  const ended = Promise.allSettled(loops);
   const samples = [];
   while (samples.length < SAMPLES) samples.push(await sleep(durationMs / SAMPLES).then(server.memory));
   for (const { reason } of await ended) if (reason) faults.push(reason.stack);

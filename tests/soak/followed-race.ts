@@ -12,7 +12,7 @@ const LIMIT_MS = 400_000;
 const LINGER_MS = 2000;
 
 /** Keeps every event as it is applied, on any board, so that one applied twice or out of order is seen. */
-function witness(screen) {
+function watchEvents(screen) {
   const applied = [];
   let watched = null;
   const look = () => {
@@ -46,15 +46,15 @@ export function followedRace(options) {
   return { race, cars, follow, arm: options.arm };
 }
 
-/** Rollback peers have no server's end. */
+/** The server's scoreboard, or the first peer's under rollback, which has no server. */
 export const boardOf = (race) => (race.server ?? race.screens[0].client).board;
 
 /** Returns the first fault, or null. */
 export function runToEnd(race, isSettled = () => true) {
-  const witnesses = race.screens.map(witness);
+  const eventLogs = race.screens.map(watchEvents);
   const runFor = (durationMs) => {
     race.time.runUntil(race.time.nowMs + durationMs);
-    for (const { look } of witnesses) look();
+    for (const { look } of eventLogs) look();
   };
   while (!(race.ended && isSettled()) && race.time.nowMs < LIMIT_MS) runFor(100);
   runFor(LINGER_MS);
@@ -71,7 +71,7 @@ export function runToEnd(race, isSettled = () => true) {
     if (!isDeepStrictEqual(race.screens[player].client.board.results(), board.results()))
       return `player ${player} has other results`;
     if (race.screens[player].client.stats(0).desyncs > 0) return `player ${player} found a desync`;
-    if (!isDeepStrictEqual(witnesses[player].applied, board.log)) return `player ${player} applied other events`;
+    if (!isDeepStrictEqual(eventLogs[player].applied, board.log)) return `player ${player} applied other events`;
   }
   return null;
 }

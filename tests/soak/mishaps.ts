@@ -1,14 +1,14 @@
-// What befalls the players of a soak's race.
+// The faults injected into a soak's race (*mishaps*): outages, hidden tabs, reloads, sleeps, drops and leavers.
 import { modeOf } from '../../shared/racing/topologies.ts';
 import { boardOf } from './followed-race.ts';
 
 const MAX_MISHAPS = 5;
 /** A rollback match needs every player's every input, and a host takes the server away with them. */
-const PASSING_MISHAPS = ['outage', 'hide'];
+const LAB_ONLY_MISHAPS = ['outage', 'hide'];
 
 export const isLabOnly = ({ topology, path }) => path === 'hosted' || !modeOf(topology);
 
-/** Each befalls one player, and returns what ends it. */
+/** Each function starts a mishap for one player. A temporary one returns the function that ends it. */
 function mishapsOf({ race, follow, arm }, scenario, player) {
   const screen = race.screens[player];
   const { up, down } = scenario.players[player];
@@ -57,14 +57,15 @@ function mishapsOf({ race, follow, arm }, scenario, player) {
 
 /**
  * Several mishaps, which overlap between players and follow each other for one. A third of them wait until the car is
- * just short of the line. Player 0 never leaves, so that someone has the results. Returns the plan, as it unfolds.
+ * just short of the line. Player 0 never leaves, so that someone has the results.
+ * Each `state` in the returned plan is kept current.
  */
 export function planMishaps(followed, scenario, players, random) {
   const { race, cars, arm } = followed;
   const plan = Array.from({ length: random.below(MAX_MISHAPS + 1) }, () => {
     const player = random.below(players);
     const mishaps = mishapsOf(followed, scenario, player);
-    const possible = isLabOnly(arm) ? PASSING_MISHAPS : Object.keys(mishaps);
+    const possible = isLabOnly(arm) ? LAB_ONLY_MISHAPS : Object.keys(mishaps);
     const names = possible.filter((name) => player > 0 || name !== 'leave');
     const name = names[random.below(names.length)];
     const [atMs, forMs] = [random.between(0, 24_000), random.between(200, 8000)];

@@ -1,4 +1,4 @@
-// Mutated inputs through our own parsers. A parser may refuse in its own way; any other throw is a fault.
+// Mutated inputs through our own parsers. A parser may refuse with its own error class; any other throw is a fault.
 
 import { planComparison } from '../../shared/lab/comparison/plan.ts';
 import { InputError } from '../../shared/lab/inputs/input-error.ts';
@@ -70,7 +70,7 @@ function expectFinite(frame) {
   }
 }
 
-/** A mutant of every packet and event goes to the live end that it was meant for, which must go on running. */
+/** A mutant of every packet and event goes to the server or client that it was meant for, which must keep running. */
 function packets(count, random, attempt) {
   for (let left = count; left > 0; ) {
     const arm = ['server', 'p2p-predicted', 'server-hermite', 'p2p'][random.below(4)];
@@ -80,7 +80,7 @@ function packets(count, random, attempt) {
       rules: arm.startsWith('server') ? 'arcade' : 'classic',
       seed: random.seed(),
     });
-    // Some races are spoilt from the start, and some when they are well under way.
+    // Mutation begins anywhere from the countdown to the middle of the lap.
     race.run(random.between(0, 12_000));
     race.onFrame = (_screen, frame) => expectFinite(frame);
     race.onSend = (from, { to, bytes, reliable }) => {

@@ -1,4 +1,4 @@
-// Holds a race's results against where its cars really went. It shares no code with the gates and the scoreboard.
+// Checks a race's results against where its cars really went. It shares no code with the gates and the scoreboard.
 import { wrapAround } from '../../shared/math/scalar.ts';
 import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
 import { GONE } from '../../shared/racing/sim/state.ts';
@@ -11,7 +11,7 @@ const FINISH_WAIT_MS = 30_000;
 /** Whoever has finished, a race ends this long after a car at this speed would have. */
 const RACE_LIMIT = { graceMs: 120_000, speedMps: 10 };
 /** A finish this close to the deadline may be held up past it, by an outage and the retransmissions after it. */
-const LATE_NEWS_MS = 20_000;
+const LATE_FINISH_MS = 20_000;
 /** How far a peer's clock may be from the room's, on the worst network of the soak. */
 const CLOCK_ERROR_MS = 500;
 /** A peer that was hidden for up to this long runs the ticks that it missed, late but with their own times. */
@@ -100,10 +100,10 @@ export class TrueCars {
     const { crossings } = this.#cars[slot];
     if (status === 'disconnected') return mishaps.includes('leave') ? null : 'never left';
     if (status === 'surrendered') return mishaps.includes('surrender') ? null : 'never surrendered';
-    // A page that reloads may take the news of its finish with it, and then drives the last stretch again.
+    // A page that reloads may lose its finish event before it is sent, and then drives the last stretch again.
     const candidates = mishaps.includes('reload') ? crossings : crossings.slice(0, 1);
     if (status !== 'finished') {
-      const latestMs = ranItsCourse ? endMs - LATE_NEWS_MS : endMs;
+      const latestMs = ranItsCourse ? endMs - LATE_FINISH_MS : endMs;
       return candidates.at(-1)?.trueMs < latestMs ? `crossed the line, but is ${status}` : null;
     }
     // A peer that has just woken may count its ticks on a clock that stood still.

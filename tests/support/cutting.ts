@@ -1,4 +1,4 @@
-// Drivers who leave the road on purpose.
+// Races under track limits, and drivers who leave the road on purpose.
 import { BotDriver } from '../../shared/racing/bots/driver.ts';
 import { driveMedalLaps } from '../../shared/racing/bots/medals.ts';
 import { referenceLine } from '../../shared/racing/bots/reference-line.ts';

@@ -18,6 +18,7 @@ afterAll(async () => {
   folders.forEach(removeFolder);
 });
 
+/** An empty folder that is removed when the test file is done, after its processes have ended. */
 export function lastingFolder(): string {
   folders.push(makeScratchFolder());
   return folders.at(-1);

@@ -5,12 +5,8 @@ export const PASSWORD = 'redis-secret';
 
 /** It keeps nothing on disk, so it always starts empty. */
 export async function startRedis(port) {
-  const redis = start(
-    ['redis-server', '--bind', '127.0.0.1', '--port', port, '--save', '', '--requirepass', PASSWORD],
-    {
-      cwd: lastingFolder(),
-    },
-  );
+  const flags = ['--bind', '127.0.0.1', '--port', port, '--save', '', '--requirepass', PASSWORD];
+  const redis = start(['redis-server', ...flags], { cwd: lastingFolder() });
   await eventually(() => expect(redis.stdout).toContain('Ready to accept connections'));
   return redis;
 }

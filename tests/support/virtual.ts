@@ -3,9 +3,11 @@ import { ARMS } from '../../shared/lab/arms.ts';
 import { impose, uniformScenario } from '../../shared/lab/scenario.ts';
 import { createVirtualRace, labSetup } from '../../shared/racing/lab/virtual-race.ts';
 import { COUNTDOWN_TICKS } from '../../shared/racing/rules/setup.ts';
+import { createPose, readPose } from '../../shared/racing/sim/pose.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 
+/** When the start lights go out. */
 export const LIGHTS_MS = COUNTDOWN_TICKS * TICK_MS;
 
 export function setupOf({ players = 2, bots = 0, laps = 1, rules = 'classic', track = BUILT_IN_TRACKS[0] } = {}) {
@@ -67,6 +69,16 @@ export function virtualRace(how = {}) {
         cut(player, false);
       };
     },
+  });
+}
+
+/** A virtual race that keeps the server's state after every tick, in `states`. */
+export function raceWithTrueStates(how) {
+  const states = [];
+  const race = virtualRace({ ...how, server: { onTick: (tick, state) => (states[tick] = state.slice()) } });
+  return Object.assign(race, {
+    states,
+    truePose: (slot, tick = states.length - 1) => readPose(states[tick], slot, createPose()),
   });
 }
 

@@ -1,4 +1,4 @@
-// Those who come to a running server: players, and callers of its API.
+// Clients of a running server: bot players, and callers of its API.
 import { seatBot } from '../../server/bots/bot.ts';
 import { nodePlatform } from '../../server/bots/node-platform.ts';
 
@@ -12,9 +12,10 @@ export function callAdmin(url, method, path, { body, token = ADMIN_TOKEN } = {})
 }
 
 const seated = [];
+/** Makes every player from `seatPlayer` leave. */
 export const sendPlayersHome = () => seated.splice(0).forEach((session) => void session.leave());
 
-/** The session of a bot at the wheel. Without `to`, it makes a room for one lap of `sprint`. */
+/** Joins a bot player, and returns its session. Without `to`, it makes a room for one lap of `sprint`. */
 export async function seatPlayer(url, request = {}, platformChanges = {}) {
   const where = request.to ? {} : { to: 'new', track: 'sprint', laps: 1, bots: 0 };
   const platform = { ...nodePlatform(url), ...platformChanges };
@@ -35,6 +36,7 @@ export async function outcomeFor(session) {
 }
 
 export async function reasonForLeaving(session) {
+  // `until` also resolves when the session ends.
   await session.until(() => false);
   return session.ended.reason;
 }

@@ -9,11 +9,11 @@ import {
   toCommand,
   toQuery,
 } from '../../../client/lab/settings.ts';
-import { compareCommand } from '../../../server/cli/compare.ts';
 import { planOf } from '../../../server/compare/plan.ts';
 import { ARM_NAMES } from '../../../shared/lab/arms.ts';
 import { NETWORK_NAMES } from '../../../shared/lab/scenario.ts';
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
+import { compareFlagsOf } from '../../support/compare-flags.ts';
 
 const arm = fc.constantFrom(...ARM_NAMES);
 const figures = fc.record(
@@ -34,14 +34,7 @@ const anySettings = fc.record({
 test('the printed command is accepted, and plans the page’s arms, network, input delay, host and seed', () => {
   fc.assert(
     fc.property(anySettings, (settings) => {
-      const words = toCommand(settings)
-        .split(' compare ')[1]
-        .match(/"[^"]*"|\S+/g)
-        .map((word) => word.replaceAll('"', ''));
-      const command = compareCommand()
-        .exitOverride()
-        .action(() => {});
-      const flags = command.parse(words, { from: 'user' }).opts();
+      const flags = compareFlagsOf(toCommand(settings));
       const { arms, seeds, groups, host } = planOf(flags);
       expect(flags.inputDelay).toBe(settings.inputDelayMs);
       expect(host).toBe(arms.includes('hosted') ? HOST_SLOTS[settings.host] : undefined);
@@ -58,13 +51,13 @@ test('a link holds every setting', () => {
   );
 });
 
-test('a bare link gives the defaults, and ignores what is not its own', () => {
+test('a bare link gives the defaults, and unknown parameters are ignored', () => {
   for (const query of ['', '?utm_source=chat', '?rtt=&arms=']) {
     expect(fromQuery(query)).toEqual({ settings: DEFAULT_SETTINGS, problems: [] });
   }
 });
 
-test('each bad value is named, and costs none of the good ones', () => {
+test('each bad value is named, and the good ones are kept', () => {
   const { settings, problems } = fromQuery(
     '?arms=carrier-pigeon,P2P-Relay&rtt=9000&jitter=-3&loss=lots&track=moon&seed=7',
   );

@@ -21,7 +21,7 @@ test('a software renderer starts low, and is at its cheapest within a second whe
   expect(seen.at(-1).pixels).toBe(150_000);
 });
 
-test('a weak graphics card settles on what it can hold, and seldom tries for more', () => {
+test('a weak graphics card settles on a resolution that it can sustain, and seldom tries a higher one', () => {
   const seen = run(({ pixels }) => Math.max(1000 / 60, pixels / 36_000), 300);
   expect(seen.at(-1).pixels).toBe(590_000);
   expect(seen.filter(({ pixels }) => pixels > 590_000).length / seen.length).toBeLessThan(0.02);

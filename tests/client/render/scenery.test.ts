@@ -71,7 +71,7 @@ describe.each([...BUILT_IN_TRACKS, eight, { ...HILLY_EIGHT, name: 'hilly-eight' 
         deepestM = Math.max(deepestM, valueAt(track, offsetM > 0 ? left : right, distanceM) - Math.abs(offsetM));
       }
     }
-    // The barriers themselves stand at a depth of nothing.
+    // The barriers themselves stand at a depth of zero.
     expect(Math.abs(deepestM)).toBeLessThan(0.2);
   });
 

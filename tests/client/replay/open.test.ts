@@ -16,7 +16,7 @@ test('each contact is listed where and when the replay shows it', async () => {
   expect(incidents).toContainEqual(expect.objectContaining({ slot: 1, other: null }));
 });
 
-test('a harder blow gets a harder word', () => {
+test('a contact’s severity rises with its impulse', () => {
   const contacts = [100, 1000, 3000, 20_000].map((impulseNs) => ({
     tick: 360,
     slot: 0,

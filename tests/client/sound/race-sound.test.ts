@@ -23,6 +23,9 @@ test('a run to top speed goes through eight gears and never passes the red line'
 
 test('a speed that wavers round a change of gear does not hunt', () => {
   const gearbox = new Gearbox();
-  const gears = [24.2, 23.8, 24.2, 23.5, 20].map((speedMps) => gearbox.revsAt(speedMps, 1) && gearbox.gear);
+  const gears = [24.2, 23.8, 24.2, 23.5, 20].map((speedMps) => {
+    gearbox.revsAt(speedMps, 1);
+    return gearbox.gear;
+  });
   expect(gears).toEqual([1, 1, 1, 1, 0]);
 });

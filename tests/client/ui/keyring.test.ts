@@ -1,23 +1,27 @@
 import { Keyring } from '../../../client/ui/driver/keyring.ts';
 import { KEY_SHAPE } from '../../../shared/room/drivers.ts';
+import { memoryStorage } from '../storage.ts';
 
-function browser(stored?) {
-  const items = new Map(stored ? [['chicane.keys', stored]] : []);
-  const storage = { getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value) };
+const KEY = 'chicane.keys';
+
+afterEach(() => jest.restoreAllMocks());
+
+function browser(stored = {}) {
+  const storage = memoryStorage(stored);
   const owners = new Map();
   const ask = async (keys) => ({ owners: keys.map((key) => owners.get(key) ?? null) });
-  return { items, owners, tab: () => new Keyring(() => storage, ask) };
+  return { storage, owners, tab: () => new Keyring(storage, ask) };
 }
 
 test('each name keeps its own key, in every tab, under a version', () => {
-  const { tab, items } = browser();
+  const { tab, storage } = browser();
   const [one, other] = [tab(), tab()];
   const red = one.credentialsFor('Red').key;
   const blue = other.credentialsFor('Blue').key;
   expect([red, blue]).toEqual([expect.stringMatching(KEY_SHAPE), expect.not.stringMatching(red)]);
   expect(one.credentialsFor(' RED\u200d')).toEqual({ key: red, otherKeys: [blue], madeUpName: false });
   expect(tab().credentialsFor('Swift Otter 12').madeUpName).toBe(true);
-  expect(JSON.parse(items.get('chicane.keys')).version).toBe(1);
+  expect(JSON.parse(storage().getItem(KEY)).version).toBe(1);
 });
 
 test("a key follows its driver's new name, and a reissued link takes over from it", async () => {
@@ -35,15 +39,16 @@ test("a key follows its driver's new name, and a reissued link takes over from i
   expect(tab().credentialsFor('Polite').key).toBe(reissued);
 });
 
-test('a damaged entry costs no other, and blocked storage keeps a key while the page is open', () => {
+test('a damaged entry is dropped, and the others load', () => {
   const good = { name: 'Red', key: 'b'.repeat(32) };
-  const { tab } = browser(JSON.stringify({ version: 1, keys: [null, { name: 'Red', key: 7 }, good] }));
+  const { tab } = browser({ [KEY]: JSON.stringify({ version: 1, keys: [null, { name: 'Red', key: 7 }, good] }) });
   expect(tab().find('Red')).toEqual(good);
+});
 
-  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+test('with blocked storage, a key is kept while the page is open', () => {
+  jest.spyOn(console, 'warn').mockImplementation(() => {});
   const blocked = new Keyring(() => {
     throw new Error('blocked');
   });
   expect(blocked.credentialsFor('Red').key).toBe(blocked.credentialsFor('Red').key);
-  warn.mockRestore();
 });

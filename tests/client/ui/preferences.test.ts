@@ -1,32 +1,28 @@
 import { bindKey, bindPad, DEFAULT_BINDINGS, STANDARD_LAYOUT } from '../../../client/input/bindings.ts';
 import { loadPreferences, savePreferences, showsRacingLine } from '../../../client/ui/preferences.ts';
+import { memoryStorage } from '../storage.ts';
 
 const KEY = 'chicane.preferences';
-
-function storageWith(text?) {
-  const items = new Map(text === undefined ? [] : [[KEY, text]]);
-  const storage = { getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value) };
-  return () => storage;
-}
+const storageWith = (text) => memoryStorage({ [KEY]: text });
 
 beforeEach(() => jest.spyOn(console, 'warn').mockImplementation(() => {}));
 afterEach(() => jest.restoreAllMocks());
 
 test('a newcomer has a name, the units of their country and the racing line', () => {
-  const american = loadPreferences(storageWith(), 'en-US');
+  const american = loadPreferences(memoryStorage(), 'en-US');
   expect(american.name).toMatch(/^\w+ \w+$/);
-  expect([american.units, loadPreferences(storageWith(), 'de-DE').units]).toEqual(['mph', 'km/h']);
+  expect([american.units, loadPreferences(memoryStorage(), 'de-DE').units]).toEqual(['mph', 'km/h']);
   expect([showsRacingLine(american), showsRacingLine({ ...american, hasLapped: true })]).toEqual([true, false]);
 });
 
 test('what is saved comes back', () => {
-  const storage = storageWith();
+  const storage = memoryStorage();
   const chosen = { ...loadPreferences(storage, 'en-US'), name: 'Red', units: 'km/h', muted: true, colour: 7 };
   savePreferences(chosen, storage);
   expect(loadPreferences(storage, 'en-US')).toEqual(chosen);
 });
 
-test('a record from before there were bindings loads whole, and its owner is not asked for a name', () => {
+test('a record with no bindings loads whole, and its owner is not asked for a name', () => {
   const stored = {
     name: 'Red',
     colour: 5,
@@ -42,13 +38,13 @@ test('a record from before there were bindings loads whole, and its owner is not
 });
 
 test('a name that was made up stays unconfirmed over a reload', () => {
-  const storage = storageWith();
+  const storage = memoryStorage();
   savePreferences(loadPreferences(storage, 'en'), storage);
   expect(loadPreferences(storage, 'en').named).toBe(false);
 });
 
 test('bindings come back, and a key does only what it was last bound to', () => {
-  const storage = storageWith();
+  const storage = memoryStorage();
   const pedal = { axis: 2, rest: 1, full: -1, deadZone: 0.04 };
   const withKey = bindKey(DEFAULT_BINDINGS, 'throttle', 'Space');
   const bindings = bindPad(withKey, { id: '__proto__', layout: STANDARD_LAYOUT }, 'brake', pedal);
@@ -57,7 +53,7 @@ test('bindings come back, and a key does only what it was last bound to', () => 
   expect(bindings.keys).toMatchObject({ throttle: ['Space'], nitro: [] });
 });
 
-test('a damaged binding costs none of the others', () => {
+test('a damaged binding is dropped, and the others load', () => {
   const bindings = {
     keys: { fire: ['KeyQ'], brake: 7, left: ['Escape'] },
     pads: [null, { id: 'Wheel', layout: { left: [{ axis: 0 }] } }],
@@ -67,7 +63,7 @@ test('a damaged binding costs none of the others', () => {
   expect(pads).toMatchObject([{ id: 'Wheel', layout: { left: [{ button: 14 }] } }]);
 });
 
-test('one damaged field costs none of the others', () => {
+test('a damaged field takes its default, and the others load', () => {
   const storage = storageWith(JSON.stringify({ version: 1, name: 'Red', colour: 99, quality: 7, muted: true }));
   expect(loadPreferences(storage, 'en')).toMatchObject({ name: 'Red', colour: 0, quality: 'auto', muted: true });
 });

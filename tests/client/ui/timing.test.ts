@@ -23,7 +23,7 @@ describe('a split', () => {
     scores: cars.map((splitsMs) => ({ splitsMs, lapStartsMs: [0, splitsMs[2]], invalidLaps: [] })),
   });
 
-  test('of a lap that left the road is ranked against nothing, and nothing against it', () => {
+  test('of a lap that left the road is invalid, and sets no best time', () => {
     const cut = board([4000], [5200]);
     cut.scores[0].invalidLaps.push(0);
     expect([0, 1].map((slot) => latestSplit(cut, slot).rank)).toEqual(['invalid', 'fastest']);

@@ -13,12 +13,12 @@ test('a heartbeat round-trips', () => {
   fc.assert(fc.property(heartbeats, (sent) => expect(decodeHeartbeat(encodeHeartbeat(sent))).toEqual(sent)));
 });
 
-test('a relayed packet round-trips, in its own race only', () => {
+test('a relayed packet round-trips, in its own match only', () => {
   const packets = fc.record({ peer: fc.nat(15), reliable: fc.boolean(), payload: fc.uint8Array({ minLength: 1 }) });
   fc.assert(
-    fc.property(fc.nat(1000), packets, (heat, sent) => {
-      expect(decodeRelay(heat, encodeRelay(heat, sent))).toEqual(sent);
-      expect(decodeRelay(heat + 1, encodeRelay(heat, sent))).toBeNull();
+    fc.property(fc.nat(1000), packets, (match, sent) => {
+      expect(decodeRelay(match, encodeRelay(match, sent))).toEqual(sent);
+      expect(decodeRelay(match + 1, encodeRelay(match, sent))).toBeNull();
     }),
   );
 });

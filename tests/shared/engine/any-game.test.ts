@@ -64,7 +64,7 @@ describe('the determinism check', () => {
   );
 });
 
-test('the exported ends play a match when each is called only at its own deadline', () => {
+test('the exported authority and clients play a match when each is called only at its own deadline', () => {
   const time = new VirtualTime();
   const authority = new Authority(airHockey, { nowMs: 0 });
   const random = new Random(1);
@@ -187,7 +187,7 @@ describe('rollback peers', () => {
   });
 });
 
-test('a host sees more truly than its guest, and needs no server', () => {
+test('a host sees opponents more accurately than its guest does, and needs no server', () => {
   const { host, byPlayer, tally } = trial('hosted', { host: 1 });
   const [guest, own] = byPlayer.map(metricsOf);
   expect(host).toBe(1);

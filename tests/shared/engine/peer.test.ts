@@ -40,7 +40,7 @@ test('peers and a spectator end with the same events, on 32 bytes 30 times a sec
   const race = mesh({ watchers: 1 });
   race.run(LIGHTS_MS);
   let bytesSent = 0;
-  race.onSend = (from, { to, bytes }) => (bytesSent += from === 1 && to === 2 && isTelemetry(bytes) ? 32 : 0);
+  race.onSend = (from, { to, bytes }) => (bytesSent += from === 1 && to === 2 && isTelemetry(bytes) ? bytes.length : 0);
   race.run(10_000);
   expect(bytesSent).toBeGreaterThan(0.98 * 9600);
   expect(bytesSent).toBeLessThanOrEqual(9600);
@@ -67,7 +67,7 @@ test.each([0, 3000, LIGHTS_MS + 9000])('three peers keep one clock after its mas
   expectOneResult(race, ['disconnected', 'finished', 'finished', 'finished']);
 });
 
-test('peers near each other share a clock and see splits at once, however far and lopsided the way to the room', () => {
+test('peers near each other share a clock and see splits at once, however slow and jittery the path to the room', () => {
   const race = mesh({ players: 2, link: { rttMs: 600, peerRttMs: 10 } });
   race.scenario.players[0].server.jitterMs = 80;
   race.runUntil(() => splitsOf(race, 0, 0).length === 1);
@@ -92,7 +92,7 @@ test('the last car finishes though its link is down for 2 s across the line', ()
   expect(race.server.board.scores[2].splitsMs).toEqual(ownSplitsMs);
 });
 
-test.each([0, 1])('peer %i reloads while the other’s tab is hidden, and clock and splits stand', (player) => {
+test.each([0, 1])('peer %i reloads while the other’s tab is hidden, and keeps its clock and splits', (player) => {
   const race = mesh({ players: 2, laps: 2 });
   const other = 1 - player;
   race.run(LIGHTS_MS + 17_000);
@@ -168,7 +168,7 @@ test('events that were lost with a connection to the room are sent again on the 
   expectOneResult(race, ['finished', 'finished']);
 });
 
-test('what an author tells one peer alone gives way to the room’s log', () => {
+test('an event that was sent to only one peer is overruled by the room’s log', () => {
   const race = mesh({ players: 2 });
   race.run(LIGHTS_MS + 4000);
   const surrender = { type: 'retire', slot: 1, reason: 'surrendered', distanceM: 0 };
@@ -180,7 +180,7 @@ test('what an author tells one peer alone gives way to the room’s log', () => 
 test.each([
   ['another’s split', { type: 'split', slot: 0, timeMs: 4000 }],
   ['another’s retirement', { type: 'retire', slot: 0, reason: 'idle', distanceM: 0 }],
-  ['the end', { type: 'end' }],
+  ['the end', END],
   ['a finish with no splits', { type: 'finish', slot: 1, timeMs: 4000 }],
   ['a split quicker than any car', { type: 'split', slot: 1, timeMs: 500 }],
   ['a split in the future', { type: 'split', slot: 1, timeMs: 9000 }],
@@ -217,7 +217,7 @@ test('telemetry slows to 10 Hz on a thin link and to 2 Hz in an outage, and then
   expect(apartM(race.frameOf(0).cars[0], race.frameOf(1).cars[0])).toBeLessThan(2);
 });
 
-describe.each([2, 4])('among %i', (players) => {
+describe.each([2, 4])('among %i peers', (players) => {
   const allFinish = Array(players).fill('finished');
 
   test.each([0, 1])('peer %i hides its tab for 10 s, and still finishes', (player) => {
@@ -276,7 +276,7 @@ test('one peer’s garbage harms no other', () => {
     const mangled = bytes.with(random.below(bytes.length), random.below(256));
     // Another car's telemetry, and well-formed lies about other cars and the race.
     const lies = [
-      bytes.length === 32 ? bytes.with(31, 1) : bytes,
+      isTelemetry(bytes) ? bytes.with(31, 1) : bytes,
       eventsPacket(0, { type: 'retire', slot: 1, reason: 'idle', distanceM: 0 }),
       encodePeerMessage(1, { type: 'roster', clockMaster: 3, addresses: [3] }, RACE_PAYLOADS),
       encodePeerMessage(
@@ -314,7 +314,7 @@ test('the HUD can tell an opponent’s poor link from one’s own', () => {
 test.each([
   ['p2p', 250],
   ['p2p-predicted', 500],
-])('%s carries a silent opponent on for %i ms after its buffer runs dry', (arm, limitMs) => {
+])('%s extrapolates a silent opponent for %i ms after its buffer runs dry', (arm, limitMs) => {
   const race = mesh({ arm, players: 2, link: { rttMs: 100 } });
   race.run(LIGHTS_MS + 3000);
   race.cut(1);

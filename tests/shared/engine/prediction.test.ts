@@ -3,21 +3,10 @@ import { SERVER } from '../../../shared/net/outgoing.ts';
 import { Kind, kindOf } from '../../../shared/protocol/header.ts';
 import { meteredRace } from '../../../shared/racing/lab/virtual-race.ts';
 import { packInput } from '../../../shared/racing/sim/input.ts';
-import { createPose, readPose } from '../../../shared/racing/sim/pose.ts';
 import * as Car from '../../../shared/racing/sim/state.ts';
 import { TICK_MS } from '../../../shared/racing/sim/time.ts';
 import { HIGHLANDS } from '../../support/driving.ts';
-import { apartM, LIGHTS_MS, raceOptions, statusesOf, virtualRace } from '../../support/virtual.ts';
-
-/** Keeps every true state, by tick. */
-function withTruth(how) {
-  const states = [];
-  const race = virtualRace({ ...how, server: { onTick: (tick, state) => (states[tick] = state.slice()) } });
-  return Object.assign(race, {
-    states,
-    truePose: (slot, tick = states.length - 1) => readPose(states[tick], slot, createPose()),
-  });
-}
+import { apartM, LIGHTS_MS, raceOptions, raceWithTrueStates, statusesOf, virtualRace } from '../../support/virtual.ts';
 
 function snapshotsInOneSecond(race) {
   let snapshots = 0;
@@ -55,7 +44,7 @@ test('the same controls give the same lap at 30, 60, 144 and 240 Hz', () => {
 });
 
 test.each([20, 100, 300])('at a round trip of %i ms, the client leads by just enough', (rttMs) => {
-  const race = withTruth({ players: 1, link: { rttMs } });
+  const race = raceWithTrueStates({ players: 1, link: { rttMs } });
   race.run(LIGHTS_MS + 10_000);
   const leadMs = race.frameOf(0).raceTimeMs + LIGHTS_MS - race.time.nowMs;
   expect(leadMs - rttMs / 2).toBeGreaterThan(-TICK_MS);
@@ -64,7 +53,7 @@ test.each([20, 100, 300])('at a round trip of %i ms, the client leads by just en
   expect(race.states.slice(300).every((state) => state[Car.INPUT_AGE] === 0)).toBe(true);
 });
 
-test('a change of route is followed at no more than 5%, and a great one at once', () => {
+test('the client’s clock slews by at most 5% after a change of route, and steps after a large one', () => {
   const race = virtualRace({ players: 1, laps: 2, link: { rttMs: 40 } });
   race.run(LIGHTS_MS + 1000);
   const rates = [];
@@ -93,7 +82,7 @@ test('cars on 20 ms and 200 ms links collide: both screens agree within 500 ms, 
     });
   };
   let hitTick = 0;
-  const race = withTruth({ link: { rttMs: 20 }, drivers: [swerve(-1), swerve(1)] });
+  const race = raceWithTrueStates({ link: { rttMs: 20 }, drivers: [swerve(-1), swerve(1)] });
   race.scenario.players[1].server.delayMs = 100;
   const frames = [[], []];
   race.onFrame = (screen, { raceTimeMs, cars, impacts }) => {
@@ -118,7 +107,7 @@ test('cars on 20 ms and 200 ms links collide: both screens agree within 500 ms, 
 });
 
 test.each(['server', 'server-hermite', 'p2p', 'p2p-predicted'])(
-  '%s: late, doubled and overtaken packets make nothing jump',
+  '%s: late, duplicated and reordered packets freeze no frame',
   (arm) => {
     const options = raceOptions({ arm, players: 3, link: { rttMs: 100, jitterMs: 25 } });
     for (const { up, down } of options.scenario.players)
@@ -131,7 +120,7 @@ test.each(['server', 'server-hermite', 'p2p', 'p2p-predicted'])(
 );
 
 test('nothing changes when the sequence numbers wrap', () => {
-  const race = virtualRace({ players: 1, watchers: 0, server: { snapshotHz: 60 } });
+  const race = virtualRace({ players: 1, server: { snapshotHz: 60 } });
   race.screens[0].frameHz = 60;
   race.run(65_500 * TICK_MS);
   let longestBytes = 0;
@@ -143,7 +132,7 @@ test('nothing changes when the sequence numbers wrap', () => {
 });
 
 test.each([1, 2, 3, 4])('after a link is dead for 4 s, fresh state comes within 500 ms (seed %i)', (seed) => {
-  const race = withTruth({ players: 2, laps: 2, seed });
+  const race = raceWithTrueStates({ players: 2, laps: 2, seed });
   race.run(LIGHTS_MS + 2000 + 130 * seed);
   race.cut(0);
   race.run(3000);
@@ -172,7 +161,7 @@ test('a congested link drops to 10 snapshots a second, and recovers', () => {
 });
 
 test('a car that lags past the limit is marked, and is no ghost, until the lag is gone', () => {
-  const race = withTruth({ players: 1, laps: 2, link: { rttMs: 500 } });
+  const race = raceWithTrueStates({ players: 1, laps: 2, link: { rttMs: 500 } });
   race.run(LIGHTS_MS + 1000);
   expect(race.truePose(0).flags & (Car.GHOST | Car.LAGGING)).toBe(Car.LAGGING);
   race.scenario.players[0].server.delayMs = 50;
@@ -181,7 +170,7 @@ test('a car that lags past the limit is marked, and is no ghost, until the lag i
 });
 
 test('a tab hidden for 30 s is back in the same car at once, with no fast-forward', () => {
-  const race = withTruth({ players: 2, laps: 3 });
+  const race = raceWithTrueStates({ players: 2, laps: 3 });
   race.run(LIGHTS_MS + 2000);
   race.screens[0].hidden = true;
   race.run(30_000);
@@ -195,7 +184,7 @@ test('a tab hidden for 30 s is back in the same car at once, with no fast-forwar
 });
 
 test('the stale snapshots that a WebSocket delivers after an outage do not turn the race back', () => {
-  const race = withTruth({ arm: 'server-ws', players: 1, laps: 2 });
+  const race = raceWithTrueStates({ arm: 'server-ws', players: 1, laps: 2 });
   race.run(LIGHTS_MS + 2000);
   const drivenTicks = [];
   race.clientOf(0).taps.sampled = (tick) => drivenTicks.push(tick);

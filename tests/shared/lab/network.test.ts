@@ -22,13 +22,13 @@ test.each([2, 25])('%i%% loss comes in bursts of 50 ms', (lossPct) => {
   expect((3 * lost.length * mean(lost)) / bursts / 50).toBeCloseTo(1, 0.6);
 });
 
-test('a packet’s fate does not depend on how many others are sent', () => {
+test('a packet’s delay and loss do not depend on how many others are sent', () => {
   const spec = { delayMs: 50, jitterMs: 10, lossPct: 10, duplicatePct: 5, reorderPct: 5 };
   const dense = delays(spec, { count: 20_000 });
   expect(delays(spec, { everyMs: 10, count: 2000 })).toEqual(dense.filter((_, i) => i % 10 === 0));
 });
 
-test('jitter is uniform about the delay, and some packets are doubled', () => {
+test('jitter is uniform about the delay, and some packets are duplicated', () => {
   const copies = delays({ delayMs: 50, jitterMs: 10, duplicatePct: 25 }, { count: 20_000 });
   const first = copies.map(([delayMs]) => delayMs).sort((a, b) => a - b);
   expect([0, 5000, 10_000, 19_999].map((rank) => Math.round(first[rank]))).toEqual([40, 45, 50, 60]);
@@ -115,7 +115,7 @@ test.each([
     expect(Math.abs((2 * mean(trips)) / expectedMs[i] - 1)).toBeLessThan(0.06);
 });
 
-test('peers are spared nothing that is wrong with their paths to the server', () => {
+test('the path between two peers inherits the impairments of their paths to the server', () => {
   const faults = { delayMs: 40, jitterMs: 4, lossPct: 2, burstMs: 300, duplicatePct: 6, reorderPct: 8 };
   const players = [accessLinks(null), accessLinks(null)];
   for (const { server } of players) Object.assign(server, faults);

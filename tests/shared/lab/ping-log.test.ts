@@ -34,7 +34,9 @@ Zeitüberschreitung der Anforderung.
     Pakete: Gesendet = 4, Empfangen = 3, Verloren = 1
     Minimum = 41ms, Maximum = 45ms, Mittelwert = 43ms`,
   ],
-])('%s', (_system, text) => expect(parsePingLog(text, 'log')).toEqual({ rttsMs: [41, 45, 43], sent: 4, lost: 1 }));
+])('a log is read: %s', (_system, text) =>
+  expect(parsePingLog(text, 'log')).toEqual({ rttsMs: [41, 45, 43], sent: 4, lost: 1 }),
+);
 
 test('"under a millisecond" is half of one', () => {
   expect(parsePingLog('Reply from ::1: time<1ms', 'log').rttsMs).toEqual([0.5]);

@@ -99,7 +99,7 @@ test('noise does not put a later tuning ahead of the plain one', () => {
   expect([against(0.19), against(0.05)]).toEqual(['server', 'server-ws']);
 });
 
-test('the limit and the noun are the game’s', () => {
+test('the error limit and the name of a body come from the game', () => {
   const made = report({ server: { south: { ownMs: 80 } } }, { game: { toleranceM: 0.05, body: 'mallet' } });
   expect(made.text).toContain('(the limit is 0.05 m) and the mallet takes');
   expect(playerFigureTables(made, made.arms).map(({ body }) => body[1])).toEqual([
@@ -118,7 +118,7 @@ test('a gap is a win only outside the spread across seeds', () => {
   expect(against(135).text).not.toContain('beats');
 });
 
-test('contacts are given as counts, and a handful wins nothing', () => {
+test('contacts are given as counts, and too few of them decide nothing', () => {
   const of = (seen) => report({ server: { seen }, p2p: { seen, disputed: seen / 2 } });
   expect(of(40).text).toContain('server beats p2p on agreeing on contacts');
   expect(of(4).text).not.toContain('contacts');
@@ -132,7 +132,7 @@ test('the server’s traffic is given by the match-hour and the month', () => {
   expect(text).toContain('0.09 GB a match-hour and 9 GB a month under server');
 });
 
-test('a host’s advantage and upload are told', () => {
+test('a host’s advantage and upload are reported', () => {
   const { text } = report({ p2p: { host: 0, upBytesPerS: 7000, north: { errorM: 0.05, upBytesPerS: 30_000 } } });
   expect(text).toMatch(/North is the host.*South.*0\.05 m against 0\.2.*uploads 30000 bytes\/s against 7000/);
 });

@@ -10,11 +10,11 @@ test.each([
   ['cos', cos, Math.cos, -50, 50],
   ['atan', atan, Math.atan, -30, 30],
   ['log', log, Math.log, 1e-6, 1000],
-])('%s agrees with the engine to 12 places', (_, ours, theirs, low, high) => {
+])('%s agrees with Math to 12 places', (_, ours, theirs, low, high) => {
   expect(worstError(ours, theirs, low, high)).toBeLessThan(1e-12);
 });
 
-test('exp agrees with the engine to 12 digits', () => {
+test('exp agrees with Math to 12 digits', () => {
   expect(worstError(exp, Math.exp, -700, 700, Math.abs)).toBeLessThan(1e-12);
 });
 

@@ -34,7 +34,7 @@ test('probes that were held up one way do not count', () => {
   expect(clock.rttMs).toBe(100);
 });
 
-test('half of the asymmetry remains', () => {
+test('an asymmetric path leaves an error of half the difference between its directions', () => {
   const clock = new ClockSync();
   const nowMs = probe(clock, { count: 40, upMs: () => 70, downMs: () => 30 });
   expect(clock.timeMs(nowMs) - nowMs - 7000).toBeCloseTo(20, 3);
@@ -65,7 +65,7 @@ test('hints stand in when probes are lost, and only then', () => {
   expect(hintUntil(5000, 20_000)).toBeCloseTo(7020, 3);
 });
 
-test('on a path with no delay to spare, drift does not make it forget its best probes', () => {
+test('on a path with almost no delay, a drifting clock is followed to within 0.3 ms', () => {
   const random = new Random(1);
   const tripMs = () => Math.max(random.between(-5, 15), 0);
   const remoteMs = (t) => 7000 + t * (1 + 60e-6);

@@ -23,11 +23,11 @@ test('distance and light loss are not congestion', () => {
   expect(spells(60_000, (t) => (t % 1000 < 80 ? null : 600 + (t % 40)))).toEqual([]);
 });
 
-test('acks that dry up are', () => {
+test('a gap in the acks is congestion', () => {
   expect(spells(9000, (t) => (t > 3000 && t < 5000 ? null : 100))).toHaveLength(1);
 });
 
-test('a queue is, and each relapse waits longer', () => {
+test('a queue is congestion, and the wait to recover doubles each time it returns', () => {
   const queues = [2000, 6000, 12_000];
   const found = spells(30_000, (t) => (queues.some((fromMs) => t > fromMs && t < fromMs + 1000) ? 300 : 100));
   const waitsS = found.map(({ toMs }, i) => Math.floor((toMs - queues[i] - 1000) / 1000));

@@ -3,7 +3,7 @@ import { RocketPath } from '../../../shared/racing/rules/arcade/rocket.ts';
 import { isInSight } from '../../../shared/racing/rules/arcade/spawner.ts';
 import { packInput, withShots } from '../../../shared/racing/sim/input.ts';
 import { TICK_MS } from '../../../shared/racing/sim/time.ts';
-import { apartM, LIGHTS_MS, virtualRace } from '../../support/virtual.ts';
+import { apartM, LIGHTS_MS, raceWithTrueStates, virtualRace } from '../../support/virtual.ts';
 
 const LOSSY = { rttMs: 150, jitterMs: 10, lossPct: 10 };
 const eventsOf = ({ board }, type) => board.log.filter((event) => event.type === type);
@@ -64,7 +64,7 @@ test('classic rules have no rockets', () => {
   expect(race.server.board.log.map(({ type }) => type)).toEqual(['countdown']);
 });
 
-test('all screens, a late joiner’s too, end with the same drones and score, and hits show before the server’s word', () => {
+test('all screens, a late joiner’s too, end with the same drones and score, and hits show before the server confirms them', () => {
   const race = virtualRace({ players: 3, bots: 2, watchers: 1, laps: 5, rules: 'arcade', link: LOSSY });
   const goneAtMs = new Map();
   const toldAtMs = new Map();
@@ -114,14 +114,8 @@ test('until a drone spawns, servers with different seeds send the very same byte
 });
 
 test('drones spawn out of every driver’s sight', () => {
-  const states = [];
-  const race = virtualRace({
-    players: 1,
-    bots: 7,
-    laps: 4,
-    rules: 'arcade',
-    server: { onTick: (tick, state) => (states[tick] = state.slice()) },
-  });
+  const race = raceWithTrueStates({ players: 1, bots: 7, laps: 4, rules: 'arcade' });
+  const { states } = race;
   race.finish();
   const spawns = eventsOf(race.server, 'drone');
   const { track } = race.clientOf(0);

@@ -21,8 +21,8 @@ describe('standings', () => {
 
   test.each([
     ['points rank first', 'ABC', ['C B A', 'B C A', 'B A C'], [3, 2, 1], '1B8 2C6 3A4'],
-    ['a win parts level drivers', 'BAC', ['A B C', 'C B A'], [3, 2, 1], '1A4 1C4 3B4'],
-    ['so does a place that scores nothing', 'CBA', ['A B C'], [1], '1A1 2B0 3C0'],
+    ['a win breaks a tie on points', 'BAC', ['A B C', 'C B A'], [3, 2, 1], '1A4 1C4 3B4'],
+    ['a place that scores nothing breaks a tie too', 'CBA', ['A B C'], [1], '1A1 2B0 3C0'],
     ['the retired and the disqualified score nothing', 'ABC', ['A B- C!'], [3, 2, 1], '1A3 2B0 2C0'],
     ['a driver who left the roster keeps their points', 'BC', ['A B'], [3, 2], '1A3 2B2 3C0'],
     ['fractions add up evenly', 'AB', ['A B', 'A B', 'B A', 'B A'], [0.1, 0.7], '1A1.6 1B1.6'],
@@ -57,7 +57,7 @@ describe("a round's room", () => {
       room.members.get(name).driverId = name;
       room.setReady(name, true);
     }
-    /** Sweeps for a quarter of an hour at most. */
+    /** Advances second by second until a session starts, for a quarter of an hour at most. */
     const nextStart = (fromMs) => {
       for (let atMs = fromMs; atMs < fromMs + 900_000; atMs += 1000) {
         const setup = room.advance(atMs);

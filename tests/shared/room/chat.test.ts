@@ -16,7 +16,7 @@ test('a line is one short, printable line', () => {
   expect(chat.say(red, '🏁'.repeat(999), 0).text).toBe('🏁'.repeat(MAX_CHAT_LENGTH));
 });
 
-test('the history is bounded, and hearing it twice repeats nothing', () => {
+test('the history is bounded, and receiving it twice repeats nothing', () => {
   const chat = new Chat();
   for (let line = 0; line < 40; line++) chat.say(red, `${line}`, line * 2000);
   expect([chat.history.length, chat.history.at(-1).text]).toEqual([CHAT_HISTORY, '39']);

@@ -1,22 +1,5 @@
-import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
-import { RESULTS_SHOWN_MS, RoomLifecycle, START_PACE, WAIT_MS } from '../../../shared/room/lifecycle.ts';
-import { freeName } from '../../../shared/room/names.ts';
-
-const rotation = BUILT_IN_TRACKS.map(({ name }) => name);
-
-function lifecycleOf(ids: string[], options = {}) {
-  const choice = { track: 'sprint', laps: 2, rules: 'classic', bots: 0 };
-  const lifecycle = new RoomLifecycle({
-    mode: 'server',
-    quick: false,
-    choice,
-    tracks: BUILT_IN_TRACKS,
-    rotation,
-    ...options,
-  });
-  for (const id of ids) lifecycle.join(id, { name: id });
-  return lifecycle;
-}
+import { RESULTS_SHOWN_MS, START_PACE, WAIT_MS } from '../../../shared/room/lifecycle.ts';
+import { lifecycleOf, rotation } from './lobby.ts';
 
 /** Advances second by second, as a room does. */
 function waitForGrid(lifecycle, fromMs = 0) {
@@ -50,7 +33,7 @@ describe('starting', () => {
     expect(waitForGrid(lifecycle)).toMatchObject({ waitedMs, names: ids });
   });
 
-  test('it starts without an owner who has dropped, and passes to the next when the owner leaves', () => {
+  test('a race starts without an owner who has dropped, and ownership passes on when the owner leaves', () => {
     const lifecycle = lifecycleOf(['Red', 'Blue']);
     lifecycle.setConnected('Red', false);
     lifecycle.setReady('Blue', true);
@@ -60,7 +43,7 @@ describe('starting', () => {
     expect(lifecycle.ownerId).toBe('Blue');
   });
 
-  test.each(['Red', 'Blue'])('a reload by %s leaves the count as it was', (id) => {
+  test.each(['Red', 'Blue'])('a reload by %s leaves the countdown as it was', (id) => {
     const lifecycle = lifecycleOf(['Red', 'Blue', 'Green']);
     lifecycle.setReady('Blue', true);
     lifecycle.advance(0);
@@ -70,7 +53,7 @@ describe('starting', () => {
     expect(waitForGrid(lifecycle, 3000).waitedMs).toBe(WAIT_MS.oneReady - 3000);
   });
 
-  test('taking back the only ready stops the count', () => {
+  test('taking back the only ready stops the countdown', () => {
     const lifecycle = lifecycleOf(['Red', 'Blue']);
     lifecycle.setReady('Blue', true);
     lifecycle.advance(0);
@@ -182,18 +165,4 @@ describe('between races', () => {
     expect(names.slice(0, 4)).toEqual(ids.slice(16));
     expect(new Set(setup.entrants.map(({ colour }) => colour)).size).toBe(16);
   });
-});
-
-test.each([
-  ['  Red \n\t Car ', [], 'Red Car'],
-  ['\u202eder\u0000', [], 'der'],
-  ['\u200d\u3164 ', [], 'Driver'],
-  ['', ['driver'], 'Driver 2'],
-  ['x'.repeat(40), ['x'.repeat(16)], `${'x'.repeat(14)} 2`],
-  ['🏎'.repeat(20), [], '🏎'.repeat(16)],
-  [`x${'\u0336'.repeat(50)}y`, [], 'x\u0336\u0336\u0336y'],
-  ['a\ud800b', [], 'ab'],
-  ['<b>=1+1</b>', [], '<b>=1+1</b>'],
-])('the name %j beside %j becomes %j', (wanted, taken, expected) => {
-  expect(freeName(wanted, taken)).toBe(expected);
 });

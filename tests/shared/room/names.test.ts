@@ -1,6 +1,20 @@
 import { cleanName, foldName, freeName } from '../../../shared/room/names.ts';
 
 test.each([
+  ['  Red \n\t Car ', [], 'Red Car'],
+  ['\u202eder\u0000', [], 'der'],
+  ['\u200d\u3164 ', [], 'Driver'],
+  ['', ['driver'], 'Driver 2'],
+  ['x'.repeat(40), ['x'.repeat(16)], `${'x'.repeat(14)} 2`],
+  ['🏎'.repeat(20), [], '🏎'.repeat(16)],
+  [`x${'\u0336'.repeat(50)}y`, [], 'x\u0336\u0336\u0336y'],
+  ['a\ud800b', [], 'ab'],
+  ['<b>=1+1</b>', [], '<b>=1+1</b>'],
+])('the name %j beside %j becomes %j', (wanted, taken, expected) => {
+  expect(freeName(wanted, taken)).toBe(expected);
+});
+
+test.each([
   ['Red', 'Red\u200d'],
   ['Red', 'R\u200ced\ufe0f'],
   ['Red', ' ＲＥＤ '],

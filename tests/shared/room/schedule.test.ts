@@ -1,20 +1,10 @@
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
-import { RoomLifecycle, WAIT_MS } from '../../../shared/room/lifecycle.ts';
+import { WAIT_MS } from '../../../shared/room/lifecycle.ts';
 import { joinOf } from '../../../shared/room/line-up.ts';
+import { lifecycleOf, rotation } from './lobby.ts';
 
-const rotation = BUILT_IN_TRACKS.map(({ name }) => name);
-
-function roomOf(ids, { bots = 0, ...options } = {}) {
-  const choice = { track: 'sprint', laps: 2, rules: 'classic', bots };
-  const lifecycle = new RoomLifecycle({
-    mode: 'server',
-    quick: false,
-    choice,
-    tracks: BUILT_IN_TRACKS,
-    rotation,
-    ...options,
-  });
-  for (const id of ids) lifecycle.join(id, { name: id });
+function roomOf(ids, options = {}) {
+  const lifecycle = lifecycleOf(ids, options);
   const room = { lifecycle, nowMs: 0, setup: null, waitForGrid, start, finish };
   /** The names on the grid, or null if nothing starts. */
   function waitForGrid() {
@@ -81,16 +71,15 @@ test('practice and qualifying lead to the race by themselves, and the pole-sitte
 });
 
 test.each([
-  ['arrival', ['Red', 'Blue', 'Green', 'New']],
+  ['arrival', ['New', 'Red', 'Blue', 'Green']],
   ['result', ['Green', 'Red', 'Blue', 'New']],
   ['reversed', ['Blue', 'Red', 'Green', 'New']],
-])('a grid in the order "%s"', (grid, names) => {
+])('the grid order "%s" lines up %j', (grid, names) => {
   const room = roomOf(['Red', 'Blue', 'Green'], { format: { grid } });
   room.start();
   room.finish(['Green', 'Red', 'Blue']);
   room.lifecycle.join('New', { name: 'New' });
-  expect(room.start().filter((name) => name !== 'New')).toEqual(names.slice(0, 3));
-  if (grid !== 'arrival') expect(room.setup.entrants.at(-1).name).toBe('New');
+  expect(room.start()).toEqual(names);
 });
 
 test('only the owner sets the format, and another track is qualified for afresh', () => {

@@ -1,4 +1,3 @@
-import { compareCommand } from '../../../server/cli/compare.ts';
 import { parseScenario } from '../../../shared/lab/inputs/scenario-text.ts';
 import { Link, PERFECT_LINK } from '../../../shared/lab/link.ts';
 import { directRttMs, serverRttMs } from '../../../shared/lab/scenario.ts';
@@ -6,6 +5,7 @@ import { SurveyLifecycle } from '../../../shared/survey/lifecycle.ts';
 import { PathMeter } from '../../../shared/survey/path-meter.ts';
 import { racesOf } from '../../../shared/survey/races.ts';
 import { planSurvey } from '../../../shared/survey/scenario.ts';
+import { compareFlagsOf } from '../../support/compare-flags.ts';
 
 const ICE = [{ urls: 'turn:turn.example:3478', username: 'user', credential: 'secret' }];
 const pathOf = (p50, more = {}) => ({ sent: 100, lost: 0, burstMs: 0, rttMs: { p5: p50, p50, p95: p50 }, ...more });
@@ -76,7 +76,7 @@ describe('a run', () => {
     });
   });
 
-  test('passes no signal to or from one who declined, and shows nobody a key', () => {
+  test('routes no WebRTC signal to or from a player who declined, and shows nobody a key', () => {
     const { survey, join, view } = startSurvey('Ann', 'Ben');
     join('Cat', 0, false);
     expect(survey.routeSignal('Ben', 0)).toEqual({ to: 'Ann', fromAddress: 1 });
@@ -150,10 +150,7 @@ describe('the scenario', () => {
 
   test('comes with a command that asks for the page’s own races', () => {
     const plan = planSurvey(resultOf([playerOf('Ann', pathOf(40)), playerOf('Ben', pathOf(100))], pathOf(60)));
-    const command = compareCommand()
-      .exitOverride()
-      .action(() => {});
-    const flags = command.parse(plan.command.split(' compare ')[1].split(' '), { from: 'user' }).opts();
+    const flags = compareFlagsOf(plan.command);
     const asked = flags.arms.flatMap((arm) =>
       Array.from({ length: flags.seeds }, (_, index) => [arm, flags.seed + index, flags.track, flags.laps]),
     );

@@ -49,28 +49,28 @@ describe.each(CIRCUITS)('on $source.name', (track) => {
   });
 
   // The bot knows the car and allows for its own delay. This driver only points the nose at the road ahead.
-  test('so does a newcomer with the same keys and reaction time', () => {
-    const nerves = Array(12).fill(0);
+  test('a naive driver with on/off keys and 200 ms of reaction time laps without spinning', () => {
+    const delayedInputs = Array(12).fill(0);
     const drive = ([{ x, y, vx, vy, headingRad, yawRateRadS, segment }]) => {
       const [speedMps, distanceM] = [Math.hypot(vx, vy), segment * track.segmentM];
       const aim = spotAt(track, distanceM + 8 + 0.8 * speedMps, 0);
       const errorRad = wrapAngle(Math.atan2(aim.y - y, aim.x - x) - headingRad - 0.3 * yawRateRadS);
       const overMps = speedMps - 0.8 * valueAt(track, racingLine(track).speedMps, distanceM + 0.4 * speedMps);
       const steer = Math.abs(errorRad) > 0.04 ? Math.sign(errorRad) : 0;
-      nerves.push(packInput({ steer, throttle: Number(overMps < 0), brake: Number(overMps > 3) }));
-      return nerves.shift();
+      delayedInputs.push(packInput({ steer, throttle: Number(overMps < 0), brake: Number(overMps > 3) }));
+      return delayedInputs.shift();
     };
     const laps = alone(track, { drive }, 2);
     expect(laps.finished).toBe(true);
     expect(laps.sideslipRad).toBeLessThan(SPIN_RAD);
   });
 
-  test('a bot copes with a picture that is 300 ms old, without being told', () => {
+  test('a bot copes with a view that is 300 ms old, without being told', () => {
     const bot = new BotDriver(track, { seed: 3, skill: 0.9 });
-    const pictures = [];
+    const views = [];
     const drive = (cars, slot) => {
-      pictures.push(cars.map((car) => ({ ...car })));
-      return bot.drive(pictures.at(-19) ?? pictures[0], slot);
+      views.push(cars.map((car) => ({ ...car })));
+      return bot.drive(views.at(-19) ?? views[0], slot);
     };
     expect(alone(track, { drive })).toMatchObject(CLEAN);
   });

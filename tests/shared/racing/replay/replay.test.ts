@@ -3,22 +3,12 @@ import { encodeReplay } from '../../../../shared/racing/replay/format.ts';
 import { decodeReplay } from '../../../../shared/racing/replay/reader.ts';
 import { verifyReplay } from '../../../../shared/racing/replay/replay-check.ts';
 import { ReplayPlayer } from '../../../../shared/racing/replay/replay-player.ts';
-import { createPose, readPose } from '../../../../shared/racing/sim/pose.ts';
 import { TICK_MS } from '../../../../shared/racing/sim/time.ts';
 import { PHYSICS_VERSION } from '../../../../shared/racing/sim/version.ts';
-import { apartM, LIGHTS_MS, virtualRace } from '../../../support/virtual.ts';
+import { apartM, LIGHTS_MS, raceWithTrueStates, virtualRace } from '../../../support/virtual.ts';
 
 // Arcade rules, lost inputs, a ghost, a reconnection and a surrender: every kind of intervention.
-const states = [];
-const onTick = (tick, state) => (states[tick] = state.slice());
-const race = virtualRace({
-  players: 3,
-  bots: 5,
-  laps: 2,
-  rules: 'arcade',
-  link: { rttMs: 100, lossPct: 10 },
-  server: { onTick },
-});
+const race = raceWithTrueStates({ players: 3, bots: 5, laps: 2, rules: 'arcade', link: { rttMs: 100, lossPct: 10 } });
 race.run(LIGHTS_MS + 5000);
 race.server.disconnect('1');
 race.run(3000);
@@ -37,7 +27,7 @@ test('a stored race is simulated again to the same bits', () => {
   expect(verifyReplay(stored)).toEqual({ outcome: 'confirmed' });
 });
 
-test('so is one that was ended early, and names stay as they were', () => {
+test('a race that was ended early verifies, and names stay as they were', () => {
   const short = virtualRace();
   short.clientOf(0).setup.entrants[0].name = 'Zoë "🏁" \\u0041';
   short.run(LIGHTS_MS + 1000);
@@ -55,13 +45,13 @@ test('a changed result or intervention is found out', () => {
   expect(verifyReplay({ ...stored, interventions }).parts).toContain('stateDigest');
 });
 
-test('under other physics it cannot be verified, and still plays true to a few centimetres', () => {
+test('under other physics a replay cannot be verified, and still plays true to a few centimetres', () => {
   const old = decodeReplay(encodeReplay({ ...stored, physicsVersion: 0 }));
   expect(verifyReplay(old)).toEqual({ outcome: 'other-physics' });
   const player = new ReplayPlayer(old);
   const errorsM = [];
   for (let tick = old.ticks - 7; tick > 0; tick -= 7) {
-    errorsM.push(apartM(player.frame(tick * TICK_MS - LIGHTS_MS).cars[4], readPose(states[tick], 4, createPose())));
+    errorsM.push(apartM(player.frame(tick * TICK_MS - LIGHTS_MS).cars[4], race.truePose(4, tick)));
   }
   expect(errorsM.sort((a, b) => a - b)[Math.floor(0.95 * errorsM.length)]).toBeLessThan(0.06);
   expect(player.board.log).toHaveLength(1);

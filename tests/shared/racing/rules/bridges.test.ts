@@ -28,8 +28,11 @@ function outcomes({ carOn, droneOn, fire }) {
 test.each([
   ['under', ['hit'], ['score']],
   ['over', [], []],
-])('a rocket or a drone under a bridge, and a target on the road that passes %s', (road, hit, score) => {
-  expect(outcomes({ fire: true, carOn: road })).toEqual(hit);
-  expect(outcomes({ droneOn: 'under', carOn: road })).toEqual(hit);
-  expect(outcomes({ fire: true, droneOn: road })).toEqual(score);
-});
+])(
+  'rockets and drones under a bridge hit only what is on their own road: a target that passes %s',
+  (road, hit, score) => {
+    expect(outcomes({ fire: true, carOn: road })).toEqual(hit);
+    expect(outcomes({ droneOn: 'under', carOn: road })).toEqual(hit);
+    expect(outcomes({ fire: true, droneOn: road })).toEqual(score);
+  },
+);

@@ -37,7 +37,9 @@ test('the best lap ranks, cars are ghosts, and a lap begun before the flag count
   const { race, board, runTo } = session([0.2, 1], { seconds: 30 });
   runTo(20);
   expect([0, 1, 2].map((slot) => race.state[slot * Car.STRIDE + Car.FLAGS] & (Car.GHOST | Car.GONE))).toEqual([
-    2, 2, 3,
+    Car.GHOST,
+    Car.GHOST,
+    Car.GHOST | Car.GONE,
   ]);
   runTo(Infinity);
   expect(board.results()).toMatchObject([

@@ -26,7 +26,7 @@ test.each([
   ['sideways, with the rear wheels on the road', 1.5, Math.PI / 2, 0],
   ['sideways, with the rear wheels off it', 1.7, Math.PI / 2, 1],
   ['sideways, with the front wheels on the road', 1.9, -Math.PI / 2, 0],
-])('a car with %s', (_, pastEdgeM, angleRad, off) => {
+])('whether a car is off the road: %s', (_, pastEdgeM, angleRad, off) => {
   const { headingRad } = spotAt(SPRINT, 0, 0);
   const at = (offsetM) => ({ segment: 0, distanceM: 0, offsetM });
   expect(offRoadSide(SPRINT, at(SPRINT.leftM[0] + pastEdgeM), headingRad + angleRad)).toBe(off);

@@ -9,7 +9,7 @@ import { advanceTick } from '../../../../shared/racing/sim/step.ts';
 import { launch, SPEEDWAY, sideslipRad, speedMps } from '../../../support/driving.ts';
 
 const far = SPEEDWAY.leftM.map(() => 1e5);
-/** Tarmac as far as the eye can see. */
+/** The speedway with its edges and walls out of reach. */
 const SKID_PAD = { ...SPEEDWAY, leftM: far, rightM: far, leftWallM: far, rightWallM: far };
 const FLAT_OUT = { throttle: 1, nitro: true, drs: true };
 
@@ -29,7 +29,7 @@ describe('speed', () => {
     expect(Math.abs(SPEEDWAY.curvature[state[Car.SEGMENT]])).toBeLessThan(1e-4);
   });
 
-  test('it takes both nitro and DRS to get there', () => {
+  test('285 mph takes both nitro and DRS', () => {
     const topMps = (controls) => speedMps(drive(rolling(105), { throttle: 1, ...controls }, 280));
     expect(topMps({})).toBeLessThan(topMps({ drs: true }));
     expect(topMps({ drs: true })).toBeLessThan(topMps({ nitro: true }));
@@ -38,7 +38,7 @@ describe('speed', () => {
 
   test('a coasting car comes to rest', () => {
     const state = drive(rolling(3), {}, 1800);
-    const { 0: x } = state;
+    const x = state[Car.X];
     expect(drive(state, {}, 60)[Car.X]).toBe(x);
   });
 
@@ -117,7 +117,7 @@ describe('boosts', () => {
     ['a car in another lane', { distanceM: 20, offsetM: 4 }, 0, false],
     ['a car far ahead', { distanceM: 80 }, 0, false],
     ['a car behind', { distanceM: -20 }, 0, false],
-  ])('the slipstream of %s', (_, place, flag, tows) => {
+  ])('whether %s gives a slipstream', (_, place, flag, tows) => {
     const state = launch(Car.createState(2), SPEEDWAY, 0, { distanceM: 0, speedMps: 90 });
     launch(state, SPEEDWAY, 1, { ...place, speedMps: 90 });
     Car.setFlag(state, 1, flag, true);

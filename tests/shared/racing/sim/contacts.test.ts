@@ -136,7 +136,10 @@ describe('cars', () => {
     const random = new Random(4);
     for (let pile = 0; pile < 40; pile++) {
       const state = field(SPEEDWAY, scatter(random));
-      const energiesJ = Array.from({ length: 60 }, () => run(state, SPEEDWAY, 1) && energyJ(state));
+      const energiesJ = Array.from({ length: 60 }, () => {
+        run(state, SPEEDWAY, 1);
+        return energyJ(state);
+      });
       expect(energiesJ).toEqual(energiesJ.toSorted((a, b) => b - a));
     }
   });

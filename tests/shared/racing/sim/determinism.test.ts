@@ -15,7 +15,7 @@ test('the physics changes only with its version', () => {
   expect(race.hash).toBe(hashByVersion[PHYSICS_VERSION]);
 });
 
-test('so does the physics of hills, and a hilly race replays bit for bit too', () => {
+test('the physics of hills changes only with its version, and a hilly race replays bit for bit', () => {
   const hashByVersion = { 1: '80c63950' };
   expect(brawl(HILLY_EIGHT)).toMatchObject({ hash: hashByVersion[PHYSICS_VERSION], replays: 1800, mismatches: 0 });
 });

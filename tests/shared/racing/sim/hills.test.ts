@@ -116,7 +116,7 @@ describe('a crossing', () => {
     expect(notesOf(FLYOVER.source)).not.toContain('raised');
   });
 
-  test('with too little is given it, and a note says so', () => {
+  test('with too little headroom is raised into a bridge, and a note says so', () => {
     const source = reshaped(FIGURE_EIGHT, (x) => [x / 20, 10]);
     const track = buildTrack(source);
     const [{ over, under, gapM }] = track.relief.bridges;
@@ -140,8 +140,9 @@ describe('a crossing', () => {
 });
 
 test('a noisy GPS lap with heights is raced as a hill, and a bot laps it', () => {
-  const truth = buildTrack(HIGHLANDS.source);
-  const { source } = importTrack(gpx(gpsLaps(truth, { laps: 1.1, hz: 5, noiseM: 1.5 })), 'lap.gpx', { heights: true });
+  const { source } = importTrack(gpx(gpsLaps(HIGHLANDS, { laps: 1.1, hz: 5, noiseM: 1.5 })), 'lap.gpx', {
+    heights: true,
+  });
   const track = buildTrack(source);
   expect(Math.abs(Math.max(...track.relief.heightM) - 30)).toBeLessThan(3);
   expect(timeFlyingLap(track).lapS).toBeLessThan(1.1 * timeFlyingLap({ ...track, relief: null }).lapS);

@@ -77,7 +77,7 @@ test('a search ends on a real segment, whatever it is given', () => {
   }
 });
 
-test('a layout whose corners overlap is a mistake', () => {
+test('a layout whose corners overlap is refused', () => {
   expect(() =>
     layOut(10, [
       [50, 0, 40],

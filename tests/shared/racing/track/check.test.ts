@@ -9,7 +9,7 @@ const withPoints = (points) => ({ ...oval, points });
 const scaled = (factor) => withPoints(OVAL.map(([x, y, ...widths]) => [(x - 1100) * factor, y * factor, ...widths]));
 
 test.each([...BUILT_IN_TRACKS, FIGURE_EIGHT, PAPER_CLIP])(
-  '$name survives JSON, and loses what is not its own',
+  '$name survives JSON, and unknown keys are dropped',
   (source) => {
     expect(checkTrackSource(JSON.parse(JSON.stringify({ ...source, extra: 1 })))).toEqual(source);
   },
@@ -34,7 +34,7 @@ test.each([
   expect(() => checkTrackSource(value)).toThrow(message);
 });
 
-test('no JSON fails in any other way', () => {
+test('arbitrary JSON is refused with a TrackError, and no other error', () => {
   const mixed = fc.record({ name: fc.constant('a'), title: fc.constant('A'), points: fc.array(fc.jsonValue()) });
   fc.assert(
     fc.property(fc.oneof(fc.jsonValue(), mixed), (value) => expect(() => checkTrackSource(value)).toThrow(TrackError)),

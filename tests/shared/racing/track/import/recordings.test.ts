@@ -1,14 +1,12 @@
 import { buildTrack } from '../../../../../shared/racing/track/build.ts';
-import { BUILT_IN_TRACKS } from '../../../../../shared/racing/track/circuits.ts';
 import { importTrack } from '../../../../../shared/racing/track/import/import-track.ts';
 import { climbM } from '../../../../../shared/racing/track/relief.ts';
+import { SWITCHBACK } from '../../../../support/driving.ts';
 import { drive, gpx, lapTimerCsv, toDegrees } from '../../../../support/track-files.ts';
-
-const truth = buildTrack(BUILT_IN_TRACKS.find(({ name }) => name === 'switchback'));
 
 function expectTheCircuit(text, name) {
   const { source, notes } = importTrack(text, name, { heights: true });
-  expect(Math.abs(buildTrack(source).lengthM / truth.lengthM - 1)).toBeLessThan(0.015);
+  expect(Math.abs(buildTrack(source).lengthM / SWITCHBACK.lengthM - 1)).toBeLessThan(0.015);
   expect(Math.abs(climbM(source.points) - 30)).toBeLessThan(6);
   return notes.join('\n');
 }
@@ -21,22 +19,22 @@ test.each([
   { laps: 2, hz: 4, noiseM: 0 },
   { laps: 3.4, hz: 10, noiseM: 3, fromM: 700, parkedS: 40 },
 ])('a recording gives one lap and its hill: %j', (session) => {
-  const notes = expectTheCircuit(gpx(drive(truth, session)), 'a.gpx');
+  const notes = expectTheCircuit(gpx(drive(SWITCHBACK, session)), 'a.gpx');
   expect([/whole lap/.test(notes), /off a smooth line/.test(notes)]).toEqual([session.laps > 1, session.noiseM > 0]);
 });
 
 test("a lap timer's CSV is read past its preamble, units and other channels", () => {
-  const notes = expectTheCircuit(lapTimerCsv(drive(truth, { laps: 3.2, hz: 5, noiseM: 1 })), 'a.csv');
+  const notes = expectTheCircuit(lapTimerCsv(drive(SWITCHBACK, { laps: 3.2, hz: 5, noiseM: 1 })), 'a.csv');
   expect(notes).toMatch(/height in feet[\s\S]*2 points with no position[\s\S]*3 whole laps/);
 });
 
 test('several noisy laps in metres, with y as the height, give one lap', () => {
-  const rows = drive(truth, { laps: 2.5, hz: 5, noiseM: 0.4 }).map(({ x, y, heightM }) => [x, heightM, y, 0, 0]);
+  const rows = drive(SWITCHBACK, { laps: 2.5, hz: 5, noiseM: 0.4 }).map(({ x, y, heightM }) => [x, heightM, y, 0, 0]);
   expectTheCircuit(`pos_x,pos_y,pos_z,vel_x,vel_y\n${rows.join('\n')}`, 'a.csv');
 });
 
 test('a KML track is read, and spaces after the commas of a line', () => {
-  const positions = drive(truth, { hz: 2 }).map((fix) => [...toDegrees(fix), fix.heightM]);
+  const positions = drive(SWITCHBACK, { hz: 2 }).map((fix) => [...toDegrees(fix), fix.heightM]);
   const kml = (shape) => `<kml><Document><Folder><Placemark>${shape}</Placemark></Folder></Document></kml>`;
   const coords = positions.map((position) => `<when/><gx:coord>${position.join(' ')}</gx:coord>`);
   expectTheCircuit(kml(`<gx:Track>${coords.join('')}</gx:Track>`), 'a.kml');
@@ -45,7 +43,7 @@ test('a KML track is read, and spaces after the commas of a line', () => {
 });
 
 test('false fixes, a pause and the road to the circuit are left out, and each is noted', () => {
-  const fixes = drive(truth, { laps: 1.3, hz: 2, noiseM: 0.5 });
+  const fixes = drive(SWITCHBACK, { laps: 1.3, hz: 2, noiseM: 0.5 });
   for (const index of [30, 70, 71, 72]) fixes[index].x += 300;
   const road = Array.from({ length: 40 }, (_, step) => ({ ...fixes[0], y: fixes[0].y - 15 * (40 - step) }));
   const notes = expectTheCircuit(gpx([...road, ...fixes.slice(0, 50)], fixes.slice(50)), 'a.gpx');
@@ -53,7 +51,7 @@ test('false fixes, a pause and the road to the circuit are left out, and each is
 });
 
 test('a gap in a recording is noted', () => {
-  expect(expectTheCircuit(gpx(drive(truth, { hz: 5 }).toSpliced(3, 12)), 'a.gpx')).toMatch(
+  expect(expectTheCircuit(gpx(drive(SWITCHBACK, { hz: 5 }).toSpliced(3, 12)), 'a.gpx')).toMatch(
     /has a gap: 1\d\d m after point 3/,
   );
 });
@@ -70,8 +68,8 @@ test('a session with as many laps of one layout as of another is refused, and ei
 });
 
 test.each([
-  ['half a lap', gpx(drive(truth, { laps: 0.5, hz: 1 })), /the circuit is open/],
-  ['a file cut short', gpx(drive(truth, { hz: 1 })).slice(0, 2000), /not valid XML, or is cut short/],
+  ['half a lap', gpx(drive(SWITCHBACK, { laps: 0.5, hz: 1 })), /the circuit is open/],
+  ['a file cut short', gpx(drive(SWITCHBACK, { hz: 1 })).slice(0, 2000), /not valid XML, or is cut short/],
   [
     'a latitude that is no number',
     '<gpx><trk><trkseg><trkpt lat="x" lon="1"/></trkseg></trk></gpx>',
