@@ -8,7 +8,7 @@ import {
   startRace,
 } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
-import { press } from './support/player.ts';
+import { failOnCspViolation, fitsViewport, press } from './support/player.ts';
 
 const MARKUP = '<img src=x>';
 const game = gameFixture();
@@ -17,9 +17,8 @@ afterEach(sendPlayersHome);
 test('/admin signs in, changes the track, ends a race, kicks one player for a double click, bans and lifts', async () => {
   const server = await game.serve({ adminToken: ADMIN_TOKEN });
   const page = await game.player({ viewport: { width: 360, height: 740 } });
-  page.on('console', (message) => /Content Security Policy/.test(message.text()) && page.faults.push(message.text()));
+  failOnCspViolation(page);
   page.on('dialog', (question) => question.accept());
-  const fitsThePhone = () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
   const { tracks } = await getJson(`${server.url}/api/server`);
   const red = await seatPlayer(server.url, { laps: 9 });
   const rude = await seatPlayer(server.url, { to: 'code', code: red.lobby.code, name: MARKUP });
@@ -39,7 +38,7 @@ test('/admin signs in, changes the track, ends a race, kicks one player for a do
   await page.reload();
   await page.getByText(`${tracks[0].title} · 9 laps`).waitFor();
   await page.getByRole('row', { name: /Red \d+ ms/ }).waitFor();
-  expect(await fitsThePhone()).toBe(true);
+  expect(await fitsViewport(page)).toBe(true);
   await press(page, 'End race');
   expect((await outcomeFor(red)).results).toHaveLength(3);
 
@@ -58,7 +57,7 @@ test('/admin signs in, changes the track, ends a race, kicks one player for a do
   const bans = page.getByRole('region', { name: 'Bans' });
   await bans.getByText('Red').waitFor();
   expect(await bans.textContent()).toMatch(new RegExp(`Red127\\.0\\.0\\.1 .*${new Date().getFullYear()}`));
-  expect(await fitsThePhone()).toBe(true);
+  expect(await fitsViewport(page)).toBe(true);
   await press(page, 'Lift the ban on 127.0.0.1');
   await page.getByText('No address is banned.').waitFor();
   expect(page.url()).not.toContain(ADMIN_TOKEN);

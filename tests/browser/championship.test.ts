@@ -2,7 +2,7 @@
 import { CHICANE, freePort, lastingFolder, serve, start } from '../support/processes.ts';
 import { ADMIN_TOKEN } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
-import { press, withoutWebGl } from './support/player.ts';
+import { fitsViewport, press, withoutWebGl } from './support/player.ts';
 
 const DRIVERS = ['Red', '<b>Blue</b>'];
 const game = gameFixture();
@@ -18,7 +18,6 @@ test('two rounds, with a penalty that changes the leader and a crash between the
   await withoutWebGl(page);
   page.on('dialog', (question) => question.accept());
   const round = (number, on = page) => on.getByRole('region', { name: `Round ${number}` });
-  const fitsThePhone = () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
 
   await page.goto(`${server.url}/admin`);
   await page.getByLabel('Admin token').fill(ADMIN_TOKEN);
@@ -32,7 +31,7 @@ test('two rounds, with a penalty that changes the leader and a crash between the
   await round(2).getByLabel('Track').selectOption({ index: 0 });
   await round(2).getByLabel('Starts').fill('2099-01-09T20:00');
   await press(round(2), 'Remove session 1');
-  expect(await fitsThePhone()).toBe(true);
+  expect(await fitsViewport(page)).toBe(true);
   await press(page, 'Create the championship');
   const personalLinks = await Promise.all(
     DRIVERS.map((name) => page.getByLabel(`Personal link of ${name}`).inputValue()),
@@ -74,7 +73,7 @@ test('two rounds, with a penalty that changes the leader and a crash between the
   await round(2, visitor)
     .getByText(/9 Jan.*11:00 GMT/)
     .waitFor();
-  expect(await fitsThePhone()).toBe(true);
+  expect(await fitsViewport(page)).toBe(true);
 
   await round(1).getByRole('link', { name: 'Replay and penalties' }).last().click();
   await press(page, 'Give a penalty');

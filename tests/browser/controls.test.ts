@@ -1,12 +1,9 @@
 import { gameFixture } from './support/game.ts';
-import { press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
+import { pedalsAre, press, raceWhere, sees, speedOf, startAlone } from './support/player.ts';
 
 const game = gameFixture();
 
-const pedalsAre = (page, throttle, brake) =>
-  raceWhere(page, ({ car }) => car.throttle === throttle && car.brake === brake);
-
-test('keys go by position, are let go with the focus, and never drive from a text field or a menu', async () => {
+test('keys are read by physical position, are released on blur, and never drive from a text field or a menu', async () => {
   const { url, registry } = await game.serve();
   const page = await game.player({ locale: 'en-US' });
   await page.goto(url);

@@ -2,7 +2,7 @@ import { waitFor } from '../server/rooms/support.ts';
 import { finishedRace } from '../support/races.ts';
 import { ADMIN_TOKEN, getJson } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
-import { makeRoom, press, sees, withoutWebGl } from './support/player.ts';
+import { fitsViewport, makeRoom, press, sees, withoutWebGl } from './support/player.ts';
 
 const PHONE = { viewport: { width: 360, height: 740 } };
 const MARKUP = '<img src=x>';
@@ -14,9 +14,8 @@ async function player(options) {
   await withoutWebGl(page);
   return page;
 }
-const fits = (page) => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
 
-test('a name is won by racing, moves by its link over plain HTTP, and is in the hands of the host', async () => {
+test('a name is claimed by racing and moves to another device by its link over plain HTTP; the host renames, reissues and bans', async () => {
   const server = await game.serve({ adminToken: ADMIN_TOKEN });
   const site = `http://race.test:${server.port}`;
   const laptop = await player({ name: 'Typo' });
@@ -57,7 +56,7 @@ test('a name is won by racing, moves by its link over plain HTTP, and is in the 
   });
   await sees(phone, 'too fast');
   await sees(laptop, 'Line 5');
-  expect(await fits(phone)).toBe(true);
+  expect(await fitsViewport(phone)).toBe(true);
 
   await phone.goto(link.replace('#', `?room=${code}#`));
   await phone.locator('.drivers [aria-current=true]').getByText('Red', { exact: true }).waitFor();

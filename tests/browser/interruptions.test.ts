@@ -13,6 +13,7 @@ import {
   socketCutter,
   speedOf,
   startAlone,
+  watches,
   withoutWebGl,
 } from './support/player.ts';
 
@@ -22,7 +23,6 @@ const HIDDEN_MS = 30_000;
 const OUTAGE_MS = 10_000;
 
 const useMap = (page) => press(page, 'Go on with the map');
-const watches = (page, name) => page.locator('.watched', { hasText: name }).waitFor();
 const stillIn = ({ slot }) => ({ slot, score: { status: 'racing' } });
 
 async function hideAndReturn(page) {

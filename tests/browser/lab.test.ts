@@ -18,7 +18,7 @@ const speedWhere = (page, letter, holds) => numberWhere(pane(page, letter).locat
 describe('with graphics', () => {
   const game = gameFixture();
 
-  test('both arms are drawn from static files alone, and a thumb takes over', async () => {
+  test('both arms are drawn from static files alone, and a touch takes over from the bot', async () => {
     const { url } = await game.serve({ pathPrefix: '/race' });
     const page = await game.player({ viewport: { width: 320, height: 760 }, hasTouch: true, isMobile: true });
     const paths = [];

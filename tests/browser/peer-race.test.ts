@@ -12,14 +12,14 @@ const NETWORK = [
   'ip route add default via 10.77.0.2',
 ];
 const RACE = fileURLToPath(new URL('support/peer-race.ts', import.meta.url));
-const LIMIT_MS = 200_000;
+const TIMEOUT_MS = 200_000;
 
 test(
   'three pages connect directly once the guest has agreed, and two finish after the clock master leaves',
   async () => {
     const script = [...NETWORK, 'exec "$@"'].join(' && ');
     const command = ['--map-root-user', '--net', 'sh', '-c', script, 'sh', process.execPath, RACE];
-    const { stdout } = await promisify(execFile)('unshare', command, { timeout: LIMIT_MS });
+    const { stdout } = await promisify(execFile)('unshare', command, { timeout: TIMEOUT_MS });
     const { warning, peerConnections, paths, clockShiftsMs, rows, notes, faults } = JSON.parse(stdout);
 
     expect(warning).toContain('can see your IP address');
@@ -35,5 +35,5 @@ test(
     expect(notes).not.toContain('replay');
     expect(faults).toEqual([]);
   },
-  LIMIT_MS + 10_000,
+  TIMEOUT_MS + 10_000,
 );

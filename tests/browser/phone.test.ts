@@ -1,6 +1,6 @@
 import { DRS_OPEN } from '../../shared/racing/sim/state.ts';
 import { gameFixture } from './support/game.ts';
-import { makeRoom, press, raceWhere, sees } from './support/player.ts';
+import { makeRoom, pedalsAre, press, raceWhere, sees } from './support/player.ts';
 
 const game = gameFixture();
 
@@ -9,8 +9,6 @@ const [PORTRAIT, LANDSCAPE] = [
   { width: 568, height: 320 },
 ];
 
-const pedalsAre = (page, throttle, brake) =>
-  raceWhere(page, ({ car }) => car.throttle === throttle && car.brake === brake);
 const boxOf = (page, selector) => page.locator(selector).boundingBox();
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 

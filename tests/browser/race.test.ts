@@ -1,3 +1,4 @@
+import { getJson } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
 import { driveByKeys } from './support/key-driver.ts';
 import { makeRoom, press, raceWhere, resultRows, sees, speedOf } from './support/player.ts';
@@ -26,7 +27,7 @@ test('two pages under a path prefix race by keys over UDP, see the same results,
 
   const [rows, otherRows] = await Promise.all(pages.map(resultRows));
   expect(otherRows).toEqual(rows);
-  const [stored] = (await (await fetch(`${url}/api/results`)).json()).results;
+  const [stored] = (await getJson(`${url}/api/results`)).results;
   expect(rows.map(([place, name]) => [Number(place), name])).toEqual(stored.entries.map((e) => [e.position, e.name]));
   expect(stored.entries.filter(({ bot }) => !bot).map(({ status }) => status)).toEqual(['finished', 'finished']);
   expect(rows.map(([, name]) => name).sort()).toEqual([...names, 'Bot 1'].sort());

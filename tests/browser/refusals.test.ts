@@ -13,7 +13,7 @@ async function notice(page, title) {
   const dialog = page.getByRole('alertdialog', { name: title });
   return {
     text: await dialog.locator('p').first().textContent(),
-    ways: await dialog.locator('.actions > *').allTextContents(),
+    actions: await dialog.locator('.actions > *').allTextContents(),
   };
 }
 
@@ -25,7 +25,7 @@ test('a stale link says so, and offers a quick race', async () => {
   await page.goto(`${url}/?room=ZZZZZ`);
   expect(await notice(page, 'Room not found')).toEqual({
     text: expect.stringContaining('No room has that code'),
-    ways: ['Quick race', 'Menu'],
+    actions: ['Quick race', 'Menu'],
   });
   await page.getByRole('alertdialog').getByRole('button', { name: 'Quick race' }).click();
   await inLobby(page);
@@ -38,7 +38,7 @@ test('a full room says so, and can be tried again', async () => {
   const request = { to: 'code', code: new URL(link).searchParams.get('room'), version: PROTOCOL_VERSION };
   for (let seat = 1; seat < MAX_PEERS; seat++) await owner.request.post(`${url}/api/seats`, { data: request });
   await guest.goto(link);
-  expect(await notice(guest, 'Room full')).toMatchObject({ ways: ['Try again', 'Menu'] });
+  expect(await notice(guest, 'Room full')).toMatchObject({ actions: ['Try again', 'Menu'] });
 });
 
 test('an old page is told to reload, and keeps its invitation', async () => {
@@ -51,7 +51,7 @@ test('an old page is told to reload, and keeps its invitation', async () => {
     window.fetch = (url, init) => fetch(url, init?.body ? asOldPage(init) : init);
   });
   await guest.goto(await makeRoom(owner, url));
-  expect(await notice(guest, 'New version')).toMatchObject({ ways: ['Reload', 'Menu'] });
+  expect(await notice(guest, 'New version')).toMatchObject({ actions: ['Reload', 'Menu'] });
   await press(guest, 'Reload');
   await sees(owner, '0 of 2 ready');
 });
@@ -82,7 +82,7 @@ test('a room is joined from the list; a kick, a shutdown and a dead server each 
   await sees(owner, 'Blue');
 
   registry.kick(registry.rooms()[0].players.find(({ name }) => name === 'Blue').id);
-  expect(await notice(guest, 'Removed')).toEqual({ text: 'The host removed you from the room.', ways: ['Menu'] });
+  expect(await notice(guest, 'Removed')).toEqual({ text: 'The host removed you from the room.', actions: ['Menu'] });
   await press(guest, 'Menu');
   expect(guest.url()).toBe(`${url}/`);
 
@@ -91,11 +91,11 @@ test('a room is joined from the list; a kick, a shutdown and a dead server each 
   await press(guest, 'Quick race');
   expect(await notice(guest, 'Could not join')).toEqual({
     text: expect.stringContaining('does not answer'),
-    ways: ['Try again', 'Check connection', 'Menu'],
+    actions: ['Try again', 'Check connection', 'Menu'],
   });
 });
 
-test('a connection that stays lost is retried, and then given up with a way on', async () => {
+test('a connection that stays lost is retried, and then given up with an offer to try again', async () => {
   const { url } = await game.serve();
   const page = await game.player();
   await page.clock.install();
@@ -105,7 +105,7 @@ test('a connection that stays lost is retried, and then given up with a way on',
   await cutSocket();
   await sees(page, 'Reconnecting');
   await page.clock.fastForward(RECONNECT_GRACE_MS);
-  expect((await notice(page, 'Connection lost')).ways).toContain('Try again');
+  expect((await notice(page, 'Connection lost')).actions).toContain('Try again');
 });
 
 test('with no WebGL and no UDP, the player is told of both and still races', async () => {

@@ -1,5 +1,4 @@
 import { gzipSync } from 'node:zlib';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { BOOSTING, DRS_OPEN, GHOST, GONE } from '../../shared/racing/sim/state.ts';
 import { bundle } from './render/bundle.ts';
 import { assertNoPageErrors, launchChromium } from './support/chromium.ts';
@@ -13,17 +12,17 @@ beforeAll(async () => {
   page = await browser.newPage();
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
   page.on('request', (request) => complaints.push(`asked for ${request.url()}`));
-  await page.addScriptTag({ content: bundle('tests/browser/render/rig.ts', 'rig') });
+  await page.addScriptTag({ content: bundle('tests/browser/render/harness.ts', 'harness') });
   await page.evaluate(() => {
-    window.pair = new rig.Rig({ cars: 2, name: '<img src=x onerror=alert(1)>' });
+    window.pair = new harness.TestScene({ cars: 2, name: '<img src=x onerror=alert(1)>' });
     pair.put(1, 9, 3);
   });
 });
 afterEach(() => expect(complaints.splice(0)).toEqual([]));
 afterAll(() => browser?.close());
 
-test('picture and sound, with three.js and all else that they import, are under 220 KB compressed', () => {
-  const script = bundle('tests/browser/render/picture-and-sound.ts', 'game');
+test('the race view and sound, with three.js and all else that they import, are under 220 KB compressed', () => {
+  const script = bundle('tests/browser/render/view-and-sound.ts', 'game');
   expect(gzipSync(script).length).toBeLessThan(220_000);
 });
 
@@ -42,7 +41,7 @@ test.each([
   async (_, circuit) => {
     const calls = await page.evaluate(
       ([boosting, ghost, circuit]) => {
-        const full = new rig.Rig({ circuit, width: 192, height: 80 });
+        const full = new harness.TestScene({ circuit, width: 192, height: 80 });
         Object.assign(full.view.options, { quality: 'high', racingLine: true });
         full.view.outlines = full.frame.cars;
         return Array.from({ length: 6 }, (_, stop) => {
@@ -64,13 +63,13 @@ test.each([
 
 test('a bridge hides a car that is under it from one that is on it, but not one on its own road', async () => {
   const [below, ahead] = await page.evaluate(() => {
-    const eight = new rig.Rig({ circuit: 5, cars: 2, width: 192, height: 108 });
+    const eight = new harness.TestScene({ circuit: 5, cars: 2, width: 192, height: 108 });
     const [{ over, under }] = eight.track.relief.bridges;
     const withRivalAt = (node) => eight.put(1, node * eight.track.segmentM) && eight.draw();
     eight.view.options.nameTags = false;
     eight.put(0, (over - 5) * eight.track.segmentM);
     const empty = withRivalAt(over - 100);
-    return [under, over].map((node) => rig.difference(withRivalAt(node), empty));
+    return [under, over].map((node) => harness.difference(withRivalAt(node), empty));
   });
   expect(below).toBe(0);
   expect(ahead).toBeGreaterThan(3);
@@ -87,7 +86,7 @@ test('a ghost shows less than a solid car, and a car that has gone leaves no tra
       pair.put(1, 400);
       const empty = draw(0);
       pair.put(1, 2, -2);
-      const shown = states.map((flags) => rig.difference(draw(flags), empty));
+      const shown = states.map((flags) => harness.difference(draw(flags), empty));
       pair.frame.cars[1].flags = 0;
       return shown;
     },
@@ -122,7 +121,7 @@ test.each([
     Object.assign(view.options, { nameTags: false, racingLine: false });
     Object.assign(frame, { drones: [], impacts: [] });
     view.outlines = null;
-    // Time runs on to shut the flap, and winding it back clears the air.
+    // Advancing time shuts the DRS flap, and rewinding it clears the particles.
     for (frame.raceTimeMs of [1000, 1250]) pair.draw();
     frame.raceTimeMs = 0;
     const before = pair.draw();
@@ -134,12 +133,12 @@ test.each([
     if (blastM) frame.impacts = [{ kind: 'blast', slot: -1, other: -1, strength: 1, ...ahead(blastM) }];
     const after = pair.draw();
     frame.impacts = [];
-    return rig.difference(before, after);
+    return harness.difference(before, after);
   }, change);
   expect(changed).toBeGreaterThan(3);
 });
 
-test('the picture comes back after the context is lost, and for the next view on the same canvas', async () => {
+test('the scene is drawn again after the context is lost, and for the next view on the same canvas', async () => {
   const { scene, restored, reopened } = await page.evaluate(async () => {
     const { canvas, frame } = pair;
     const next = (name) => new Promise((done) => canvas.addEventListener(name, () => setTimeout(done), { once: true }));
@@ -147,17 +146,17 @@ test('the picture comes back after the context is lost, and for the next view on
     pair.view.options.nameTags = true;
     pair.draw();
     const before = pair.draw();
-    const switchgear = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
-    switchgear.loseContext();
+    const extension = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+    extension.loseContext();
     await next('webglcontextlost');
     const blank = pair.draw();
-    switchgear.restoreContext();
+    extension.restoreContext();
     await next('webglcontextrestored');
-    const restored = rig.difference(pair.draw(), before);
+    const restored = harness.difference(pair.draw(), before);
     pair.view.dispose();
     pair.open();
     pair.draw();
-    return { scene: rig.difference(blank, before), restored, reopened: rig.difference(pair.draw(), before) };
+    return { scene: harness.difference(blank, before), restored, reopened: harness.difference(pair.draw(), before) };
   });
   expect(scene).toBeGreaterThan(10_000);
   expect(restored).toBeLessThan(scene / 1000);
@@ -174,7 +173,7 @@ test('a canvas with no WebGL is refused in plain words', async () => {
   const refusal = page.evaluate(() => {
     const canvas = document.createElement('canvas');
     canvas.getContext('2d');
-    rig.Rig.prototype.open.call({ ...pair, canvas });
+    harness.TestScene.prototype.open.call({ ...pair, canvas });
   });
   await expect(refusal).rejects.toThrow('This browser has no WebGL 2');
 });
@@ -183,7 +182,7 @@ test('the engine rises with the revs, drops at a gear change, and never clips', 
   const [idle, low, high, shifted] = await page.evaluate(async () => {
     const heard = [];
     for (const vx of [0, 17, 23.5, 25]) {
-      heard.push(await rig.listen(({ cars }) => Object.assign(cars[0], { vx, throttle: vx ? 0.7 : 0 })));
+      heard.push(await harness.listen(({ cars }) => Object.assign(cars[0], { vx, throttle: vx ? 0.7 : 0 })));
     }
     return heard;
   });
@@ -198,14 +197,14 @@ test('a rival is heard on its own side, and slides, crashes, rockets and the sta
   const { idle, rival, ...events } = await page.evaluate(async () => {
     const at = { x: 0, y: 0, slot: 0 };
     const once = (list, item) =>
-      rig.listen((frame, step) => Object.assign(frame, { [list]: step === 7 ? [item] : [] }));
+      harness.listen((frame, step) => Object.assign(frame, { [list]: step === 7 ? [item] : [] }));
     return {
-      idle: await rig.listen(() => {}),
-      rival: await rig.listen(({ cars }) => Object.assign(cars[1], { y: 3, flags: 0, throttle: 1 })),
-      slide: await rig.listen(({ cars }) => Object.assign(cars[0], { vy: 6 })),
+      idle: await harness.listen(() => {}),
+      rival: await harness.listen(({ cars }) => Object.assign(cars[1], { y: 3, flags: 0, throttle: 1 })),
+      slide: await harness.listen(({ cars }) => Object.assign(cars[0], { vy: 6 })),
       crash: await once('impacts', { ...at, kind: 'wall', strength: 1 }),
       rocket: await once('rockets', { ...at, key: 1 }),
-      start: await rig.listen((frame, step) => Object.assign(frame, { raceTimeMs: 50 * (step - 7) })),
+      start: await harness.listen((frame, step) => Object.assign(frame, { raceTimeMs: 50 * (step - 7) })),
     };
   });
   expect(rival.left).toBeGreaterThan(1.2 * rival.right);
@@ -214,8 +213,8 @@ test('a rival is heard on its own side, and slides, crashes, rockets and the sta
 
 test('sound stops when it is muted, and when frames stop coming', async () => {
   const [muted, stalled] = await page.evaluate(async () => [
-    await rig.listen((_, step, sound) => Object.assign(sound, { muted: step > 1 })),
-    await rig.listen((_, step) => step > 1 && 'no frame', 1.2),
+    await harness.listen((_, step, sound) => Object.assign(sound, { muted: step > 1 })),
+    await harness.listen((_, step) => step > 1 && 'no frame', 1.2),
   ]);
   expect(muted.peak).toBeLessThan(0.001);
   expect(stalled.peak).toBeLessThan(0.001);

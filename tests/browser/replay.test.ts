@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { encodeReplay } from '../../shared/racing/replay/format.ts';
 import { recordedRace } from '../client/replay/recorded.ts';
-import { ADMIN_TOKEN } from '../support/visitors.ts';
+import { ADMIN_TOKEN, callAdmin, getJson } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
-import { makeRoom, press, raceWhere, resultRows, sees } from './support/player.ts';
+import { makeRoom, press, raceWhere, resultRows, sees, watches } from './support/player.ts';
 
 const MARKUP = '<img src=x>';
 const { bytes, replay } = recordedRace(['Bot 1', 'Bot 2', MARKUP], { rules: 'arcade' });
@@ -14,7 +14,6 @@ async function save({ store }, replayBytes) {
 }
 
 const clockIs = (page, time) => page.locator('.clock time', { hasText: time }).waitFor();
-const watches = (page, name) => page.locator('.watched', { hasText: name }).waitFor();
 const openFile = (page, content) =>
   page.getByLabel('Open a file').setInputFiles({ name: 'saved.replay', mimeType: '', buffer: Buffer.from(content) });
 
@@ -63,7 +62,7 @@ describe('with no WebGL', () => {
       .first()
       .click();
     await page.getByRole('radio', { name: 'Disqualify' }).check();
-    // These are the replay's own keys, too.
+    // These letters are also the replay's shortcuts, which must not take them.
     await page.getByLabel('Reason').pressSequentially('jk, l.');
     await press(page, 'Give the penalty');
     await sees(page, `${MARKUP}: Disqualified jk, l. (at 0:`);
@@ -143,17 +142,14 @@ describe('with no WebGL', () => {
     await makeRoom(page, server.url);
     await press(page, 'Ready');
     await raceWhere(page, ({ timeMs }) => timeMs > 0);
-    const admin = (path, method) =>
-      fetch(`${server.url}/api/admin/${path}`, { method, headers: { authorization: `Bearer ${ADMIN_TOKEN}` } });
-    const { rooms } = await (await admin('rooms')).json();
-    await admin(`rooms/${rooms[0].code}/end-race`, 'POST');
+    await callAdmin(server.url, 'POST', `rooms/${server.registry.rooms()[0].code}/end-race`);
     await page.getByRole('link', { name: 'All results' }).waitFor();
-    const { results } = await (await fetch(`${server.url}/api/results`)).json();
+    const { results } = await getJson(`${server.url}/api/results`);
     expect(results).toMatchObject([{ hasReplay: false }]);
     expect(await page.getByRole('link', { name: 'Watch the replay' }).count()).toBe(0);
   });
 
-  test('a replay that is missing, expired, damaged or newer says so, and leaves a way on', async () => {
+  test('a replay that is missing, expired, damaged or newer says so, and another can be opened', async () => {
     const server = await game.serve();
     const page = await game.player();
     for (const [id, cause] of [

@@ -1,5 +1,5 @@
 import { gameFixture } from './support/game.ts';
-import { makeRoom, press, raceWhere, resultRows, sees } from './support/player.ts';
+import { makeRoom, press, raceWhere, resultRows, sees, watches } from './support/player.ts';
 
 const game = gameFixture(['--disable-3d-apis']);
 
@@ -14,7 +14,7 @@ function watchAudio() {
   };
 }
 
-test('names reach the race, each way out of it is told truly, and a guest sees what the rematch is', async () => {
+test('names reach the race, the results say how each driver left it, and a guest sees the next track', async () => {
   const { url } = await game.serve({ bots: 4 });
   const [owner, guest] = [await game.player(), await game.player({ named: false })];
   await owner.addInitScript(watchAudio);
@@ -38,7 +38,7 @@ test('names reach the race, each way out of it is told truly, and a guest sees w
   };
   await choose(secondTab, 'Leave the room');
   for (const page of [guest, owner]) await choose(page, 'Give up and watch');
-  await owner.locator('.watched', { hasText: 'Bot 1' }).waitFor();
+  await watches(owner, 'Bot 1');
   await press(owner, 'Skip to the results');
 
   await sees(guest, 'Only bots were left');

@@ -1,4 +1,5 @@
 import { join, waitFor } from '../server/rooms/support.ts';
+import { getJson } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
 import { driveByKeys } from './support/key-driver.ts';
 import { makeRoom, press, raceWhere, resultRows, sees, socketCutter, withoutWebGl } from './support/player.ts';
@@ -19,10 +20,7 @@ test("a time trial is one click away, and a link races a lap's ghost, with a gap
   await page.locator('.live-gap').or(page.locator('.running.invalid')).waitFor();
   await page.keyboard.up('ArrowUp');
 
-  await waitFor(
-    async () => (await (await fetch(`${url}/api/leaderboards/sprint`)).json()).bestLaps.length > 0,
-    100_000,
-  );
+  await waitFor(async () => (await getJson(`${url}/api/leaderboards/sprint`)).bestLaps.length > 0, 100_000);
   rival.leave();
   await page.goto(`${url}/results`);
   await page.getByRole('link', { name: 'Race the ghost of <b>Rival&' }).click();
@@ -38,7 +36,7 @@ test("a time trial is one click away, and a link races a lap's ghost, with a gap
   await sees(page, 'Ghost: <b>Rival&');
 }, 240_000);
 
-test('an owner adds qualifying, a late driver joins its tower, and the race starts in its order', async () => {
+test('an owner adds qualifying, a late driver appears in its standings, and the race starts in its order', async () => {
   const { url } = await game.serve({ lagLimitMs: 5000 });
   const page = await game.player({ name: 'Red' });
   await withoutWebGl(page);

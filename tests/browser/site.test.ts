@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { finishedRace } from '../support/races.ts';
 import { gameFixture } from './support/game.ts';
-import { press } from './support/player.ts';
+import { failOnCspViolation, fitsViewport, press } from './support/player.ts';
 
 const MARKUP = '<img src=x>';
 const game = gameFixture();
@@ -15,10 +15,8 @@ let page;
 async function start(settings) {
   server = await game.serve(settings);
   page = await game.player({ viewport: { width: 360, height: 740 } });
-  page.on('console', (message) => /Content Security Policy/.test(message.text()) && page.faults.push(message.text()));
+  failOnCspViolation(page);
 }
-
-const fitsThePhone = () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
 
 describe('/doctor', () => {
   async function examine() {
@@ -53,7 +51,7 @@ describe('/doctor', () => {
     expect(checks[2]).toEqual(['fail', expect.stringContaining(`it does at 127.0.0.1:${server.udpPort}`)]);
     expect(checks[4][1]).toMatch(/ms by WebSocket/);
     expect(checks[6]).toEqual(['warn', expect.stringContaining(`CHICANE_PUBLIC_PORT=${server.port}`)]);
-    expect(await fitsThePhone()).toBe(true);
+    expect(await fitsViewport(page)).toBe(true);
   });
 });
 
@@ -85,7 +83,7 @@ test('/results pages through the races, shows best laps by rules, and keeps name
   const bestLaps = page.getByRole('table', { name: 'Best laps' });
   await bestLaps.waitFor();
   expect(await bestLaps.locator('th').allTextContents()).toEqual([MARKUP, 'WWWWWWWWWWWWWWWW', 'Red']);
-  expect(await fitsThePhone()).toBe(true);
+  expect(await fitsViewport(page)).toBe(true);
 
   await page.getByRole('radio', { name: 'Arcade' }).check();
   await bestLaps.getByText('Yellow').waitFor();
@@ -107,7 +105,7 @@ test("/results opens on a board with laps, shows a removed track's, keeps its fi
   await bestLaps.getByText('Maximiliane Horn').waitFor();
   const name = page.locator('.race th bdi').first();
   expect(await name.evaluate((element) => element.getClientRects().length)).toBe(1);
-  expect(await fitsThePhone()).toBe(true);
+  expect(await fitsViewport(page)).toBe(true);
 
   await page.getByLabel('Races on').selectOption({ label: 'Old Ring (removed)' });
   await bestLaps.getByText('Veteran').waitFor();

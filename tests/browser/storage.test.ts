@@ -7,15 +7,15 @@ import { makeRoom, press, sees, withoutWebGl } from './support/player.ts';
 
 const game = gameFixture();
 
-test('a race that has to wait says so, even after a reload, and gains its replay once it is stored', async () => {
+test('a race that waits for a locked database says so, even after a reload, and gains its replay once it is stored', async () => {
   const server = await game.serve();
   const page = await game.player();
   await withoutWebGl(page);
   await makeRoom(page, `${server.url}/`);
   await press(page, 'Ready');
   await eventually(() => expect(server.registry.rooms()[0].phase).toBe('racing'));
-  const rival = new DatabaseSync(join(server.dataDir, 'results.db'));
-  rival.exec('BEGIN EXCLUSIVE');
+  const lockHolder = new DatabaseSync(join(server.dataDir, 'results.db'));
+  lockHolder.exec('BEGIN EXCLUSIVE');
   server.registry.endRace(server.registry.rooms()[0].code);
 
   const replayLink = page.getByRole('link', { name: 'Watch the replay' });
@@ -23,7 +23,7 @@ test('a race that has to wait says so, even after a reload, and gains its replay
   await page.reload();
   await sees(page, 'This race is not stored yet');
   expect(await replayLink.count()).toBe(0);
-  rival.close();
+  lockHolder.close();
   await replayLink.waitFor();
   expect(await page.getByText('not stored').count()).toBe(0);
 });

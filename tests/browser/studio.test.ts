@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { importTrack } from '../../shared/racing/track/import/import-track.ts';
 import { ADMIN_TOKEN, getJson } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
-import { press, sees } from './support/player.ts';
+import { failOnCspViolation, press, sees } from './support/player.ts';
 
 const game = gameFixture();
 
@@ -13,7 +13,7 @@ const isMoving = (page) => page.waitForFunction(() => Number(document.querySelec
 async function openStudio(options) {
   const { url } = await game.serve({ adminToken: ADMIN_TOKEN });
   const page = await game.player(options);
-  page.on('console', (message) => /Content Security Policy/.test(message.text()) && page.faults.push(message.text()));
+  failOnCspViolation(page);
   page.on('dialog', (question) => question.accept());
   await page.goto(`${url}/tracks`);
   return { url, page };

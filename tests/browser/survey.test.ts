@@ -13,15 +13,14 @@ const RTTS_MS = [
   [180, 90, 230, 0],
 ];
 const SURVEY = fileURLToPath(new URL('support/survey.ts', import.meta.url));
-const LIMIT_MS = 300_000;
+const TIMEOUT_MS = 300_000;
 
 let seen;
 beforeAll(async () => {
   const inNamespace = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
   const command = [...inNamespace, process.execPath, SURVEY, JSON.stringify(RTTS_MS)];
-  seen = JSON.parse((await promisify(execFile)('unshare', command, { timeout: LIMIT_MS })).stdout);
-  if (process.env.SHOTS) console.log(JSON.stringify(seen));
-}, LIMIT_MS + 10_000);
+  seen = JSON.parse((await promisify(execFile)('unshare', command, { timeout: TIMEOUT_MS })).stdout);
+}, TIMEOUT_MS + 10_000);
 
 const shownMs = (paths, a, b) => Number.parseFloat(paths[`${NAMES[a]} to ${NAMES[b]}`]);
 

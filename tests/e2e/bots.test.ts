@@ -1,8 +1,6 @@
-import { execFile } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { join, startRooms } from '../server/rooms/support.ts';
-
-const BIN = fileURLToPath(new URL('../../bin/chicane.js', import.meta.url));
+import { CHICANE, run } from '../support/processes.ts';
+import { getJson } from '../support/visitors.ts';
 
 let server;
 beforeAll(async () => {
@@ -10,16 +8,12 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const get = async (path) => (await fetch(`${server.url}/api/${path}`)).json();
+const get = (path) => getJson(`${server.url}/api/${path}`);
 const storedBots = async (id) =>
   Object.fromEntries((await get(`results/${id}`)).entries.map(({ name, bot }) => [name, bot]));
 
-function bots(flags: string) {
-  const args = [BIN, 'bots', '--url', server.url, '--password', 'pit lane', ...flags.split(' ')];
-  return new Promise((done) => {
-    execFile(process.execPath, args, (error, stdout, stderr) => done({ status: error?.code ?? 0, stdout, stderr }));
-  });
-}
+const bots = (flags: string) =>
+  run([...CHICANE, 'bots', '--url', server.url, '--password', 'pit lane', ...flags.split(' ')]);
 
 test.concurrent('--json prints one value, with what was measured of each bot', async () => {
   const { status, stdout } = await bots('--count 2 --laps 1 --track sprint --transport udp --mode server --json');

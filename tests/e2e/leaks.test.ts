@@ -6,7 +6,15 @@ import { runInNewContext } from 'node:vm';
 import { matchMaker } from '@colyseus/core';
 import { reserveSeat } from '../../shared/connection/seat.ts';
 import { connectToServer } from '../../shared/connection/server-rtc.ts';
-import { bareClient, createRtc, join, platformOf, startRooms, waitFor } from '../server/rooms/support.ts';
+import {
+  bareClient,
+  createRtc,
+  join,
+  platformOf,
+  startRooms,
+  UPGRADE_HEADERS,
+  waitFor,
+} from '../server/rooms/support.ts';
 
 let server;
 afterEach(() => server.stop());
@@ -23,9 +31,7 @@ test('200 connections close, some mid-handshake, and the seats that they never u
       return client.socket.leave();
     }
     const { processId, roomId, sessionId } = await reserveSeat(platform, { to: 'new' });
-    const request =
-      `GET /${processId}/${roomId}?sessionId=${sessionId} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n` +
-      'Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n';
+    const request = `GET /${processId}/${roomId}?sessionId=${sessionId} HTTP/1.1\r\nHost: localhost\r\n${UPGRADE_HEADERS}\r\n`;
     const socket = connect(server.port, '127.0.0.1');
     await new Promise((written) => socket.write(index % 5 === 1 ? request.slice(0, index) : request, written));
     if (index % 5 > 2) await once(socket, 'data');

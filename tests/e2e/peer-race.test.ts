@@ -1,4 +1,5 @@
 // Whole peer-to-peer races on real sockets. They run side by side, each in its own room.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { raceFleet } from '../../server/bots/fleet.ts';
 import { Random } from '../../shared/math/random.ts';
 import { encodePeerMessage } from '../../shared/protocol/peer-message.ts';
@@ -16,7 +17,7 @@ afterAll(() => server.stop());
 
 const pathsOf = ({ peers }) => peers.map(({ address, path }) => `${address} ${path}`);
 
-test.concurrent('three peers finish after the clock master leaves, and the result is marked as their own word', async () => {
+test.concurrent('three peers finish after the clock master leaves, and the result is marked as self-reported', async () => {
   const sessions = [];
   const racing = raceFleet({
     url: server.url,
@@ -115,7 +116,7 @@ test.concurrent("one peer's garbage, false signals and false result harm no othe
       kind: ['offer', 'answer', 'candidate'][round % 3],
       text: payload.join(' '),
     });
-    await new Promise((resolve) => setTimeout(resolve, 60));
+    await sleep(60);
   }
   await socket.leave();
   await waitFor(() => red.lobby.outcome);

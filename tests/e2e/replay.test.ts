@@ -30,7 +30,7 @@ test.each([
   ['forged', () => encodeReplay({ ...stored, results: stored.results.toReversed() }), 1, /Not confirmed.*results/],
   ['from other physics', () => encodeReplay({ ...stored, physicsVersion: 99 }), 1, /Not checked.*version 99/],
   ['damaged', () => encodeReplay(stored).with(900, 0), 2, /race\.replay: The replay is damaged/],
-])('one that is %s is not', async (_how, make, expectedStatus, message) => {
+])('a replay that is %s is not confirmed', async (_how, make, expectedStatus, message) => {
   const { status, stdout, stderr } = await verify(make());
   expect(status).toBe(expectedStatus);
   expect(stdout + stderr).toMatch(message);

@@ -1,5 +1,6 @@
 // Timed sessions on real sockets.
 import { join, startRooms, waitFor } from '../server/rooms/support.ts';
+import { getJson } from '../support/visitors.ts';
 
 let server;
 beforeAll(async () => {
@@ -7,7 +8,7 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const api = async (route) => (await fetch(`${server.url}/api/${route}`)).json();
+const api = (route) => getJson(`${server.url}/api/${route}`);
 
 test.concurrent('a peer-to-peer room qualifies on the server, takes a late driver, and races from that grid', async () => {
   const format = { qualifyingS: 18, trackLimits: false };

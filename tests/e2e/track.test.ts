@@ -1,14 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { OVAL, OVAL_CSV, OVAL_LINE } from '../support/circuits.ts';
+import { lastingFolder, ROOT } from '../support/processes.ts';
 
-const dir = mkdtempSync(join(tmpdir(), 'chicane-track-check-'));
-afterAll(() => rmSync(dir, { recursive: true }));
+const dir = lastingFolder();
 
 const track = (...args) =>
-  spawnSync(process.execPath, [resolve('bin/chicane.js'), 'track', ...args], { cwd: dir, encoding: 'utf8' });
+  spawnSync(process.execPath, [join(ROOT, 'bin/chicane.js'), 'track', ...args], { cwd: dir, encoding: 'utf8' });
 const check = (...args) => track('check', ...args);
 
 writeFileSync(join(dir, 'oval.csv'), OVAL_CSV);

@@ -1,8 +1,6 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
-import { pino } from 'pino';
 import { loadTrackFolder } from '../../server/track-folder.ts';
 import { TrackCatalog } from '../../server/tracks.ts';
 import { Random } from '../../shared/math/random.ts';
@@ -10,6 +8,8 @@ import { buildTrack } from '../../shared/racing/track/build.ts';
 import { checkTrackSource, TrackError } from '../../shared/racing/track/check.ts';
 import { importTrack } from '../../shared/racing/track/import/import-track.ts';
 import { misplacedWalls, OVAL, OVAL_CSV, OVAL_LINE } from '../support/circuits.ts';
+import { keptLog } from '../support/kept-log.ts';
+import { makeScratchFolder, removeFolder } from '../support/scratch.ts';
 
 const readTrackBytes = (name, bytes) => importTrack(legacyHookDecode(bytes), name).source;
 const csv = (content) => readTrackBytes('Oval.csv', Buffer.from(content));
@@ -185,8 +185,8 @@ test.each([
 });
 
 describe('the folder', () => {
-  const dir = mkdtempSync(join(tmpdir(), 'chicane-tracks-'));
-  afterAll(() => rmSync(dir, { recursive: true }));
+  const dir = makeScratchFolder();
+  afterAll(() => removeFolder(dir));
 
   test('loads what can be raced, and says why not for the rest', () => {
     const files = { 'bad.csv': 'x,y\n1,2', 'huge.csv': ' '.repeat(20_000_001), 'notes.doc': '', '.DS_Store': '' };
@@ -210,7 +210,7 @@ describe('the folder', () => {
     mkdirSync(tracksFolder);
     writeFileSync(join(tracksFolder, 'Bowl.csv'), OVAL_CSV);
     const store = { tracksFolder, publishedTracks: { follow: (update) => update([]) } };
-    const { tracks, rotation } = new TrackCatalog(store, ['bowl'], pino({ enabled: false }));
+    const { tracks, rotation } = new TrackCatalog(store, ['bowl'], keptLog().log);
     expect(tracks.filter(({ name }) => name === 'bowl')).toEqual(loadTrackFolder(tracksFolder).tracks);
     expect(tracks.find(({ name }) => name === rotation[0]).title).toBe('Bowl');
   });

@@ -18,7 +18,7 @@ import {
 const postgres = usePostgres();
 afterAll(sendPlayersHome);
 
-test('both show the same results, replays and boards, a ban holds on both, and either admin acts on both', async () => {
+test('two servers show the same results, replays and boards, a ban holds on both, and either admin acts on both', async () => {
   const redisPort = await freePort();
   await startRedis(redisPort);
   const variables = {

@@ -75,7 +75,7 @@ test('two servers start together, race through a restart of the database, and sh
   expect(one.stderr + doomed.stderr).not.toContain('not-for-the-log');
 });
 
-test('while the database is down, a driver keeps their name and a newcomer wins one', async () => {
+test('while the database is down, a driver keeps their name and a newcomer claims one', async () => {
   const server = await startTestServer({ databaseUrl: await postgres.newDatabase() });
   try {
     const { id, key } = await server.store.queries.drivers.enrol('Red');
@@ -167,7 +167,7 @@ test('the released data folder is copied whole, once, and comes back whole in a 
   }
 });
 
-test('bans, and tables that a later version adds, go there and back with no code of their own', async () => {
+test('bans, and tables that a later version adds, survive a copy to PostgreSQL and a backup, with no code of their own', async () => {
   const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), lastingFolder(), lastingFolder()];
   const later = ({ serialKey, bytes, bigInteger, strict }) => [
     'CREATE TABLE cars (name TEXT PRIMARY KEY)',

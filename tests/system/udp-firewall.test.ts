@@ -1,10 +1,9 @@
 // A real firewall between `chicane bots` and `chicane serve`, in a network namespace of its own. Needs root and nftables.
 import { execFile } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { CHICANE } from '../support/processes.ts';
 import { makeScratchFolder, removeFolder } from '../support/scratch.ts';
 
-const BIN = fileURLToPath(new URL('../../bin/chicane.js', import.meta.url));
 const DROP_UDP = 'nft add rule inet wall in meta l4proto udp drop';
 
 /** `before` runs ahead of the bots, `midRace` three seconds after the lights. The server must exit with 0. */
@@ -26,7 +25,7 @@ async function race({ serve = '', before = ':', midRace = ':', bots = '' }) {
     wait $bots
     kill $server
     wait $server`;
-  const running = promisify(execFile)('unshare', ['-n', 'bash', '-c', script, process.execPath, BIN, data]);
+  const running = promisify(execFile)('unshare', ['-n', 'bash', '-c', script, ...CHICANE, data]);
   return JSON.parse((await running.finally(() => removeFolder(data))).stdout).players;
 }
 
@@ -38,7 +37,7 @@ test.concurrent('with UDP blocked, bots finish by WebSocket and are told which p
   );
 });
 
-test.concurrent('with only the way up cut mid-race, bots finish by WebSocket', async () => {
+test.concurrent('with only the uplink cut mid-race, bots finish by WebSocket', async () => {
   const players = await race({ midRace: 'nft add rule inet wall in udp dport 2568 drop' });
   expect(players).toMatchObject(both({ transport: 'ws', noUdp: expect.stringContaining('went quiet') }));
 });

@@ -24,7 +24,7 @@ const ALLOWED = {
   frozenFramePct: { share: 0.5, floor: 0.1 },
 };
 
-/** A figure that only one side has is apart. */
+/** A figure that only one side has counts as a disagreement. */
 export function compareRows(simulated, measured) {
   return Object.entries(ALLOWED).flatMap(([figure, { share, floor }]) => {
     const values = [simulated, measured].map((row) => figureOf(row, figure));

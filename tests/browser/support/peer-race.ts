@@ -52,7 +52,7 @@ const browser = await launchChromium();
 try {
   const pages = await Promise.all(['Red', 'Blue', 'Green'].map((name) => newPlayer(browser, { name })));
   const [owner, guest, third] = pages;
-  // Three pictures drawn in software would leave the netcode too little of the processor.
+  // Three pages rendering in software would leave the netcode too little of the processor.
   await Promise.all(pages.map(withoutWebGl));
   await guest.addInitScript(countPeerConnections);
   const invite = await makeRoom(owner, server.url, { mode: 'Peer-to-peer' });

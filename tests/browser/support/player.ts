@@ -1,9 +1,9 @@
 // A player at the game page, and the steps that many tests share.
 import { readRace } from './key-driver.ts';
 
-/** Small, as the picture is drawn in software. */
+/** Small, as the page renders in software. */
 const SCREEN = { viewport: { width: 640, height: 400 }, deviceScaleFactor: 0.5 };
-const PATIENCE_MS = 60_000;
+const WAIT_TIMEOUT_MS = 60_000;
 
 /**
  * Runs in the page. At most ten frames a second leave the processor to the netcode. A headless browser shows every tab, so
@@ -32,7 +32,7 @@ function paceFrames() {
 /** A page in a browser profile of its own. Whatever is put in `page.faults` fails its test. */
 export async function newPlayer(browser, { name, named = true, ...options } = {}) {
   const context = await browser.newContext({ ...SCREEN, reducedMotion: 'reduce', ...options });
-  context.setDefaultTimeout(PATIENCE_MS);
+  context.setDefaultTimeout(WAIT_TIMEOUT_MS);
   await context.addInitScript(paceFrames);
   await context.addInitScript(
     (profile) => {
@@ -60,7 +60,7 @@ export async function makeRoom(page, url, { mode = 'Server', rules, laps = 1, li
 
 /** Resolves with the first reading of the race for which `holds` is true. */
 export async function raceWhere(page, holds) {
-  const deadlineMs = performance.now() + PATIENCE_MS;
+  const deadlineMs = performance.now() + WAIT_TIMEOUT_MS;
   for (;;) {
     const reading = await page.evaluate(readRace);
     if (reading && holds(reading)) return reading;
@@ -71,6 +71,9 @@ export async function raceWhere(page, holds) {
     await page.waitForTimeout(40);
   }
 }
+
+export const pedalsAre = (page, throttle, brake) =>
+  raceWhere(page, ({ car }) => car.throttle === throttle && car.brake === brake);
 
 /** The cells of the results screen, row by row. */
 export async function resultRows(page) {
@@ -91,6 +94,15 @@ export const speedOf = ({ car }) => Math.hypot(car.vx, car.vy);
 
 /** Waits until `text` is on the screen. */
 export const sees = (page, text) => page.getByText(text).first().waitFor();
+
+/** Waits until the camera follows the driver called `name`. */
+export const watches = (page, name) => page.locator('.watched', { hasText: name }).waitFor();
+
+/** Whether the page needs no horizontal scrolling. */
+export const fitsViewport = (page) => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
+
+export const failOnCspViolation = (page) =>
+  page.on('console', (message) => /Content Security Policy/.test(message.text()) && page.faults.push(message.text()));
 
 /** Call it before the page loads. Its race is then shown on the map, which spares the processor. */
 export const withoutWebGl = (page) =>

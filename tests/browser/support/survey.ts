@@ -38,8 +38,6 @@ function countPeerConnections() {
 }
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
-const shoot = (page, name) =>
-  process.env.SHOTS && page.screenshot({ path: join(process.env.SHOTS, `${name}.png`), fullPage: true });
 
 async function enter(page, { password = PASSWORD, answer = 'Share it and join' } = {}) {
   await page.getByLabel('Server password').fill(password);
@@ -87,16 +85,12 @@ try {
   await enter(ann);
   const link = await ann.getByLabel('Survey link').inputValue();
   await Promise.all([ben, cat, dee, eve].map((page) => page.goto(link)));
-  await shoot(ben, 'join');
   for (const page of [ben, cat]) {
     await enter(page);
     await region(page, 'Group').waitFor();
   }
-  await shoot(ann, 'group');
   await press(ben, 'Start measuring');
   const first = await Promise.all(three.map(resultOn));
-  await shoot(ann, 'first-desktop');
-  await shoot(ben, 'first-phone');
   const [download] = await Promise.all([
     ann.waitForEvent('download'),
     ann.getByRole('link', { name: 'Download' }).click(),
@@ -117,17 +111,15 @@ try {
     enter(dee, { answer: 'Keep it private and join' }),
   ]);
   await sees(ben, /\d\sms from you/);
-  await shoot(ben, 'measuring');
   await region(cat, 'Paths').waitFor({ timeout: RUN_LIMIT_MS });
 
-  // Cat's network is cut, and mended. The result stays in view meanwhile.
+  // Cat's network is cut, and restored. The result stays in view meanwhile.
   cut((a) => a === 3);
   const second = await Promise.all([...three, dee].map(resultOn));
   await sees(cat, 'Joining again');
   cut(() => false);
   await region(cat, 'Group').waitFor();
   const rejoined = { ...(await resultOn(cat)), members: await cat.locator('.members bdi').allTextContents() };
-  await shoot(dee, 'second-phone');
 
   const isSecure = await ann.evaluate(() => isSecureContext);
   const declinerPeerConnections = await dee.evaluate(() => window.peerConnections);

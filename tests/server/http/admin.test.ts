@@ -31,7 +31,7 @@ test('without a token the page and the API are off, and say how to switch them o
   }
 });
 
-test('wrong tokens are limited, after which the right one tells nothing; neither is logged', async () => {
+test('wrong tokens are limited, after which the right one is refused too; neither is logged', async () => {
   await start({ maxGuessesPerMinute: 2 });
   expect((await fetch(`${server.url}/api/admin/rooms?token=${ADMIN_TOKEN}`)).status).toBe(401);
   const statuses = [];

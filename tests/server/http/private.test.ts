@@ -46,6 +46,6 @@ test('private metrics need the password, and leave the results public', async ()
   ]);
 });
 
-test('nothing is called private without a password', async () => {
+test('private results with no password set stop the start', async () => {
   await expect(startTestServer({ privateResults: true })).rejects.toThrow(/needs a password.*CHICANE_PASSWORD/);
 });

@@ -15,7 +15,7 @@ test.concurrent.each([
   ['falls silent as soon as it opens', 'freeze', 'at once'],
   ['is cut before UDP is set up', 'cut', 'after its own step'],
 ])('a WebSocket that %s is found to be lost, and UDP is not judged', async (_, fault, when) => {
-  const hop = await tcpHop(Number(new URL(server.url).port));
+  const hop = await tcpHop(server.port);
   const platform = platformOf(hop.url, { udp: true });
   async function openSocket(seat) {
     const socket = await platform.openSocket(seat);
@@ -35,7 +35,7 @@ test.concurrent('a UDP port that is not at the public host is found at the host 
 });
 
 test.concurrent('a link leads to the server through a port mapping, but not at a closed port', async () => {
-  const hop = await tcpHop(Number(new URL(server.url).port));
+  const hop = await tcpHop(server.port);
   const tryLink = (url) => leadsToServer(platformOf(server.url), platformOf(url));
   expect([await tryLink(hop.url), await tryLink(`http://127.0.0.1:${await freePort()}`)]).toEqual([true, false]);
   hop.close();

@@ -3,13 +3,13 @@ import { reserveSeat } from '../../../shared/connection/seat.ts';
 import { Session } from '../../../shared/connection/session.ts';
 import { PROTOCOL_VERSION } from '../../../shared/protocol/header.ts';
 import { ROOM_SEATS } from '../../../shared/room/view.ts';
+import { getJson } from '../../support/visitors.ts';
 import { join, platformOf, refusalOf, startRooms, tcpHop, udpMapping, waitFor } from './support.ts';
 
 let server;
 afterEach(() => server.stop());
 
 const names = ({ lobby }) => lobby.members.map(({ name }) => name);
-const getJson = async (path) => (await fetch(`${server.url}/${path}`)).json();
 
 test('two who click quick play together share a grid that bots fill, and a third does not wait for their race', async () => {
   server = await startRooms({ bots: 4 });
@@ -32,7 +32,9 @@ test('a private room is joined by its code as people type it, and only public ro
   const owner = await join(server.url, { to: 'new', name: 'Red', laps: 5 });
   const open = await join(server.url, { to: 'new', private: false });
   const guest = await join(server.url, { to: 'code', code: ` ${owner.lobby.code.toLowerCase()} `, name: 'Blue' });
-  expect((await getJson('api/rooms')).rooms).toMatchObject([{ code: open.lobby.code, players: 1, phase: 'lobby' }]);
+  expect((await getJson(`${server.url}/api/rooms`)).rooms).toMatchObject([
+    { code: open.lobby.code, players: 1, phase: 'lobby' },
+  ]);
   owner.configure({ rules: 'arcade', laps: undefined });
   guest.setProfile({ name: 'Sky', colour: 12 });
   await waitFor(
@@ -72,7 +74,7 @@ test('each refusal has its reason and its status', async () => {
   expect(await refusalOf(join(server.url, { to: 'quick' }))).toBe('unreachable');
 });
 
-test('a password is asked for, and guesses at it or at codes run out, for that address alone', async () => {
+test('a password is asked for, and guesses at it or at room codes are rate-limited by address', async () => {
   server = await startRooms({ password: 'pit lane', maxGuessesPerMinute: 2 });
   const ask = (request, from = '192.0.2.1') => refusalOf(join(server.url, request, { from }));
   const answers = [];
@@ -133,13 +135,13 @@ test('a player whose WebRTC throws joins by WebSocket, and is told so', async ()
   expect(session.link).toMatchObject({ transport: 'ws', noUdp: { cause: 'unsupported' } });
 });
 
-test('a room that throws is closed alone', async () => {
+test('a room that throws is closed, and another races on', async () => {
   server = await startRooms();
   const [failing, other] = await Promise.all([0, 1].map(() => join(server.url, { to: 'new' })));
   for (const session of [failing, other]) session.start();
   await waitFor(() => failing.race && other.race);
-  for (const line of matchMaker.getLocalRoomById(failing.lobby.code).connections.values()) {
-    line.send = () => JSON.parse('not JSON');
+  for (const connection of matchMaker.getLocalRoomById(failing.lobby.code).connections.values()) {
+    connection.send = () => JSON.parse('not JSON');
   }
   await waitFor(() => failing.ended && server.registry.rooms().length === 1);
   expect([failing.ended.reason, server.registry.counters.roomsFailed]).toEqual(['room-failed', 1]);

@@ -78,7 +78,7 @@ test('on a full server an idle seat and an idle room give way, and their holders
   expect([first.ended.reason, second.ended.reason, racing.ended]).toEqual(['idle', 'idle', null]);
 });
 
-test('strangers cannot fill a server with visits to the doctor', async () => {
+test('connection checks, which need no password, cannot use up every room', async () => {
   server = await startRooms({ password: 'pit lane', maxRooms: 20 });
   const visit = (_, host) =>
     refusalOf(reserveSeat(platformOf(server.url, { from: `192.0.2.${host}` }), { to: 'doctor' }));
@@ -88,7 +88,7 @@ test('strangers cannot fill a server with visits to the doctor', async () => {
   expect(await ask({ to: 'new', password: 'pit lane' }, '198.51.100.1')).toBe('seated');
 });
 
-test('a client that sends too much, or too large, is sent away alone', async () => {
+test('a client that sends too many messages, or too large a one, is disconnected, and no other is', async () => {
   server = await startRooms({ maxMessagesPerS: 100 });
   const bystander = await join(server.url, { to: 'new' });
   const toRoom = { to: 'code', code: bystander.lobby.code };
@@ -160,7 +160,7 @@ test('a data channel that is not being read is closed at the same limit, and the
   const [connection] = matchMaker.getLocalRoomById(session.lobby.code).connections.values();
   await waitFor(() => connection.transport === 'udp');
   mapping.close();
-  // At time 0 the player has only just been heard, as one is who goes on sending.
+  // Sending at time 0 keeps the path from counting as silent, as if the player still sent but no longer read.
   let kilobytes = 0;
   for (; drops('backlog') === 0 && kilobytes < 5000; kilobytes++) connection.send(new Uint8Array(1000), false, 0);
   expect([drops('backlog'), kilobytes < 1500]).toEqual([1, true]);

@@ -26,12 +26,12 @@ function filledServer() {
 
 test('five idle addresses keep a newcomer out for a minute, and then give up a room or a seat', () => {
   const full = filledServer();
-  const knock = () => [full.sit('late', '1/0', NEWCOMER), full.occupancy.openRoom('NEW', NEWCOMER, true)];
+  const tryToEnter = () => [full.sit('late', '1/0', NEWCOMER), full.occupancy.openRoom('NEW', NEWCOMER, true)];
   full.nowMs = IDLE_MS - 1;
-  expect([knock(), full.evicted]).toEqual([['server-full', 'server-full'], []]);
+  expect([tryToEnter(), full.evicted]).toEqual([['server-full', 'server-full'], []]);
   full.nowMs = IDLE_MS;
   expect(full.occupancy.openRoom('doctor', NEWCOMER, false)).toBe('server-full');
-  expect([knock(), full.evicted]).toEqual([
+  expect([tryToEnter(), full.evicted]).toEqual([
     [null, null],
     ['1.0', '1/1'],
   ]);
@@ -52,7 +52,7 @@ test('the address that holds most gives way first, and an active seat never does
   ]);
 });
 
-test("a large holder's newcomer pushes out no smaller holder, and nobody empties the room that they join", () => {
+test('an address evicts none that holds fewer seats, and a newcomer never evicts the last seat of the room that they join', () => {
   const full = server({ maxSeats: 3 });
   full.sit('small', 'A', '192.0.2.1');
   full.nowMs = IDLE_MS;

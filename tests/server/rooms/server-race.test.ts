@@ -1,11 +1,14 @@
 // Whole races on real sockets. They run side by side, each in its own room.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { raceFleet } from '../../../server/bots/fleet.ts';
 import { diagnose } from '../../../shared/connection/doctor.ts';
 import { connectToServer } from '../../../shared/connection/server-rtc.ts';
 import { Random } from '../../../shared/math/random.ts';
 import { PACKET } from '../../../shared/room/messages.ts';
+import { getJson } from '../../support/visitors.ts';
 import {
   bareClient,
+  createRtc,
   join,
   pastSplit,
   platformOf,
@@ -41,7 +44,7 @@ test.concurrent('eight bots finish over UDP with one result, which was stored be
   expect(players.map(({ position }) => position).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
   expect(storedWhenTold).toEqual(Array(8).fill(true));
   for (const { lobby } of sessions) expect(lobby.outcome).toEqual(outcome);
-  const { results } = await (await fetch(`${server.url}/api/results`)).json();
+  const { results } = await getJson(`${server.url}/api/results`);
   const stored = results.find(({ id }) => id === outcome.raceId);
   expect(stored.entries.map(({ timeMs }) => timeMs)).toEqual(outcome.results.map(({ timeMs }) => timeMs));
 });
@@ -100,7 +103,7 @@ test.concurrent('a cut socket and a reloaded page keep their cars, and a late jo
 test.concurrent('garbage from one driver, on both channels, harms no other', async () => {
   const honest = await join(server.url, { to: 'new', name: 'Red' }, { udp: true });
   const { socket, platform } = await bareClient(server.url, { to: 'code', code: honest.lobby.code }, { udp: true });
-  const rtc = platform.createRtc({ to: 'server', iceServers: [], onOpen() {}, onPacket() {}, onClose() {} });
+  const rtc = createRtc({ platform });
   await connectToServer(rtc, socket, platform.serverHost);
   honest.start();
   const random = new Random(5);
@@ -115,7 +118,7 @@ test.concurrent('garbage from one driver, on both channels, harms no other', asy
     socket.send(types[round % types.length], values[random.below(values.length)]);
     // A frame of Colyseus's own, with a body that it can't read.
     if (round % 10 === 0) socket.connection.send(Uint8Array.of(17, 0xdb, ...noise(round % 7)));
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await sleep(50);
   }
   rtc.close();
   await socket.leave();

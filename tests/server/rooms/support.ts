@@ -7,8 +7,12 @@ import { nodePlatform } from '../../../server/bots/node-platform.ts';
 import { reserveSeat, takeSeat } from '../../../shared/connection/seat.ts';
 import { startTestServer } from '../../support/server.ts';
 
-/** tests/system/uws.sh forces the other library. */
+/** tests/system/uws.sh forces uWebSockets.js. */
 export const WEBSOCKET = process.env.CHICANE_WEBSOCKET ?? 'ws';
+
+/** The header lines of a WebSocket handshake, for tests that write raw HTTP. */
+export const UPGRADE_HEADERS =
+  'Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n';
 
 /** A lag limit that a loaded machine doesn't reach, and a proxy by which a test can come from any address. */
 export const startRooms = (settings = {}) =>
@@ -21,9 +25,9 @@ export const startRooms = (settings = {}) =>
     ...settings,
   });
 
-export async function waitFor(isMet, limitMs = 60_000) {
-  for (const giveUpAtMs = performance.now() + limitMs; !(await isMet()); await sleep(10)) {
-    if (performance.now() > giveUpAtMs) throw new Error(`Still not so after ${limitMs} ms: ${isMet}`);
+export async function waitFor(isMet, timeoutMs = 60_000) {
+  for (const giveUpAtMs = performance.now() + timeoutMs; !(await isMet()); await sleep(10)) {
+    if (performance.now() > giveUpAtMs) throw new Error(`Timed out after ${timeoutMs} ms, waiting for ${isMet}`);
   }
 }
 
@@ -87,19 +91,17 @@ export async function udpMapping(targetPort: () => number) {
   return mapping;
 }
 
-/** Passes each remote candidate through `rewrite`, which may drop it by returning null. */
-function withCandidates(platform, to, rewrite) {
+/** A platform whose data channel to the server goes through a `udpMapping`. */
+export function throughMapping(platform, mapping) {
   const createRtc = (options) => {
     const rtc = platform.createRtc(options);
     const addCandidate = rtc.addCandidate.bind(rtc);
-    if (options.to === to) rtc.addCandidate = async (line) => rewrite(line) && addCandidate(rewrite(line));
+    if (options.to === 'server')
+      rtc.addCandidate = async (line) => addCandidate(line.replace(/\d+ typ/, `${mapping.port} typ`));
     return rtc;
   };
   return { ...platform, createRtc };
 }
-
-export const throughMapping = (platform, mapping) =>
-  withCandidates(platform, 'server', (line) => line.replace(/\d+ typ/, `${mapping.port} typ`));
 
 /** A TCP hop on loopback whose connections can be cut, or left open and unread. */
 export async function tcpHop(targetPort: number) {

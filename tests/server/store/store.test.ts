@@ -50,8 +50,8 @@ describe('another program', () => {
 
   test('that holds the write lock is named; races wait in order with their replays, and no ban applies', async () => {
     const store = await open();
-    const rival = new DatabaseSync(file());
-    rival.exec('BEGIN EXCLUSIVE');
+    const lockHolder = new DatabaseSync(file());
+    lockHolder.exec('BEGIN EXCLUSIVE');
     const saves = await Promise.all(['Red', 'Blue'].map((name) => saveUntilWaiting(store, raceOf(name))));
     expect(store.isDegraded).toBe(true);
     expect(store.logged[0]).toMatchObject({
@@ -60,7 +60,7 @@ describe('another program', () => {
     });
     await expect(store.bans.add('192.0.2.1', 'Red')).rejects.toThrow('another program has locked results.db');
     expect(store.bans.all()).toEqual([]);
-    rival.close();
+    lockHolder.close();
     expect(await Promise.all(saves.map(({ stored }) => stored))).toMatchObject([
       { hasReplay: true },
       { hasReplay: true },
@@ -116,7 +116,7 @@ describe('what goes missing', () => {
   });
 });
 
-test('replays from before they were listed count by their age, and the host’s own files stay', async () => {
+test('replay files that the database does not list are evicted by age, and the host’s own files stay', async () => {
   mkdirSync(path('replays'));
   for (const [age, name] of ['b.replay', 'a.replay', 'notes.txt', 'cut.replay.part'].entries()) {
     writeFileSync(path('replays', name), Buffer.alloc(400_000));
@@ -127,7 +127,7 @@ test('replays from before they were listed count by their age, and the host’s 
 });
 
 describe('the database file', () => {
-  test('a released ban keeps its date, and has no name; at rest there is one file', async () => {
+  test('a ban stored by an earlier release keeps its date and has no name; a closed store leaves no WAL file', async () => {
     copyReleased();
     change("DELETE FROM bans; INSERT INTO bans VALUES ('192.0.2.9', '2026-01-02T03:04:05.000Z')");
     expect((await open()).bans.all()).toEqual([

@@ -23,11 +23,11 @@ afterEach(() => {
   for (const mesh of meshes) mesh.close();
 });
 
-const untilBoth = (path, limitMs?) =>
+const untilBoth = (path, timeoutMs?) =>
   waitFor(() => {
     for (const mesh of meshes) mesh.check(performance.now());
     return meshes.every(({ paths }) => paths[0].path === path);
-  }, limitMs);
+  }, timeoutMs);
 
 test('packets go through the relay until the direct path opens, and then on both of its channels', async () => {
   meshes[0].send(1, Uint8Array.of(7), true);
@@ -43,7 +43,7 @@ test('packets go through the relay until the direct path opens, and then on both
   expect(relayed).toEqual([{ peer: 1, reliable: true, payload: Uint8Array.of(7) }]);
 });
 
-test('a connection that is started afresh while its answer is on the way still opens, without the long wait', async () => {
+test('a connection that is started afresh while its answer is on the way still opens, sooner than the 15 s reopen interval', async () => {
   await new Promise(setImmediate);
   meshes[0].add(1);
   await untilBoth('direct', 14_000);
@@ -60,7 +60,7 @@ test.each([
   expect(heard.length).toBeLessThan(count);
 });
 
-test('an attempt that fails outright is repeated, without the long wait', async () => {
+test('an attempt that fails outright is repeated, sooner than the 15 s reopen interval', async () => {
   const { receiveSignal } = Mesh.prototype;
   const spoiltUntilMs = performance.now() + 800;
   let spoilt = 0;

@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from '../../../server/config/settings.ts';
 import { SocketLimit } from '../../../server/transport/socket-limit.ts';
 import { openWebPort } from '../../../server/transport/web-port.ts';
 import { keptLog } from '../../support/kept-log.ts';
-import { WEBSOCKET, waitFor } from '../rooms/support.ts';
+import { UPGRADE_HEADERS, WEBSOCKET, waitFor } from '../rooms/support.ts';
 
 const openMany = (limit, address, count) =>
   Array.from({ length: count }, () => limit.open(address)).filter(Boolean).length;
@@ -49,7 +49,7 @@ describe('on real sockets', () => {
     );
   }
 
-  test("idle sockets past an address's cap are closed at once; others are served, and so is it once it lets go", async () => {
+  test("idle sockets past an address's cap are closed at once; others are served, and so is that address once it closes one", async () => {
     for (let count = 0; count < 10; count++) await open('127.0.0.2');
     for (let count = 0; count < 50; count++) expect(await isAnswered('127.0.0.2')).toBe(false);
     expect(await isAnswered('127.0.0.3')).toBe(true);
@@ -59,10 +59,8 @@ describe('on real sockets', () => {
   });
 
   test('WebSockets that hold no seat are counted, and then come free', async () => {
-    const upgrade =
-      'Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n';
     let accepted = 0;
-    while (accepted < 30 && (await isAnswered('127.0.0.4', upgrade))) accepted++;
+    while (accepted < 30 && (await isAnswered('127.0.0.4', UPGRADE_HEADERS))) accepted++;
     expect(accepted).toBeGreaterThanOrEqual(10);
     expect(accepted).toBeLessThan(30);
     await waitFor(() => isAnswered('127.0.0.4'));

@@ -1,4 +1,4 @@
-// The same site must behave the same on both libraries.
+// The same site must behave the same on ws and on uWebSockets.js.
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { Readable } from 'node:stream';
@@ -6,16 +6,16 @@ import { buffer, text } from 'node:stream/consumers';
 import { DEFAULT_SETTINGS } from '../../../server/config/settings.ts';
 import { createLog } from '../../../server/log.ts';
 import { openWebPort } from '../../../server/transport/web-port.ts';
-import { WEBSOCKET, waitFor } from '../rooms/support.ts';
+import { UPGRADE_HEADERS, WEBSOCKET, waitFor } from '../rooms/support.ts';
 
 const MEGABYTE = Buffer.alloc(1 << 20, 'chicane');
 const settings = { ...DEFAULT_SETTINGS, host: '127.0.0.1', port: 0, websocket: WEBSOCKET };
 const log = createLog('silent');
 let web;
-let closedReplies = 0;
+let isEndlessReplyClosed = false;
 
 async function site(request, response) {
-  response.on('close', () => closedReplies++);
+  if (request.url === '/never') response.on('close', () => (isEndlessReplyClosed = true));
   if (request.url === '/whole')
     response.setHeader('content-length', 3 * MEGABYTE.length).end(Buffer.concat(Array(3).fill(MEGABYTE)));
   else if (request.url === '/stream') Readable.from(Array(12).fill(MEGABYTE)).pipe(response);
@@ -70,14 +70,12 @@ test('a reply with no body keeps its headers', async () => {
 
 test('the site learns that a visitor has gone', async () => {
   const reply = await ask('/never');
-  const before = closedReplies;
+  expect(isEndlessReplyClosed).toBe(false);
   await reply.body.cancel();
-  await waitFor(() => closedReplies > before, 20_000);
+  await waitFor(() => isEndlessReplyClosed, 20_000);
 });
 
 test('malformed requests leave it serving', async () => {
-  const upgrade =
-    'Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==';
   await Promise.all(
     [
       'BREW / HTTP/1.1\r\nHost: a\r\n\r\n',
@@ -86,8 +84,8 @@ test('malformed requests leave it serving', async () => {
       'GET / HTTP/1.1\r\nHost: a\r\nUpgrade: h2c\r\nConnection: Upgrade\r\n\r\n',
       'POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 100\r\n\r\nshort',
       'POST / HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n',
-      `GET *:[ HTTP/1.1\r\nHost: a\r\n${upgrade}\r\n\r\n`,
-      `GET /a/BBBBB?sessionId=nobody HTTP/1.1\r\nHost: a\r\n${upgrade}\r\n\r\n`,
+      `GET *:[ HTTP/1.1\r\nHost: a\r\n${UPGRADE_HEADERS}\r\n`,
+      `GET /a/BBBBB?sessionId=nobody HTTP/1.1\r\nHost: a\r\n${UPGRADE_HEADERS}\r\n`,
     ].map(sendRaw),
   );
   expect((await ask('/')).status).toBe(418);
