@@ -222,10 +222,11 @@ export class RoomLifecycle {
     const { track: name, rules, bots } = this.choice;
     const track = this.chosenTrack();
     if (!track) throw new Error(`The room's track, ${name}, is not among the server's`);
-    // When the grid is too small for all, those who qualified go first, and then those who have sat out longest.
+    // When the grid is too small for all, a place goes to those who qualified, and then to those who have sat out longest.
     const qualified = (member: Member) => schedule.isUnderWay && placeIn(schedule.lastResult, member) !== null;
     const lastHeat = (member: Member) => (qualified(member) ? -1 : (this.#lastHeat.get(member) ?? 0));
-    const drivers = candidates.sort((a, b) => lastHeat(a) - lastHeat(b)).slice(0, GRID_PLACES[this.mode]);
+    const placed = candidates.toSorted((a, b) => lastHeat(a) - lastHeat(b)).slice(0, GRID_PLACES[this.mode]);
+    const drivers = candidates.filter((member) => placed.includes(member));
     const heat = ++this.#heat;
     const { setup, members } = lineUp(this.sessions[schedule.next], schedule, { heat, track, rules, bots, drivers });
     this.#enter('countdown', nowMs + setup.startTick * TICK_MS);

@@ -134,7 +134,7 @@ describe('between races', () => {
     lifecycle.join('Late', { name: 'Late' });
     expect([lifecycle.phase, lifecycle.members.get('Late').slot]).toEqual([phase, null]);
     lifecycle.finish([], 30_000);
-    expect(startNow(lifecycle, 30_000).names).toEqual(['Late', 'Red']);
+    expect(startNow(lifecycle, 30_000).names).toEqual(['Red', 'Late']);
   });
 
   test('results give way to the lobby', () => {
@@ -162,7 +162,7 @@ describe('between races', () => {
     expect(startNow(lifecycle).names).toEqual(ids.slice(0, 16));
     lifecycle.finish([], 60_000);
     const { names, setup } = startNow(lifecycle, 60_000);
-    expect(names.slice(0, 4)).toEqual(ids.slice(16));
+    expect(names).toEqual([...ids.slice(0, 12), ...ids.slice(16)]);
     expect(new Set(setup.entrants.map(({ colour }) => colour)).size).toBe(16);
   });
 });

@@ -71,7 +71,7 @@ test('practice and qualifying lead to the race by themselves, and the pole-sitte
 });
 
 test.each([
-  ['arrival', ['New', 'Red', 'Blue', 'Green']],
+  ['arrival', ['Red', 'Blue', 'Green', 'New']],
   ['result', ['Green', 'Red', 'Blue', 'New']],
   ['reversed', ['Blue', 'Red', 'Green', 'New']],
 ])('the grid order "%s" lines up %j', (grid, names) => {
