@@ -4,7 +4,7 @@
 //          kind   match: the low bits of the match's number, or 0 outside a match
 
 /** Checked at join. Raise it with any change to a packet, a room message or the physics. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 /** Leaves room for SCTP, DTLS, UDP and IPv6 headers inside the smallest common MTU. */
 export const MAX_DATAGRAM_BYTES = 1100;

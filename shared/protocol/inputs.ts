@@ -9,12 +9,12 @@
 //   1              it carries a clock probe
 //   16               the probe's id
 //   Exp-Golomb 4   events applied so far
-//   32             the tick of the first input
+//   Exp-Golomb 14  the tick of the first input
 //   Exp-Golomb 2   how many inputs, up to 32; none from a spectator
 //   run            the inputs (input-run.ts), from neutral
 import { Kind } from './header.ts';
 import { type Input, type InputLayout, readInputRun, writeInputRun } from './input-run.ts';
-import { openPacket, startPacket } from './packet.ts';
+import { openPacket, startPacket, TICK_ORDER } from './packet.ts';
 import { PROBE_ID_BITS } from './probe.ts';
 
 export const MAX_INPUTS_PER_PACKET = 32;
@@ -42,7 +42,7 @@ export function encodeInputs(layout: InputLayout, match: number, packet: InputPa
   writer.flag(probeId !== undefined);
   if (probeId !== undefined) writer.bits(probeId, PROBE_ID_BITS);
   writer.expGolomb(packet.eventCount, 4);
-  writer.bits(packet.firstTick, 32);
+  writer.expGolomb(packet.firstTick, TICK_ORDER);
   writer.expGolomb(inputs.length, 2);
   writeInputRun(writer, layout, 0, inputs);
   return writer.finish();
@@ -55,7 +55,7 @@ export function decodeInputs(layout: InputLayout, bytes: Uint8Array): InputPacke
     wantsState: reader.flag(),
     probeId: reader.flag() ? reader.bits(PROBE_ID_BITS) : undefined,
     eventCount: reader.expGolomb(4),
-    firstTick: reader.bits(32),
+    firstTick: reader.expGolomb(TICK_ORDER),
     inputs: readInputRun(reader, layout, 0, reader.count(MAX_INPUTS_PER_PACKET, 2)),
   };
   return reader.finished() ? packet : null;

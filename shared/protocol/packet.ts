@@ -1,6 +1,9 @@
 import { BitReader, BitWriter } from './bits.ts';
 import { headerByte, type Kind, kindOf, MAX_DATAGRAM_BYTES } from './header.ts';
 
+/** The Exp-Golomb order of a tick. At 60 Hz it takes 15 bits for a match's first four minutes, and 21 after an hour. */
+export const TICK_ORDER = 14;
+
 const scratch = new BitWriter();
 
 /** A writer that holds the header. All packets share it, so finish one before starting the next. */

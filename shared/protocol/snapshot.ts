@@ -5,7 +5,7 @@
 //   bits           field
 //   8              header
 //   16             sequence number, counted for each client
-//   32             tick
+//   Exp-Golomb 14  tick
 //   Exp-Golomb 3   the server's clock, in 1/4 ms after the tick's nominal time
 //   Exp-Golomb 3   ticks back to the baseline; 0 for none
 //   1              the server is running late
@@ -31,7 +31,7 @@ import type { BitReader, BitWriter } from './bits.ts';
 import { type EventList, readEventList, writeEventList } from './event-list.ts';
 import { Kind } from './header.ts';
 import { type Input, type InputLayout, readInputRun, writeInputRun } from './input-run.ts';
-import { openPacket, startPacket } from './packet.ts';
+import { openPacket, startPacket, TICK_ORDER } from './packet.ts';
 import { type ProbeReply, readProbeReply, writeProbeReply } from './probe.ts';
 import { readState, writeState } from './state-delta.ts';
 import { type Field, type WireState, wrapToField } from './wire-grid.ts';
@@ -150,7 +150,7 @@ export function encodeSnapshot(format: WireFormat, match: number, snapshot: Snap
   const { tick, inputAck, probeReply, baseline } = snapshot;
   const writer = startPacket(Kind.snapshot, match);
   writer.bits(snapshot.sequence, 16);
-  writer.bits(tick, 32);
+  writer.expGolomb(tick, TICK_ORDER);
   writer.expGolomb(Math.max(Math.round((snapshot.serverTimeMs - tick * format.tickMs) * CLOCK_UNITS_PER_MS), 0), 3);
   writer.expGolomb(baseline ? tick - baseline.tick : 0, 3);
   writer.flag(snapshot.overloaded);
@@ -175,7 +175,7 @@ export function decodeSnapshot(
 ): Snapshot | null {
   const reader = openPacket(Kind.snapshot, bytes);
   const sequence = reader.bits(16);
-  const tick = reader.bits(32);
+  const tick = reader.expGolomb(TICK_ORDER);
   const serverTimeMs = tick * format.tickMs + reader.expGolomb(3) / CLOCK_UNITS_PER_MS;
   const ticksBack = reader.count(MAX_BASELINE_TICKS, 3);
   const baseline = ticksBack > 0 ? baselineAt(tick - ticksBack) : null;

@@ -3,13 +3,14 @@ import { createServer } from 'node:http';
 import { Room, Server } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { UdpListener } from '../../server/transport/udp-listener.ts';
-import { headerByte, Kind, kindOf } from '../../shared/protocol/header.ts';
+import { Kind, kindOf } from '../../shared/protocol/header.ts';
 import { decodeHeartbeat, encodeHeartbeat } from '../../shared/protocol/heartbeat.ts';
+import { startPacket, TICK_ORDER } from '../../shared/protocol/packet.ts';
 import { PACKET } from '../../shared/room/messages.ts';
 
 export async function startBareServer(settings, snapshotBytes) {
   const udpListener = await UdpListener.open(settings);
-  const snapshot = new Uint8Array(snapshotBytes).fill(headerByte(Kind.snapshot, 1), 0, 1);
+  const snapshot = Buffer.alloc(snapshotBytes);
 
   class BareRoom extends Room {
     channels = new Set();
@@ -31,7 +32,10 @@ export async function startBareServer(settings, snapshotBytes) {
       this.setTimestep(() => {
         // The players pace their inputs by it.
         tick += 2;
-        new DataView(snapshot.buffer).setUint32(3, tick);
+        const header = startPacket(Kind.snapshot, 1);
+        header.bits(0, 16);
+        header.expGolomb(tick, TICK_ORDER);
+        snapshot.set(header.finish());
         for (const channel of this.channels) channel.send(snapshot, false);
       }, 1000 / 30);
       // It has no state, so it needs no timer for patches.

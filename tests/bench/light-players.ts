@@ -10,6 +10,7 @@ import { SendPacer } from '../../shared/engine/send-pacer.ts';
 import { clamp } from '../../shared/math/scalar.ts';
 import { Kind, kindOf } from '../../shared/protocol/header.ts';
 import { encodeInputs, MAX_INPUTS_PER_PACKET } from '../../shared/protocol/inputs.ts';
+import { openPacket, TICK_ORDER } from '../../shared/protocol/packet.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
 import { INPUT_LAYOUT } from '../../shared/racing/sim/input.ts';
 import { INPUT, STRIDE } from '../../shared/racing/sim/state.ts';
@@ -83,8 +84,10 @@ export class LightPlayers {
   #seat(platform, socket) {
     const onPacket = (bytes, nowMs) => {
       if (kindOf(bytes) !== Kind.snapshot) return;
-      const view = new DataView(bytes.buffer, bytes.byteOffset);
-      Object.assign(player, { sequence: view.getUint16(1), tick: view.getUint32(3), heardAtMs: nowMs });
+      const reader = openPacket(Kind.snapshot, bytes);
+      player.sequence = reader.bits(16);
+      player.tick = reader.expGolomb(TICK_ORDER);
+      player.heardAtMs = nowMs;
       this.snapshots.count++;
       this.snapshots.bytes += bytes.length;
     };

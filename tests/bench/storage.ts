@@ -12,7 +12,7 @@ import { textTable } from '../../server/terminal/text-table.ts';
 import { written } from '../../shared/lab/comparison/wording.ts';
 import { MAX_LAPS } from '../../shared/racing/rules/setup.ts';
 import { makeScratchFolder, removeFolder } from '../support/scratch.ts';
-import { seatPlayer, sendPlayersHome, startRace } from '../support/visitors.ts';
+import { leaveSeatedPlayers, seatPlayer, startRace } from '../support/visitors.ts';
 
 const QUIET_MS = 3000;
 const STALL_MS = 10_000;
@@ -57,7 +57,7 @@ async function withServer(settings, measure, replayFiles = 0) {
     };
     return await measure({ port, url, dataDir, ask, beginRace, lateness });
   } finally {
-    sendPlayersHome();
+    leaveSeatedPlayers();
     if (child.connected) child.disconnect();
     await exited;
     removeFolder(dataDir);

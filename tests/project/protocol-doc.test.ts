@@ -46,10 +46,10 @@ const FORMATS = {
   ],
   probe: [decodeProbe, encodeProbe],
   probeReply: [decodeProbeReply, encodeProbeReply],
-  telemetry: [decodeTelemetry, (_heat, telemetry) => encodeTelemetry(telemetry)],
+  telemetry: [decodeTelemetry, (_match, telemetry) => encodeTelemetry(telemetry)],
   peerMessage: [
     (bytes) => decodePeerMessage(bytes, RACE_PAYLOADS),
-    (heat, message) => encodePeerMessage(heat, message, RACE_PAYLOADS),
+    (match, message) => encodePeerMessage(match, message, RACE_PAYLOADS),
   ],
   bodyState: [decodeBodyState.bind(null, fields), encodeBodyState.bind(null, fields)],
   peerInputs: [decodePeerInputs.bind(null, input), encodePeerInputs.bind(null, input)],

@@ -57,7 +57,7 @@ export const inputPacket = record({
   wantsState: fc.boolean(),
   probeId: fc.option(bits(16), { nil: undefined }),
   eventCount: id,
-  firstTick: bits(32),
+  firstTick: bits(31),
   inputs: inputs(32),
 });
 
