@@ -10,7 +10,7 @@ const { DEFERRED_FILE, SECOND_RUNS_FILE } = process.env;
 
 /** A test file that opens sockets or a browser imports one of these, or starts a server as a process. */
 const REAL_TIME =
-  /from '(node:(net|dgram|http)|playwright-core|.*\/(support\/(server|visitors|chromium|game|package)|udp-listener)\.ts)'|\b(startRooms|serve)\(|'unshare'/;
+  /from '(node:(net|dgram|http)|playwright-core|.*\/(support\/(server|visitors|chromium|game|package)|udp-listener|node-platform)\.ts)'|\b(startRooms|serve)\(|'unshare'/;
 
 const npmRun = (script, ...args) =>
   spawnSync('npm', ['run', '-s', script, '--', ...args], { stdio: 'inherit' }).status === 0;

@@ -18,6 +18,8 @@ interface Change {
  * its level still counts, but not as a press.
  */
 const STALE_MS = 1000;
+/** A click is held as a finger would hold a key, so that one late input does not lose it. */
+const CLICK_MS = 300;
 
 /** When an event happened. Remote desktops and assistive tools may stamp it 0, or by another clock: then it is now. */
 export function eventTimeMs({ timeStamp }: Pick<Event, 'timeStamp'>, nowMs = performance.now()): number {
@@ -39,6 +41,12 @@ export class ControlTimeline {
     // Devices report on different schedules, but one source's changes must keep their order.
     const before = this.#pending.findLastIndex((change) => change.atMs <= atMs || change.source === source);
     this.#pending.splice(before + 1, 0, { atMs, source, action, level });
+  }
+
+  /** For a button on the page, which has no release of its own. */
+  click(action: Action, atMs = performance.now()): void {
+    this.set(`${action} button`, action, 1, atMs);
+    this.set(`${action} button`, action, 0, atMs + CLICK_MS);
   }
 
   readonly driver: Driver = (atMs) => {

@@ -20,8 +20,6 @@ import './pane.css';
 
 /** Safari refuses a page that rewrites its address at the rate of a slider. */
 const ADDRESS_DELAY_MS = 300;
-/** Long enough for a tick to sample the press. */
-const RESPAWN_PRESS_MS = 100;
 /** A fresh pose has the `GONE` flag, so no outline is drawn for it. */
 const NO_OUTLINE = createPose();
 
@@ -62,10 +60,6 @@ function Lab() {
   const choose = (side: 0 | 1) => {
     chosenSide.current = side;
     if (typeof driver === 'number') setDriver(side);
-  };
-  const respawn = () => {
-    devices.controls.set('respawn button', 'respawn', 1, performance.now());
-    devices.controls.set('respawn button', 'respawn', 0, performance.now() + RESPAWN_PRESS_MS);
   };
 
   const keysDrive = useInputFocus(devices, paused, {
@@ -121,7 +115,7 @@ function Lab() {
         ))}
         {devices.latest === 'touch' && (
           <div class="touch-controls">
-            <button type="button" disabled={driver === 'bot'} onClick={respawn}>
+            <button type="button" disabled={driver === 'bot'} onClick={() => devices.controls.click('respawn')}>
               Respawn
             </button>
             <TouchPad controls={devices.controls} rules={setup.rules} />

@@ -6,7 +6,7 @@ import { Scoreboard } from '../../shared/racing/rules/scoreboard.ts';
 import type { RaceSetup } from '../../shared/racing/rules/setup.ts';
 import { buildTrack } from '../../shared/racing/track/build.ts';
 import type { RaceView } from '../render/race-view.ts';
-import { RaceCanvas } from '../replay/race-canvas.tsx';
+import { RaceCanvas } from '../site/race-canvas.tsx';
 import type { SpeedUnit } from '../ui/format.ts';
 import { Banner } from '../ui/hud/banner.tsx';
 import { PlaceAndLap } from '../ui/hud/lap-board.tsx';

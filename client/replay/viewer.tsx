@@ -3,6 +3,7 @@ import type { ReplayPlayer } from '../../shared/racing/replay/replay-player.ts';
 import { kindOfSession } from '../../shared/racing/rules/setup.ts';
 import { GONE } from '../../shared/racing/sim/state.ts';
 import { TICK_MS } from '../../shared/racing/sim/time.ts';
+import { RaceCanvas } from '../site/race-canvas.tsx';
 import { Banner } from '../ui/hud/banner.tsx';
 import { CarPicker, carBehind } from '../ui/hud/car-picker.tsx';
 import { LapTimes, PlaceAndLap } from '../ui/hud/lap-board.tsx';
@@ -18,7 +19,6 @@ import { PenaltyDialog, type PenaltyDraft } from './penalty-dialog.tsx';
 import { PlaybackControls } from './playback-controls.tsx';
 import { Playhead } from './playhead.ts';
 import { RaceProgress } from './progress.ts';
-import { RaceCanvas } from './race-canvas.tsx';
 import { usePlayback } from './use-playback.ts';
 import { useStewarding } from './use-stewarding.ts';
 

@@ -1,8 +1,9 @@
 import { ARMS } from '../../shared/lab/arms.ts';
 import { judge } from '../../shared/lab/comparison/judge.ts';
 import type { Report } from '../../shared/lab/comparison/report.ts';
-import { counted, listed, written } from '../../shared/lab/comparison/wording.ts';
+import { listed, written } from '../../shared/lab/comparison/wording.ts';
 import { SCENARIO_FILE, SURVEY_LAPS, type SurveyPlan } from '../../shared/survey/scenario.ts';
+import { formatCount } from '../../shared/text/format-count.ts';
 import { Problem } from '../site/frame.tsx';
 import { useReport } from './use-report.ts';
 
@@ -43,7 +44,7 @@ export function Verdict({ plan, myIndex }: { plan: SurveyPlan; myIndex: number |
       )}
       <p class="hint">
         Nobody raced. Bots drive the game’s own netcode over a model of the measured paths, in this browser:{' '}
-        {counted(plan.seeds.length, 'race')} of {counted(SURVEY_LAPS, 'lap')} for each arm, which is a netcode
+        {formatCount(plan.seeds.length, 'race')} of {formatCount(SURVEY_LAPS, 'lap')} for each arm, which is a netcode
         configuration under test. “Server” means one in the same place as this one.
       </p>
     </section>

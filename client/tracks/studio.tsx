@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { MAX_NAME_LENGTH } from '../../shared/racing/track/check.ts';
+import { MAX_TRACK_NAME_LENGTH } from '../../shared/racing/track/check.ts';
 import type { TrackSource } from '../../shared/racing/track/track.ts';
 import { writeTrackFile } from '../../shared/racing/track/track-file.ts';
 import type { Devices } from '../input/devices.ts';
@@ -70,7 +70,7 @@ export function Studio({ devices, sound }: { devices: Devices; sound: RaceSound 
             <input
               type="text"
               aria-label="Title"
-              maxLength={MAX_NAME_LENGTH}
+              maxLength={MAX_TRACK_NAME_LENGTH}
               value={shown.title}
               onInput={(event) => editor.preview({ title: event.currentTarget.value })}
               onBlur={(event) => editor.commit({ title: event.currentTarget.value })}

@@ -6,7 +6,7 @@ import type { TrackSource } from '../../shared/racing/track/track.ts';
 import type { Action } from '../input/controls.ts';
 import type { Devices } from '../input/devices.ts';
 import type { RaceView } from '../render/race-view.ts';
-import { RaceCanvas } from '../replay/race-canvas.tsx';
+import { RaceCanvas } from '../site/race-canvas.tsx';
 import type { RaceSound } from '../sound/race-sound.ts';
 import { keyName } from '../ui/control-names.ts';
 import { Banner } from '../ui/hud/banner.tsx';
@@ -74,9 +74,6 @@ export function TestDrive({ source, byBot, devices, sound, onClose }: Props) {
     return () => cancelAnimationFrame(request);
   }, [solo]);
 
-  const respawn = () => {
-    for (const level of [1, 0]) devices.controls.set('respawn button', 'respawn', level, performance.now());
-  };
   const shown = frame && { race, frame, focus: 0 };
   const isNew = !byBot && race.board.scores[0].splitsMs.length === 0;
   return (
@@ -85,7 +82,7 @@ export function TestDrive({ source, byBot, devices, sound, onClose }: Props) {
       <div class="hud overlay">
         <div class="toolbar">
           {!byBot && (
-            <button type="button" onClick={respawn}>
+            <button type="button" onClick={() => devices.controls.click('respawn')}>
               Respawn
             </button>
           )}

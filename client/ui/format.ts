@@ -1,7 +1,8 @@
 // Times, speeds and places as a timing screen writes them.
 import { formatTime } from '../../shared/racing/format-time.ts';
+import { formatCount } from '../../shared/text/format-count.ts';
 
-export { formatTime };
+export { formatCount, formatTime };
 
 export const SPEED_UNITS = ['mph', 'km/h'] as const;
 export type SpeedUnit = (typeof SPEED_UNITS)[number];
@@ -26,11 +27,6 @@ export function formatLength(lengthM: number): string {
 export function formatPlace(position: number): string {
   const teen = position % 100 >= 11 && position % 100 <= 13;
   return position + (teen ? 'th' : (['th', 'st', 'nd', 'rd'][position % 10] ?? 'th'));
-}
-
-/** `1 lap`, `3 laps`. */
-export function formatCount(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** `+4 s`. */

@@ -1,6 +1,8 @@
 // What the webhook hears of races: results, standings and track records.
+
 import { formatTime } from '../../shared/racing/format-time.ts';
 import type { ListedRace } from '../../shared/room/http-api.ts';
+import { formatCount } from '../../shared/text/format-count.ts';
 import type { Log } from '../log.ts';
 import type { FinishedRace, SaveRace } from '../store/finished-race.ts';
 import { layoutOf } from '../store/layout.ts';
@@ -38,8 +40,7 @@ export function savingAndPosting(store: Store, webhook: Webhook, log: Log): Save
 }
 
 function resultPost({ id, kind, trackTitle, laps, selfReported, entries }: ListedRace): Post {
-  const what =
-    kind === 'race' ? `Race at ${trackTitle}, ${laps} lap${laps === 1 ? '' : 's'}` : `Qualifying at ${trackTitle}`;
+  const what = kind === 'race' ? `Race at ${trackTitle}, ${formatCount(laps, 'lap')}` : `Qualifying at ${trackTitle}`;
   const noTime = kind === 'race' ? 'DNF' : 'no time';
   return {
     title: selfReported ? `${what} (self-reported)` : what,

@@ -2,7 +2,7 @@ import { TokenBucket } from '../net/token-bucket.ts';
 import { MAX_DATAGRAM_BYTES } from '../protocol/header.ts';
 import { decodeRelay, encodeRelay } from '../protocol/relay.ts';
 import type { MeshConfig, Signal } from '../room/messages.ts';
-import { PATIENCE_MS, PathMonitor } from './path-monitor.ts';
+import { PathMonitor, QUIET_MS } from './path-monitor.ts';
 import { type Platform, type RtcConnection, tryCreateRtc } from './platform.ts';
 
 export interface PeerPath {
@@ -122,7 +122,7 @@ export class Mesh {
 
   check(nowMs: number): void {
     for (const link of this.#links.values()) {
-      if (link.rtc) link.monitor.check(nowMs, PATIENCE_MS.racing);
+      if (link.rtc) link.monitor.check(nowMs, QUIET_MS.racing);
       if (link.monitor.up) link.workedAtMs = nowMs;
       if (this.#config.address > link.address || nowMs - link.workedAtMs <= (link.rtc ? REOPEN_MS : link.retryMs))
         continue;

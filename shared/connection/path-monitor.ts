@@ -2,7 +2,7 @@ import { RttEstimator } from '../net/rtt-estimator.ts';
 import { decodeHeartbeat, encodeHeartbeat } from '../protocol/heartbeat.ts';
 
 /** How long a path may be silent before a heartbeat is sent. In a race it is a little over the slowest snapshots' gap. */
-export const PATIENCE_MS = { racing: 150, resting: 1000 };
+export const QUIET_MS = { racing: 150, resting: 1000 };
 
 /** A path is down when this many heartbeats in a row, and the round trip of the last, have gone unanswered. */
 const MISSES = 4;
@@ -50,9 +50,9 @@ export class PathMonitor {
     return heartbeat !== null;
   }
 
-  check(nowMs: number, patienceMs: number): void {
+  check(nowMs: number, quietMs: number): void {
     if (nowMs >= this.#downAtMs) this.up = false;
-    if (this.up && nowMs - this.#heardAtMs < patienceMs) return;
+    if (this.up && nowMs - this.#heardAtMs < quietMs) return;
     if (nowMs - this.#askedAtMs < (this.up ? ASK_AGAIN_MS : RETRY_MS)) return;
     this.ask(nowMs);
     if (++this.#misses === MISSES) this.#downAtMs = nowMs + ASK_AGAIN_MS + (this.rtt.rttMs ?? 0);

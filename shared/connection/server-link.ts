@@ -1,5 +1,5 @@
 import { PACKET, type ToRoom, type Transport } from '../room/messages.ts';
-import { PATIENCE_MS, PathMonitor } from './path-monitor.ts';
+import { PathMonitor, QUIET_MS } from './path-monitor.ts';
 import { type Platform, type RoomSocket, type RtcConnection, tryCreateRtc } from './platform.ts';
 import { addressOf, connectToServer } from './server-rtc.ts';
 
@@ -68,10 +68,10 @@ export class ServerLink {
 
   /** `busy` says that packets should be flowing, so that a short silence means something. */
   check(nowMs: number, busy: boolean): void {
-    if (this.#rtc) this.#udp.check(nowMs, busy ? PATIENCE_MS.racing : PATIENCE_MS.resting);
+    if (this.#rtc) this.#udp.check(nowMs, busy ? QUIET_MS.racing : QUIET_MS.resting);
     this.#chooseTransport(nowMs);
     if (this.transport === 'udp') return;
-    this.#ws.check(nowMs, PATIENCE_MS.resting);
+    this.#ws.check(nowMs, QUIET_MS.resting);
     const downMs = nowMs - this.#downSinceMs;
     if (this.#cause === 'connecting' && downMs > BLOCKED_AFTER_MS) this.#cause = 'blocked';
     if (downMs > this.#reopenMs) {

@@ -4,12 +4,11 @@ import { MAX_DATAGRAM_BYTES } from '../protocol/header.ts';
 import { type Input, inputBitsOf } from '../protocol/input-run.ts';
 import { wholeStateBits } from '../protocol/state-delta.ts';
 import { FrameBuffer } from './frame-buffer.ts';
-import type { Body, Game } from './game.ts';
+import { type Body, type Game, MAX_PLAYERS } from './game.ts';
 import { Layout, playerCountOf } from './layout.ts';
 import { type Checkpoint, Simulation } from './simulation.ts';
 
 const MAX_BITS = 30;
-const MAX_PLAYERS = 16;
 const TICK_HZ = { least: 10, most: 240 };
 /** A snapshot's header, at its longest. */
 const SNAPSHOT_HEADER_BYTES = 40;

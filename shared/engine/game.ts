@@ -2,6 +2,8 @@
 import type { Input, InputLayout } from '../protocol/input-run.ts';
 import type { Field } from '../protocol/wire-grid.ts';
 
+export const MAX_PLAYERS = 16;
+
 /** The whole game at one tick: every field of the first body, then of the second, and so on. Saving it is one copy. */
 export type State = Float64Array;
 

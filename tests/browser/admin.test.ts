@@ -1,10 +1,10 @@
 import {
   ADMIN_TOKEN,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   reasonForLeaving,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
@@ -12,7 +12,7 @@ import { failOnCspViolation, fitsViewport, press } from './support/player.ts';
 
 const MARKUP = '<img src=x>';
 const game = gameFixture();
-afterEach(sendPlayersHome);
+afterEach(leaveSeatedPlayers);
 
 test('/admin signs in, changes the track, ends a race, kicks one player for a double click, bans and lifts', async () => {
   const server = await game.serve({ adminToken: ADMIN_TOKEN });

@@ -1,5 +1,5 @@
 // A league's season, run from /admin against a real server process, with `chicane bots` as the field.
-import { CHICANE, freePort, lastingFolder, serve, start } from '../support/processes.ts';
+import { CHICANE, fileScopedFolder, freePort, serve, start } from '../support/processes.ts';
 import { ADMIN_TOKEN } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
 import { fitsViewport, press, withoutWebGl } from './support/player.ts';
@@ -10,7 +10,7 @@ const game = gameFixture();
 test('two rounds, with a penalty that changes the leader and a crash between them', async () => {
   const variables = {
     CHICANE_ADMIN_TOKEN: ADMIN_TOKEN,
-    CHICANE_DATA_DIR: lastingFolder(),
+    CHICANE_DATA_DIR: fileScopedFolder(),
     CHICANE_PORT: String(await freePort()),
   };
   const server = await serve(variables);

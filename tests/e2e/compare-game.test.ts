@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { checkGameFile } from '../../server/compare/game-file.ts';
 import { planOf } from '../../server/compare/plan.ts';
-import { CHICANE, lastingFolder, ROOT, succeed } from '../support/processes.ts';
+import { CHICANE, fileScopedFolder, ROOT, succeed } from '../support/processes.ts';
 
 const HOCKEY = join(ROOT, 'examples/air-hockey.ts');
-const folder = lastingFolder();
+const folder = fileScopedFolder();
 
 function gameFile(name, source) {
   writeFileSync(join(folder, name), `import hockey from '${pathToFileURL(HOCKEY)}';\n${source}`);

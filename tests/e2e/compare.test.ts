@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { CHICANE, freePort, lastingFolder, run, serve, succeed } from '../support/processes.ts';
+import { CHICANE, fileScopedFolder, freePort, run, serve, succeed } from '../support/processes.ts';
 
 const compare = (flags) => [...CHICANE, 'compare', ...flags.split(' ')];
 const SMALL = '--players 2 --laps 1';
 const INPUTS = 'tests/server/compare/inputs';
-const folder = lastingFolder();
+const folder = fileScopedFolder();
 
 test.concurrent('--live races both modes over real sockets, reports the same figures, and stores nothing', async () => {
   const { url } = await serve();

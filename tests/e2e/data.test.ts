@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { backUp } from '../../server/store/transfer/backup.ts';
-import { CHICANE, lastingFolder, run } from '../support/processes.ts';
+import { CHICANE, fileScopedFolder, run } from '../support/processes.ts';
 import { finishedRace } from '../support/races.ts';
 import { racesIn, replayIn, saveAll, useStores } from '../support/stores.ts';
 
@@ -15,7 +15,7 @@ test('a backup that is made while races are being stored holds whole races, each
   await store.bans.add('192.0.2.1', 'Green');
   writeFileSync(join(store.tracksFolder, 'mine.csv'), 'x,y');
   const before = await saveAll(store, [race]);
-  const backup = join(lastingFolder(), 'new', 'backup');
+  const backup = join(fileScopedFolder(), 'new', 'backup');
   let ended;
   data('backup', backup, '--json').then((result) => {
     ended = result;
@@ -32,7 +32,7 @@ test('a backup that is made while races are being stored holds whole races, each
 });
 
 test('a mistake is named, with status 2, and a backup that fails leaves nothing', async () => {
-  const folder = lastingFolder();
+  const folder = fileScopedFolder();
   const refusal = (cause) => ({ status: 2, stdout: '', stderr: expect.stringMatching(cause) });
   expect(await Promise.all([data('backup', folder), data('copy')])).toEqual([
     refusal(/There is no results.db in/),

@@ -2,9 +2,16 @@
 
 import { refusalOf, startRooms, waitFor } from '../server/rooms/support.ts';
 import { serve } from '../support/processes.ts';
-import { getJson, outcomeFor, reasonForLeaving, seatPlayer, sendPlayersHome, startRace } from '../support/visitors.ts';
+import {
+  getJson,
+  leaveSeatedPlayers,
+  outcomeFor,
+  reasonForLeaving,
+  seatPlayer,
+  startRace,
+} from '../support/visitors.ts';
 
-afterAll(sendPlayersHome);
+afterAll(leaveSeatedPlayers);
 
 test('a draining server closes its lobbies and time trials, seats nobody, and waits for its race but starts no other', async () => {
   const server = await startRooms({ drainS: 600 });

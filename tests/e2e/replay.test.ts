@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeReplay } from '../../shared/racing/replay/format.ts';
 import { decodeReplay } from '../../shared/racing/replay/reader.ts';
-import { CHICANE, lastingFolder, run } from '../support/processes.ts';
+import { CHICANE, fileScopedFolder, run } from '../support/processes.ts';
 import { virtualRace } from '../support/virtual.ts';
 
 const race = virtualRace({ players: 1, bots: 2 });
@@ -11,7 +11,7 @@ race.finish();
 const stored = decodeReplay(race.server.replay());
 
 function verify(bytes, ...flags) {
-  const file = join(lastingFolder(), 'race.replay');
+  const file = join(fileScopedFolder(), 'race.replay');
   writeFileSync(file, bytes);
   return run([...CHICANE, 'replay', 'verify', file, ...flags]);
 }

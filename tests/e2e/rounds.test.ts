@@ -1,18 +1,25 @@
 // Championships on real sockets. The host ends each session as soon as its lights are out, which keeps them short.
 import { parse } from 'csv-parse/sync';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
-import { eventually, lastingFolder } from '../support/processes.ts';
+import { eventually, fileScopedFolder } from '../support/processes.ts';
 import { startTestServer } from '../support/server.ts';
-import { ADMIN_TOKEN, callAdmin, getJson, reasonForLeaving, seatPlayer, sendPlayersHome } from '../support/visitors.ts';
+import {
+  ADMIN_TOKEN,
+  callAdmin,
+  getJson,
+  leaveSeatedPlayers,
+  reasonForLeaving,
+  seatPlayer,
+} from '../support/visitors.ts';
 
-const settings = { adminToken: ADMIN_TOKEN, dataDir: lastingFolder() };
+const settings = { adminToken: ADMIN_TOKEN, dataDir: fileScopedFolder() };
 const RACE = { kind: 'race', laps: 3 };
 const PLAN = { name: 'Winter Cup', points: [25, 18], drivers: ['Red', '=Blue'], rounds: [] };
 let server;
 beforeAll(async () => {
   server = await startTestServer(settings);
 });
-afterEach(sendPlayersHome);
+afterEach(leaveSeatedPlayers);
 afterAll(() => server.stop());
 
 const post = (path, body) => callAdmin(server.url, 'POST', path, { body });

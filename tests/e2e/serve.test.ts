@@ -3,23 +3,23 @@ import { join } from 'node:path';
 import { banner } from '../../server/cli/banner.ts';
 import { DEFAULT_SETTINGS, flagOf, SETTINGS } from '../../server/config/settings.ts';
 import { startServer } from '../../server/index.ts';
-import { CHICANE, freePort, lastingFolder, onLoopback, ROOT, run, serve } from '../support/processes.ts';
+import { CHICANE, fileScopedFolder, freePort, onLoopback, ROOT, run, serve } from '../support/processes.ts';
 import { startTestServer } from '../support/server.ts';
 import {
   ADMIN_TOKEN,
   callAdmin,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   reasonForLeaving,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../support/visitors.ts';
 
-afterEach(sendPlayersHome);
+afterEach(leaveSeatedPlayers);
 
 const tryToServe = (flags, variables = {}) =>
-  run([...CHICANE, 'serve', ...flags], { env: { ...onLoopback(), ...variables }, cwd: lastingFolder() });
+  run([...CHICANE, 'serve', ...flags], { env: { ...onLoopback(), ...variables }, cwd: fileScopedFolder() });
 
 test('--help describes every setting', async () => {
   const { status, stdout } = await tryToServe(['--help']);
@@ -31,7 +31,7 @@ test('--help describes every setting', async () => {
 });
 
 test('it takes a flag over a variable over the file, and prints links and a QR code but no secret', async () => {
-  const file = join(lastingFolder(), 'chicane.yaml');
+  const file = join(fileScopedFolder(), 'chicane.yaml');
   writeFileSync(file, 'name: File\nmotd: File\nlaps: 9\npassword: hunter2\npublicHost: race.example\npublicPort: 443');
   const variables = {
     CHICANE_CONFIG: file,
@@ -54,7 +54,7 @@ test('it takes a flag over a variable over the file, and prints links and a QR c
 });
 
 test('it reads .env in its folder, and the health check finds it at the host and port of its settings file', async () => {
-  const cwd = lastingFolder();
+  const cwd = fileScopedFolder();
   writeFileSync(join(cwd, '.env'), 'CHICANE_PASSWORD="hunter2"\r\nCHICANE_CONFIG=chicane.yaml\r\n');
   // Of the loopback addresses, only Linux has more than one to start with.
   const host = process.platform === 'linux' ? '127.0.0.2' : '127.0.0.1';
@@ -113,7 +113,7 @@ describe('it refuses to start, with the cause and the fix', () => {
 });
 
 test('from code, a start that fails leaves nothing open, and a stopped server frees its ports', async () => {
-  const options = { host: '127.0.0.1', port: 0, udpPort: 0, dataDir: lastingFolder(), logLevel: 'silent' };
+  const options = { host: '127.0.0.1', port: 0, udpPort: 0, dataDir: fileScopedFolder(), logLevel: 'silent' };
   await expect(startServer({ ...options, host: '192.0.2.1' })).rejects.toThrow(/not an address of this machine/);
   await expect(startServer({ ...options, tracks: ['monza'] })).rejects.toThrow(/monza/);
   const first = await startServer(options);
@@ -125,7 +125,7 @@ test('from code, a start that fails leaves nothing open, and a stopped server fr
 });
 
 test('an announced result survives kill -9; on SIGTERM mid-race players are told and that race is kept too', async () => {
-  const variables = { CHICANE_DATA_DIR: lastingFolder(), CHICANE_ADMIN_TOKEN: ADMIN_TOKEN };
+  const variables = { CHICANE_DATA_DIR: fileScopedFolder(), CHICANE_ADMIN_TOKEN: ADMIN_TOKEN };
   const killed = await serve(variables);
   const red = await seatPlayer(killed.url);
   await startRace([red]);

@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { OVAL, OVAL_CSV, OVAL_LINE } from '../support/circuits.ts';
-import { lastingFolder, ROOT } from '../support/processes.ts';
+import { fileScopedFolder, ROOT } from '../support/processes.ts';
 
-const dir = lastingFolder();
+const dir = fileScopedFolder();
 
 const track = (...args) =>
   spawnSync(process.execPath, [join(ROOT, 'bin/chicane.js'), 'track', ...args], { cwd: dir, encoding: 'utf8' });

@@ -1,7 +1,7 @@
 // A checkout on Windows: its scripts are run by cmd.exe, and git there turns LF into CRLF unless told not to.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastingFolder, ROOT, succeed } from '../support/processes.ts';
+import { fileScopedFolder, ROOT, succeed } from '../support/processes.ts';
 
 // `validate` needs Linux's network namespaces.
 const { validate: _, ...scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'))).scripts;
@@ -11,7 +11,7 @@ test.each(Object.entries(scripts))('the script %s means the same to cmd.exe as t
 });
 
 test('with core.autocrlf, git leaves what goes into the image, and the released samples, as they are', async () => {
-  const [repository, copy] = [lastingFolder(), lastingFolder()];
+  const [repository, copy] = [fileScopedFolder(), fileScopedFolder()];
   const git = ['git', '-c', 'core.autocrlf=true', `--git-dir=${repository}`, `--work-tree=${ROOT}`];
   const paths = ['bin', 'docker', '.ci', 'tests/released'];
   await succeed(['git', 'init', '--bare', repository]);

@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastingFolder, ROOT, run } from '../support/processes.ts';
+import { fileScopedFolder, ROOT, run } from '../support/processes.ts';
 
 // In two pieces, so that this file is not itself taken for one that opens sockets.
 const ON_SOCKETS = `// from 'node:${'net'}'`;
 
 /** Runs a project of one test file, whose test fails the first `failures` times. */
 async function runInCi(header, failures, defers) {
-  const cwd = lastingFolder();
+  const cwd = fileScopedFolder();
   const jest = `node "${join(ROOT, 'node_modules/jest/bin/jest.js')}" -i`;
   writeFileSync(join(cwd, 'package.json'), JSON.stringify({ scripts: { jest }, jest: { transform: {} } }));
   writeFileSync(

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { decodeReplay } from '../../shared/racing/replay/reader.ts';
 import { verifyReplay } from '../../shared/racing/replay/replay-check.ts';
-import { lastingFolder, ROOT } from '../support/processes.ts';
+import { fileScopedFolder, ROOT } from '../support/processes.ts';
 import { startTestServer } from '../support/server.ts';
 
 const released = (path) => readFileSync(join(ROOT, 'tests/released/4f0cd65', path));
@@ -17,7 +17,7 @@ describe.each(['first', 'second'])('on its %s start with a copy of the folder, a
   const bytesOf = async (route) => Buffer.from(await (await get(route)).arrayBuffer());
 
   beforeAll(async () => {
-    const dataDir = lastingFolder();
+    const dataDir = fileScopedFolder();
     cpSync(join(ROOT, 'tests/released/4f0cd65/data'), dataDir, { recursive: true });
     if (start === 'second') await (await startTestServer({ dataDir })).stop();
     server = await startTestServer({ dataDir });

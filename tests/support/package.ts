@@ -1,13 +1,13 @@
 // The package as a user gets it, installed outside the checkout. Needs the npm registry.
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastingFolder, ROOT, serve, succeed } from './processes.ts';
+import { fileScopedFolder, ROOT, serve, succeed } from './processes.ts';
 
 export const INSTALL_LIMIT_MS = 600_000;
 
 /** The working tree without what git ignores, so that packing doesn't rebuild the checkout's own dist. */
 export async function copyOfSource() {
-  const copy = lastingFolder();
+  const copy = fileScopedFolder();
   const files = await succeed(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   for (const file of files.split('\0').filter((file) => file && existsSync(join(ROOT, file)))) {
     cpSync(join(ROOT, file), join(copy, file));
@@ -16,7 +16,7 @@ export async function copyOfSource() {
 }
 
 export async function installAndRace(...spec) {
-  const cwd = join(lastingFolder(), 'a project');
+  const cwd = join(fileScopedFolder(), 'a project');
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
   await succeed(['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...spec], { cwd });

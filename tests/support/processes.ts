@@ -19,7 +19,7 @@ afterAll(async () => {
 });
 
 /** An empty folder that is removed when the test file is done, after its processes have ended. */
-export function lastingFolder(): string {
+export function fileScopedFolder(): string {
   folders.push(makeScratchFolder());
   return folders.at(-1);
 }
@@ -71,11 +71,11 @@ export const onLoopback = () => ({
   CHICANE_HOST: '127.0.0.1',
   CHICANE_PORT: '0',
   CHICANE_UDP_PORT: '0',
-  CHICANE_DATA_DIR: lastingFolder(),
+  CHICANE_DATA_DIR: fileScopedFolder(),
 });
 
 /** `chicane serve` on loopback, once it is ready. It runs in an empty folder, away from the developer's own `.env`. */
-export async function serve(variables = {}, { command = [...CHICANE, 'serve'], cwd = lastingFolder() } = {}) {
+export async function serve(variables = {}, { command = [...CHICANE, 'serve'], cwd = fileScopedFolder() } = {}) {
   const server = start(command, { env: { ...onLoopback(), ...variables }, cwd });
   const url = await eventually(() => server.child.exitCode ?? server.stdout.match(/On this machine +(\S+)\n/)[1]);
   if (typeof url !== 'string') throw new Error(`The server did not start:\n${server.stderr}`);

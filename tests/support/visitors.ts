@@ -13,7 +13,7 @@ export function callAdmin(url, method, path, { body, token = ADMIN_TOKEN } = {})
 
 const seated = [];
 /** Makes every player from `seatPlayer` leave. */
-export const sendPlayersHome = () => seated.splice(0).forEach((session) => void session.leave());
+export const leaveSeatedPlayers = () => seated.splice(0).forEach((session) => void session.leave());
 
 /** Joins a bot player, and returns its session. Without `to`, it makes a room for one lap of `sprint`. */
 export async function seatPlayer(url, request = {}, platformChanges = {}) {

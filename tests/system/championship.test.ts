@@ -2,7 +2,7 @@
 import { usePostgres } from '../support/postgres.ts';
 import { eventually, freePort, serve } from '../support/processes.ts';
 import { onRedis, startRedis } from '../support/redis.ts';
-import { ADMIN_TOKEN, callAdmin, getJson, outcomeFor, seatPlayer, sendPlayersHome } from '../support/visitors.ts';
+import { ADMIN_TOKEN, callAdmin, getJson, leaveSeatedPlayers, outcomeFor, seatPlayer } from '../support/visitors.ts';
 import { webhookStandIn } from '../support/webhook.ts';
 
 const postgres = usePostgres();
@@ -10,7 +10,7 @@ let channel;
 beforeAll(async () => {
   channel = await webhookStandIn();
 });
-afterAll(sendPlayersHome);
+afterAll(leaveSeatedPlayers);
 afterAll(() => channel.close());
 
 test('a round opens once, obeys either server, and moves to the other when its own is killed mid-race', async () => {
@@ -45,7 +45,7 @@ test('a round opens once, obeys either server, and moves to the other when its o
   await eventually(() => expect(channel.posts().flat()).toContain('Cup: standings after a race in round 1'));
   await startRace();
   await doomed.stop('SIGKILL');
-  sendPlayersHome();
+  leaveSeatedPlayers();
 
   red = await eventually(() => seat(other, drivers[0]));
   expect(red.lobby.session).toBe(1);

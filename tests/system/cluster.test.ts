@@ -8,15 +8,15 @@ import {
   ADMIN_TOKEN,
   callAdmin,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   reasonForLeaving,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../support/visitors.ts';
 
 const postgres = usePostgres();
-afterAll(sendPlayersHome);
+afterAll(leaveSeatedPlayers);
 
 test('two servers show the same results, replays and boards, a ban holds on both, and either admin acts on both', async () => {
   const redisPort = await freePort();

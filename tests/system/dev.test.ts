@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { eventually, onLoopback, start } from '../support/processes.ts';
-import { getJson, seatPlayer, sendPlayersHome } from '../support/visitors.ts';
+import { getJson, leaveSeatedPlayers, seatPlayer } from '../support/visitors.ts';
 
-afterAll(sendPlayersHome);
+afterAll(leaveSeatedPlayers);
 
 test('npm run dev serves the source with hot reload, and a server behind it', async () => {
   const dev = start(['npm', 'run', '-s', 'dev', '--', '--name', 'Workshop'], { env: onLoopback() });

@@ -1,19 +1,19 @@
 // A real disk that is full or read-only: a small tmpfs that only the server can see. Needs root.
 import { rmSync, writeFileSync } from 'node:fs';
-import { CHICANE, eventually, lastingFolder, onLoopback, run, serve } from '../support/processes.ts';
+import { CHICANE, eventually, fileScopedFolder, onLoopback, run, serve } from '../support/processes.ts';
 import { finishedRace } from '../support/races.ts';
 import { startTestServer } from '../support/server.ts';
 import {
   ADMIN_TOKEN,
   callAdmin,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../support/visitors.ts';
 
-afterEach(sendPlayersHome);
+afterEach(leaveSeatedPlayers);
 
 const serveOnTmpfs = (options, prepare = 'true') => [
   ...[
@@ -36,7 +36,7 @@ test('a read-only data folder stops the start, with the cause and the fix', asyn
 });
 
 test('a server starts on a disk that is full, and shows its results', async () => {
-  const folder = lastingFolder();
+  const folder = fileScopedFolder();
   const earlier = await startTestServer({ dataDir: folder });
   await earlier.store.saveRace(finishedRace({ Red: [1, 2] })).finally(earlier.stop);
   const fill = `cp -r ${folder}/. "$CHICANE_DATA_DIR" && ! head -c 2m /dev/zero >"$CHICANE_DATA_DIR/ballast"`;
@@ -46,7 +46,7 @@ test('a server starts on a disk that is full, and shows its results', async () =
 });
 
 test('on a full disk the racing goes on, and the results are stored once there is room', async () => {
-  const folder = lastingFolder();
+  const folder = fileScopedFolder();
   const variables = { CHICANE_DATA_DIR: folder, CHICANE_ADMIN_TOKEN: ADMIN_TOKEN };
   const server = await serve(variables, { command: serveOnTmpfs('size=1m') });
   const ballast = `/proc/${server.child.pid}/root${folder}/ballast`;

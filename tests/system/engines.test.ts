@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { bundle } from '../browser/render/bundle.ts';
 import { launchChromium } from '../browser/support/chromium.ts';
 import { fingerprint } from '../support/fingerprint.ts';
-import { lastingFolder } from '../support/processes.ts';
+import { fileScopedFolder } from '../support/processes.ts';
 
-const dir = lastingFolder();
+const dir = fileScopedFolder();
 const CALL = 'JSON.stringify(races.fingerprint())';
 const onNode = fingerprint();
 // Bundled and minified as the game is.

@@ -1,5 +1,5 @@
 // A server in a network namespace of its own, behind a gateway, as in a container. Needs root.
-import { CHICANE, lastingFolder, ROOT, succeed } from '../support/processes.ts';
+import { CHICANE, fileScopedFolder, ROOT, succeed } from '../support/processes.ts';
 import { ADMIN_TOKEN } from '../support/visitors.ts';
 
 /** A program that joins the server at its argument, asks for its own ban, and prints what came of it. */
@@ -42,7 +42,7 @@ const SCRIPT = `
   grep -c "the gateway's address" log`;
 
 test("the gateway's addresses are noticed and can't be banned, while a player's own can", async () => {
-  const options = { cwd: lastingFolder(), env: { VISITOR, CHICANE_ADMIN_TOKEN: ADMIN_TOKEN } };
+  const options = { cwd: fileScopedFolder(), env: { VISITOR, CHICANE_ADMIN_TOKEN: ADMIN_TOKEN } };
   const output = await succeed(['unshare', '-n', 'bash', '-c', SCRIPT, ...CHICANE], options);
   const [ipv4, ipv6, player, warnings] = output
     .trim()

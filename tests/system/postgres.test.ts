@@ -10,29 +10,29 @@ import { backUp } from '../../server/store/transfer/backup.ts';
 import { copyData } from '../../server/store/transfer/copy.ts';
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
 import { query, usePostgres } from '../support/postgres.ts';
-import { CHICANE, eventually, lastingFolder, ROOT, run, serve, succeed } from '../support/processes.ts';
+import { CHICANE, eventually, fileScopedFolder, ROOT, run, serve, succeed } from '../support/processes.ts';
 import { finishedRace } from '../support/races.ts';
 import { startTestServer } from '../support/server.ts';
 import {
   ADMIN_TOKEN,
   callAdmin,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   reasonForLeaving,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../support/visitors.ts';
 
 const RELEASED = join(ROOT, 'tests/released/4f0cd65');
 const postgres = usePostgres();
-afterEach(sendPlayersHome);
+afterEach(leaveSeatedPlayers);
 
 const bytesAt = async (url) => Buffer.from(await (await fetch(url)).arrayBuffer());
 
 test('two servers start together, race through a restart of the database, and share results and bans', async () => {
   const variables = { CHICANE_DATABASE_URL: await postgres.newDatabase(), CHICANE_ADMIN_TOKEN: ADMIN_TOKEN };
-  const doomedFolder = { CHICANE_DATA_DIR: lastingFolder() };
+  const doomedFolder = { CHICANE_DATA_DIR: fileScopedFolder() };
   const [one, doomed] = await Promise.all([serve(variables), serve({ ...variables, ...doomedFolder })]);
   const red = await seatPlayer(one.url);
   const blue = await seatPlayer(doomed.url, { name: 'Blue', laps: 9 });
@@ -97,7 +97,7 @@ test('while the database is down, a driver keeps their name and a newcomer claim
 });
 
 test('a database that does not answer leaves a race waiting, and the server still stops', async () => {
-  const [databaseUrl, dataDir] = [await postgres.newDatabase(), lastingFolder()];
+  const [databaseUrl, dataDir] = [await postgres.newDatabase(), fileScopedFolder()];
   const server = await startTestServer({ databaseUrl, dataDir });
   const blocker = query(databaseUrl, 'BEGIN; LOCK races; SELECT pg_sleep(100)').catch(() => {});
   const sleeping = "FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
@@ -113,7 +113,7 @@ test('a database that does not answer leaves a race waiting, and the server stil
 });
 
 test('a published track is carried by a copy and by a backup', async () => {
-  const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), lastingFolder(), lastingFolder()];
+  const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), fileScopedFolder(), fileScopedFolder()];
   const source = { ...BUILT_IN_TRACKS[0], name: 'own' };
   const first = await startTestServer({ dataDir });
   await first.store.publishedTracks.put('own', source).finally(first.stop);
@@ -126,7 +126,7 @@ test('a published track is carried by a copy and by a backup', async () => {
 });
 
 test('the released data folder is copied whole, once, and comes back whole in a backup', async () => {
-  const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), lastingFolder(), lastingFolder()];
+  const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), fileScopedFolder(), fileScopedFolder()];
   cpSync(join(RELEASED, 'data'), dataDir, { recursive: true });
   const ban = { address: '192.0.2.9', bannedAt: '2026-01-02T03:04:05.000Z', name: null };
   const released = new DatabaseSync(join(dataDir, 'results.db'));
@@ -168,7 +168,7 @@ test('the released data folder is copied whole, once, and comes back whole in a 
 });
 
 test('bans, and tables that a later version adds, survive a copy to PostgreSQL and a backup, with no code of their own', async () => {
-  const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), lastingFolder(), lastingFolder()];
+  const [databaseUrl, dataDir, backup] = [await postgres.newDatabase(), fileScopedFolder(), fileScopedFolder()];
   const later = ({ serialKey, bytes, bigInteger, strict }) => [
     'CREATE TABLE cars (name TEXT PRIMARY KEY)',
     `CREATE TABLE teams (number ${serialKey}, logo ${bytes}, founded_ms ${bigInteger}) ${strict}`,

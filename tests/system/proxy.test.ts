@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gameFixture } from '../browser/support/game.ts';
 import { driveByKeys } from '../browser/support/key-driver.ts';
 import { makeRoom, press, resultRows } from '../browser/support/player.ts';
-import { eventually, freePort, lastingFolder, ROOT, start, succeed } from '../support/processes.ts';
+import { eventually, fileScopedFolder, freePort, ROOT, start, succeed } from '../support/processes.ts';
 
 const game = gameFixture();
 
@@ -28,10 +28,10 @@ async function startNginx(folder, upstreamPort) {
 }
 
 test('the doctor, a whole race and its results work, with no request outside the prefix', async () => {
-  const clientFolder = lastingFolder();
+  const clientFolder = fileScopedFolder();
   await succeed(['npm', 'run', '-s', 'build:client', '--', '--outDir', clientFolder]);
   const server = await game.serve({ clientFolder, pathPrefix: '/race', trustedProxy: ['loopback'] });
-  const folder = lastingFolder();
+  const folder = fileScopedFolder();
   const origin = await startNginx(folder, server.port);
   const page = await game.player({ name: 'Red', ignoreHTTPSErrors: true });
   const asked = [];

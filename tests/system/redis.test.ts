@@ -1,26 +1,26 @@
 // Two server processes on a real Redis. Needs redis-server.
 import { BUILT_IN_TRACKS } from '../../shared/racing/track/circuits.ts';
-import { CHICANE, eventually, freePort, lastingFolder, onLoopback, run, serve } from '../support/processes.ts';
+import { CHICANE, eventually, fileScopedFolder, freePort, onLoopback, run, serve } from '../support/processes.ts';
 import { onRedis, PASSWORD, startRedis } from '../support/redis.ts';
 import {
   ADMIN_TOKEN,
   callAdmin,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   reasonForLeaving,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../support/visitors.ts';
 
-afterAll(sendPlayersHome);
+afterAll(leaveSeatedPlayers);
 
 async function startCluster({ sharedFolder = true } = {}) {
   const port = await freePort();
   const redis = await startRedis(port);
   const variables = {
     ...onRedis(port),
-    ...(sharedFolder && { CHICANE_DATA_DIR: lastingFolder() }),
+    ...(sharedFolder && { CHICANE_DATA_DIR: fileScopedFolder() }),
     CHICANE_ADMIN_TOKEN: ADMIN_TOKEN,
     CHICANE_LOG_LEVEL: 'debug',
   };

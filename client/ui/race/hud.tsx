@@ -22,8 +22,6 @@ import './race.css';
 
 /** A car that has been slower than this for this long is taken to be stuck. */
 const STUCK = { speedMps: 4, forMs: 2000 };
-/** The button holds its press as a finger would a key, so that one late input does not lose it. */
-const RESPAWN_PRESS_MS = 300;
 
 interface Props extends HudProps {
   driving: boolean;
@@ -49,11 +47,7 @@ export function Hud({ driving, onEnter, trial, onTrialMenu, onPick, ...shown }: 
     movedAtMs.current === null
       ? raceDistanceM(race.board, race.track, car, focus) > 0
       : frame.raceTimeMs - movedAtMs.current > STUCK.forMs;
-  const respawn = () => {
-    const setLevel = (level: number) => devices.controls.set('respawn button', 'respawn', level, performance.now());
-    setLevel(1);
-    setTimeout(setLevel, RESPAWN_PRESS_MS, 0);
-  };
+  const respawn = () => devices.controls.click('respawn');
   const touch = devices.latest === 'touch';
   const [respawnControl] = useControlNames()(devices.latest, 'respawn');
   return (

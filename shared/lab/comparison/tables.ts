@@ -1,8 +1,9 @@
 // The report's tables as cells of text, for a terminal or a page to lay out.
+import { formatCount } from '../../text/format-count.ts';
 import { ARMS } from '../arms.ts';
 import { limitsOf } from './judge.ts';
 import { type Figure, figureOf, type JudgedRow, type Report } from './report.ts';
-import { counted, KEY_FIGURES, type LabelledFigure, labelsOf, written } from './wording.ts';
+import { KEY_FIGURES, type LabelledFigure, labelsOf, written } from './wording.ts';
 
 export interface Table {
   title: string;
@@ -104,7 +105,7 @@ export function pooledTables({ game, seeds, matchHoursPerMonth }: Report, rows: 
     figureLine('Contacts a minute', 'contactsPerMinute'),
   ];
   const spread = KEY_FIGURES.map((figure) => line(labels[figure], (row) => range(row, figure)));
-  const month = counted(matchHoursPerMonth, 'match-hour');
+  const month = formatCount(matchHoursPerMonth, 'match-hour');
   return [
     armTable(
       'All players together',

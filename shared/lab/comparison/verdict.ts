@@ -1,9 +1,10 @@
 // The comparison in plain words. Every claim is read off the figures.
+import { formatCount } from '../../text/format-count.ts';
 import { ARMS } from '../arms.ts';
 import { hasDesynced, isAhead, type Judgement } from './judge.ts';
 import { intendedPath } from './plan.ts';
 import { type Figure, figureOf, type GameTerms, labelOf, type Row } from './report.ts';
-import { counted, gigabytes, listed, written } from './wording.ts';
+import { gigabytes, listed, written } from './wording.ts';
 
 /** With fewer contacts than this, one more or less swings the share that is disputed. */
 const ENOUGH_CONTACTS = 20;
@@ -42,8 +43,9 @@ export function recommendationText(choices: readonly Judgement[]): string {
 
 function shortcomings({ row, players }: Judgement): string {
   const failed = players.filter(({ faults }) => faults.length > 0);
-  const clauses = row.unfinishedRaces > 0 ? [`had ${counted(row.unfinishedRaces, 'race')} that never ended`] : [];
-  if (hasDesynced(row)) clauses.push(`went out of step: ${counted(row.desyncs, 'checksum')} differed between peers`);
+  const clauses = row.unfinishedRaces > 0 ? [`had ${formatCount(row.unfinishedRaces, 'race')} that never ended`] : [];
+  if (hasDesynced(row))
+    clauses.push(`went out of step: ${formatCount(row.desyncs, 'checksum')} differed between peers`);
   if (failed.length > 0) {
     const [{ player, faults }] = failed;
     const who = failed.length === players.length ? 'every player' : listed(failed.map(({ player }) => player.name));
@@ -124,7 +126,7 @@ function traffic(choices: readonly Judgement[], matchHours: number): string[] {
     return [`${hour} GB a match-hour and ${month} GB a month under ${row.arm}`];
   });
   return costs.length > 0
-    ? [`At ${counted(matchHours, 'match-hour')} a month, the server sends ${costs.join('; ')}.`]
+    ? [`At ${formatCount(matchHours, 'match-hour')} a month, the server sends ${costs.join('; ')}.`]
     : [];
 }
 

@@ -1,4 +1,5 @@
 // What the figures are called and how they are written, the same in every form of the report.
+import { formatCount } from '../../text/format-count.ts';
 import type { Figure, GameTerms, Report } from './report.ts';
 
 /** In the order of the report's table. Lower is better for all of them. */
@@ -48,15 +49,13 @@ export function gigabytes(bytesPerS: number | null, hours: number): number | nul
   return bytesPerS === null ? null : Number(((bytesPerS * 3600 * hours) / 1e9).toPrecision(3));
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** "A, B and C". */
 export function listed(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('');
 }
 
 export function heading({ source, network, players, laps, track, seeds, game }: Report): string {
-  const what = laps === null ? game.name : `${counted(laps, 'lap')} of ${track}`;
-  const races = `${counted(players, 'player')}, ${what}, ${counted(seeds.length, 'seed')}`;
+  const what = laps === null ? game.name : `${formatCount(laps, 'lap')} of ${track}`;
+  const races = `${formatCount(players, 'player')}, ${what}, ${formatCount(seeds.length, 'seed')}`;
   return `${source === 'simulated' ? 'Simulated' : 'Measured'}: ${network}; ${races}`;
 }

@@ -1,10 +1,10 @@
 // What a scenario file may hold. docs/networks.md gives the format.
 import * as z from 'zod';
+import { MAX_PLAYERS } from '../../engine/game.ts';
 import { MAX_BURST_MS, MAX_JITTER_MS, MAX_LOSS_PCT, MAX_RTT_MS, NETWORK_NAMES } from '../scenario.ts';
 import { MAX_KBPS, MIN_KBPS } from './trace.ts';
 
 export const SCENARIO_VERSION = 1;
-const MAX_PLAYERS = 16;
 const MAX_SERVERS = 8;
 
 const within = (min: number, max: number) => z.number(`must be a number from ${min} to ${max}`).min(min).max(max);

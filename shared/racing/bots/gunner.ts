@@ -8,7 +8,7 @@ const DRONE_RANGE_M = 130;
 const CAR_RANGE_M = 45;
 const AIM_M = 1.5;
 /** Bots shoot at cars only after this long with nothing better to do, or a race would be all stuns. */
-const PATIENCE_TICKS = 5 * ROCKET_RELOAD_TICKS;
+const CAR_SHOT_AFTER_TICKS = 5 * ROCKET_RELOAD_TICKS;
 
 /** Decides when a bot fires a rocket. */
 export class Gunner {
@@ -26,7 +26,7 @@ export class Gunner {
     };
     const isTarget = (car: Pose) => (car.flags & (GONE | GHOST)) === 0 && isLinedUp(car, CAR_RANGE_M);
     const atDrone = [...drones].some((drone) => isLinedUp(drone, DRONE_RANGE_M));
-    if (atDrone || (this.#ticksSinceShot > PATIENCE_TICKS && cars.some(isTarget))) {
+    if (atDrone || (this.#ticksSinceShot > CAR_SHOT_AFTER_TICKS && cars.some(isTarget))) {
       this.#shots++;
       this.#ticksSinceShot = 0;
     }

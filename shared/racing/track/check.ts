@@ -19,7 +19,7 @@ export interface RoadFault {
 }
 
 export const MAX_POINTS = 5000;
-export const MAX_NAME_LENGTH = 60;
+export const MAX_TRACK_NAME_LENGTH = 60;
 /** A full grid takes 115 m of the lap; the longest has room to spare in the state's 14 bits of segment. */
 export const MIN_LAP_M = 300;
 export const MAX_LAP_M = 30_000;
@@ -63,11 +63,13 @@ export function checkTrackSource(value: unknown, where: Where = (index) => `poin
 /** The first half of `checkTrackSource`: the name, the title, each point by itself, and the lap's length. */
 export function checkValues(value: unknown, where: Where): TrackSource {
   const { name, title, points }: Partial<Record<keyof TrackSource, unknown>> = Object(value);
-  if (typeof name !== 'string' || name.length > MAX_NAME_LENGTH || !NAME.test(name)) {
-    throw new TrackError(`a track's name must be 1 to ${MAX_NAME_LENGTH} letters, digits, hyphens or underscores`);
+  if (typeof name !== 'string' || name.length > MAX_TRACK_NAME_LENGTH || !NAME.test(name)) {
+    throw new TrackError(
+      `a track's name must be 1 to ${MAX_TRACK_NAME_LENGTH} letters, digits, hyphens or underscores`,
+    );
   }
-  if (typeof title !== 'string' || title.trim() === '' || title.length > MAX_NAME_LENGTH || CONTROL.test(title)) {
-    throw new TrackError(`a track's title must be one line of 1 to ${MAX_NAME_LENGTH} characters`);
+  if (typeof title !== 'string' || title.trim() === '' || title.length > MAX_TRACK_NAME_LENGTH || CONTROL.test(title)) {
+    throw new TrackError(`a track's title must be one line of 1 to ${MAX_TRACK_NAME_LENGTH} characters`);
   }
   if (!Array.isArray(points) || points.length < 3 || points.length > MAX_POINTS) {
     throw new TrackError(`a track must have a list of 3 to ${MAX_POINTS} points`);

@@ -17,6 +17,12 @@ test('a tap between two ticks counts for one tick', () => {
   expect([17, 33].map((atMs) => wantsRespawn(read(controls, atMs)))).toEqual([true, false]);
 });
 
+test('a click is held for 300 ms, and then let go', () => {
+  const controls = new ControlTimeline();
+  controls.click('respawn', 10);
+  expect([0, 17, 300, 317].map((atMs) => wantsRespawn(read(controls, atMs)))).toEqual([false, true, true, false]);
+});
+
 test('an action lasts until the last of its sources lets go', () => {
   const controls = new ControlTimeline();
   controls.set('KeyA', 'left', 1, 0);

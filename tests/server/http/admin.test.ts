@@ -1,20 +1,20 @@
 import { BUILT_IN_TRACKS } from '../../../shared/racing/track/circuits.ts';
-import { eventually, lastingFolder } from '../../support/processes.ts';
+import { eventually, fileScopedFolder } from '../../support/processes.ts';
 import { startTestServer } from '../../support/server.ts';
 import {
   ADMIN_TOKEN,
   callAdmin,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   reasonForLeaving,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../../support/visitors.ts';
 
 let server;
 afterEach(() => {
-  sendPlayersHome();
+  leaveSeatedPlayers();
   return server.stop();
 });
 
@@ -89,7 +89,7 @@ test('the admin and /metrics see a race; the admin sets the next track, ends the
 });
 
 test('a ban outlasts a restart, and so does lifting it', async () => {
-  const dataDir = lastingFolder();
+  const dataDir = fileScopedFolder();
   const restart = () => server.stop().then(() => start({ dataDir }));
   await start({ dataDir });
   const red = await seatPlayer(server.url);

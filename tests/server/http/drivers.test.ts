@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join as joinPath } from 'node:path';
-import { eventually, lastingFolder } from '../../support/processes.ts';
+import { eventually, fileScopedFolder } from '../../support/processes.ts';
 import { finishedRace } from '../../support/races.ts';
 import { ADMIN_TOKEN } from '../../support/visitors.ts';
 import { webhookStandIn } from '../../support/webhook.ts';
@@ -9,7 +9,7 @@ import { join, refusalOf, startRooms } from '../rooms/support.ts';
 let server;
 let standIn;
 beforeAll(async () => {
-  const clientFolder = lastingFolder();
+  const clientFolder = fileScopedFolder();
   for (const page of ['index', 'results', 'championship'])
     writeFileSync(joinPath(clientFolder, `${page}.html`), '<head></head>');
   standIn = await webhookStandIn([null]);

@@ -10,16 +10,16 @@ import {
   ADMIN_TOKEN,
   callAdmin,
   getJson,
+  leaveSeatedPlayers,
   outcomeFor,
   seatPlayer,
-  sendPlayersHome,
   startRace,
 } from '../../support/visitors.ts';
 
 const scratch = useScratchFolder();
 let server;
 afterEach(() => {
-  sendPlayersHome();
+  leaveSeatedPlayers();
   return server.stop();
 });
 

@@ -1,5 +1,5 @@
 import { Impairment } from '../../../shared/connection/impairment.ts';
-import { PATIENCE_MS, PathMonitor } from '../../../shared/connection/path-monitor.ts';
+import { PathMonitor, QUIET_MS } from '../../../shared/connection/path-monitor.ts';
 import { Random } from '../../../shared/math/random.ts';
 
 /** Two monitors 50 ms apart, each of which sends traffic at 30 Hz while it thinks that the path is up. */
@@ -25,7 +25,7 @@ function path(lossPct = 0) {
       while (flights[0]?.atMs <= world.nowMs) ends[flights[0].to].receive(flights.shift().bytes, world.nowMs);
       for (const [end, monitor] of ends.entries()) {
         if (monitor.up && world.nowMs % 33 === 0) send(end, new Uint8Array(32));
-        if (world.nowMs % 40 === 0) monitor.check(world.nowMs, PATIENCE_MS.racing);
+        if (world.nowMs % 40 === 0) monitor.check(world.nowMs, QUIET_MS.racing);
         if (!monitor.up) world.downChecks++;
       }
     }
@@ -64,7 +64,7 @@ test('a path that loses a quarter of its packets stays up', () => {
   expect(world.downChecks).toBe(0);
 });
 
-test('a stall of the process itself condemns no path', () => {
+test('a stall of the process itself marks no path as down', () => {
   const { world, run } = path();
   world.nowMs += 30_000;
   run(2000);

@@ -1,11 +1,13 @@
 // Where the built road differs from the points that it was built from.
+
 import { length } from '../../../math/scalar.ts';
+import { formatCount } from '../../../text/format-count.ts';
 import { BRIDGE_GAP_M } from '../build-relief.ts';
 import { loopLengthM } from '../centre-line.ts';
 import type { Where } from '../check.ts';
 import type { Track } from '../track.ts';
 import { maxBy } from './outline.ts';
-import { counted, metres } from './wording.ts';
+import { metres } from './wording.ts';
 
 /** Rounding an ordinary corner moves the line by less than this. */
 const MOVED_M = 2.5;
@@ -42,7 +44,9 @@ export function builderNotes(track: Track, where: Where): string[] {
     );
   }
   if (track.crossings.length > 0) {
-    notes.push(`The line crosses itself in ${counted(track.crossings.length, 'place')}, taken to be on two levels.`);
+    notes.push(
+      `The line crosses itself in ${formatCount(track.crossings.length, 'place')}, taken to be on two levels.`,
+    );
   }
   const bridgedM = Math.max(0, ...(track.relief?.bridges ?? []).map(({ movedM }) => movedM));
   if (bridgedM > 0) {

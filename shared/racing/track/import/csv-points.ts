@@ -1,9 +1,10 @@
 // The rows under a CSV file's header, read by what their columns hold.
+import { formatCount } from '../../../text/format-count.ts';
 import { MAX_SIDE_M, TrackError } from '../check.ts';
 import { type Columns, mayBeWidth, type Role, unclearWidths, unitOf } from './csv-columns.ts';
 import { findDecimalMark, isNumber, type Row, readNumber } from './csv-table.ts';
 import { median, type Sample } from './outline.ts';
-import { counted, listed, quoted } from './wording.ts';
+import { listed, quoted } from './wording.ts';
 
 const UNIT = /^[[(]?([a-z]{0,2}|-|met(re|er)s|feet|deg(rees)?|miles|yards)[\])]?$/;
 /** Such as #N/A and #DIV/0!: a missing point, not a comment. */
@@ -89,7 +90,7 @@ export class PointTable {
     if (suspects.length > 1 && 'x' in columns && !('right' in columns || 'width' in columns))
       throw unclearWidths(header);
     const names = unused.filter((index) => header.cells[index] !== '').map((index) => quoted(header.cells[index]));
-    if (names.length > 0) this.notes.push(`Did not use ${counted(names.length, 'column')}: ${listed(names)}.`);
+    if (names.length > 0) this.notes.push(`Did not use ${formatCount(names.length, 'column')}: ${listed(names)}.`);
   }
 
   /** A length with no unit of its own has that of x. */

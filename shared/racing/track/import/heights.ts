@@ -1,11 +1,13 @@
 // From a file's heights, which GPS gets wrong by metres, to a road that a car can drive.
+
 import { lerp } from '../../../math/scalar.ts';
+import { formatCount } from '../../../text/format-count.ts';
 import { around, spanM } from '../centre-line.ts';
 import { toCentimetre } from '../layout.ts';
 import { movingMean } from '../relief.ts';
 import type { CentrePoint } from '../track.ts';
 import { maxBy, median, NORMAL_MAD, range, type Sample, sum } from './outline.ts';
-import { counted, metres } from './wording.ts';
+import { metres } from './wording.ts';
 
 const GRID_M = 5;
 /** What heights are smoothed down to, inside what a track may have. */
@@ -39,7 +41,7 @@ export function withDrivableHeights(
     return { points: flat, notes: ['Left out its heights, since too few of its points have a plausible one.'] };
   }
   const missing = samples.length - known.length;
-  const notes = missing > 0 ? [`Filled in the height of ${counted(missing, 'point')} from their neighbours.`] : [];
+  const notes = missing > 0 ? [`Filled in the height of ${formatCount(missing, 'point')} from their neighbours.`] : [];
 
   const radiusM = LEAST_RADIUS_M[measured ? 'measured' : 'drawn'];
   let heightsM = alongM.map(interpolator(known, lapM));

@@ -1,9 +1,11 @@
 // Finds the laps in a recording, as a lap timer does: by when the line passes a gate again, the same way round.
+
 import { lerp } from '../../../math/scalar.ts';
+import { formatCount } from '../../../text/format-count.ts';
 import { MIN_LAP_M } from '../check.ts';
 import { isJump } from './gps-noise.ts';
 import { distanceM, distancesAlongM, maxBy, type Outline, type Reading, type Sample, stepsM } from './outline.ts';
-import { counted, listed, metres } from './wording.ts';
+import { listed, metres } from './wording.ts';
 
 /** To each side: the width of a road, and a receiver's error. */
 const GATE_M = 18;
@@ -79,9 +81,9 @@ export function splitIntoLaps(outline: Outline): Reading & { wasCut: boolean } {
     const flying = alike.length > 2 ? alike.slice(1, -1) : alike;
     const lap = flying.toSorted((a, b) => lengthOf(a) - lengthOf(b))[(flying.length - 1) >> 1];
     const note =
-      `The line is ${metres(path.lengthM)} long and holds ${counted(laps.length, 'whole lap')}. Took the lap from ` +
+      `The line is ${metres(path.lengthM)} long and holds ${formatCount(laps.length, 'whole lap')}. Took the lap from ` +
       `${path.at(lap.fromM).at} to ${path.at(lap.toM).at}, with the start line where it begins, and left out the rest.`;
-    const label = `driven ${counted(alike.length, 'time')}`;
+    const label = `driven ${formatCount(alike.length, 'time')}`;
     return withDropoutsNoted({ ...outline, label, samples: cut(path, lap), notes: [...outline.notes, note] });
   });
   const isTied = layouts[1]?.length === layouts[0].length;

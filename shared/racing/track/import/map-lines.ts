@@ -1,10 +1,11 @@
 // From the lines of a map file (GeoJSON, GPX or KML) to its layouts.
+import { formatCount } from '../../../text/format-count.ts';
 import { TrackError } from '../check.ts';
 import { hasFix, type Position, projectionFrom } from './degrees.ts';
 import { distanceM, type Outline, type Reading } from './outline.ts';
 import { layoutsOfWays } from './way-layouts.ts';
 import { isStartLine, nameOf, type Tags, tag, widthM } from './way-tags.ts';
-import { counted, leftOut } from './wording.ts';
+import { leftOut } from './wording.ts';
 
 export interface MapLine {
   positions: Position[];
@@ -57,6 +58,6 @@ export function layoutsOfMap({ lines, markers, notes }: MapFile): Reading {
   }
   const sidesM = roadM === undefined ? undefined : ([roadM / 2, roadM / 2] as const);
   const samples = filled.flatMap((way) => way.samples.map((sample) => ({ ...sample, sidesM })));
-  if (filled.length > 1) fileNotes.push(`Joined its ${counted(filled.length, 'line')} in their order.`);
+  if (filled.length > 1) fileNotes.push(`Joined its ${formatCount(filled.length, 'line')} in their order.`);
   return { outlines: [{ title: nameOf(tags), samples, origin, notes: fileNotes }] };
 }

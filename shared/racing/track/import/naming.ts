@@ -1,4 +1,4 @@
-import { MAX_NAME_LENGTH, TrackError } from '../check.ts';
+import { MAX_TRACK_NAME_LENGTH, TrackError } from '../check.ts';
 import type { TrackSource } from '../track.ts';
 
 /** A file's name gives its track's name, and its title if the file holds no other. */
@@ -14,7 +14,7 @@ export function oneLine(text: string): string {
   // The cut may split a surrogate pair.
   return line
     .trim()
-    .slice(0, MAX_NAME_LENGTH)
+    .slice(0, MAX_TRACK_NAME_LENGTH)
     .replace(/\p{Cs}/gu, '')
     .trim();
 }

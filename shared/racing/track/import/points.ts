@@ -1,5 +1,7 @@
 // From one lap's samples to a track's points: closed, thinned, centred on the origin and on the road.
+
 import { clamp, length } from '../../../math/scalar.ts';
+import { formatCount } from '../../../text/format-count.ts';
 import { around, distinctPoints, loopLengthM, SAME_POINT_M } from '../centre-line.ts';
 import {
   checkLapLength,
@@ -14,7 +16,7 @@ import {
 import { toCentimetre } from '../layout.ts';
 import type { CentrePoint } from '../track.ts';
 import { distanceM, lapLengthM, maxBy, median, type Sample, stepsM, turnCosine } from './outline.ts';
-import { counted, metres } from './wording.ts';
+import { metres } from './wording.ts';
 
 /** For a file that gives none: a little over a Grand Prix circuit's usual 12 m, since these cars are faster. */
 const DEFAULT_WIDTH_M = 14;
@@ -43,7 +45,7 @@ export function pointsFrom(lap: readonly Sample[]): { points: CentrePoint[]; sam
   const apartM = Math.max(SAME_POINT_M, lapM / (MAX_POINTS - 1));
   const kept = distinctPoints(all, apartM);
   const thinned = all.length - kept.length - Number(distanceM(lap[0], around(lap, -1)) === 0);
-  if (thinned > 0) notes.push(`Left out ${counted(thinned, 'point')} within ${metres(apartM)} of the one before.`);
+  if (thinned > 0) notes.push(`Left out ${formatCount(thinned, 'point')} within ${metres(apartM)} of the one before.`);
   const samples = kept.map((index) => lap[index]);
   let points = kept.map((index) => all[index]);
   if (all.some((point) => shiftLeftM(point) !== 0)) {

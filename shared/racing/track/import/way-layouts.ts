@@ -1,11 +1,12 @@
 // Makes an outline of each of the likeliest loops in a map's ways, with notes on what it joins and leaves out.
+import { formatCount } from '../../../text/format-count.ts';
 import { MAX_SIDE_M, MIN_LAP_M, MIN_SIDE_M, TrackError } from '../check.ts';
 import { distanceM, maxBy, median, type Outline, type Point, type Reading, type Sample } from './outline.ts';
 import { withStartLine } from './start-line.ts';
 import type { Edge, Way } from './way-graph.ts';
 import { type Loop, lengthOf, rankedLoops } from './way-ranking.ts';
 import { directionOf, isArea, isPitLane, nameOf, widthM } from './way-tags.ts';
-import { counted, listed, metres, quoted } from './wording.ts';
+import { listed, metres, quoted } from './wording.ts';
 
 const MOST_LAYOUTS = 12;
 /** Two loops with no road in common, whose scores are this close, leave real doubt. */
@@ -27,7 +28,7 @@ export function layoutsOfWays(all: readonly SourceWay[], startMarker: Point | un
     const outline = outlineOf(loop, all, startMarker);
     const notes = [...outline.notes];
     const unlisted = others.length + 1 - MOST_LAYOUTS;
-    if (unlisted > 0) notes.push(`Its ways also make ${counted(unlisted, 'less likely layout')}, not listed.`);
+    if (unlisted > 0) notes.push(`Its ways also make ${formatCount(unlisted, 'less likely layout')}, not listed.`);
     if (!complete)
       notes.push('Its ways make too many loops to try them all, so the likeliest of those tried come first.');
     return { ...outline, label: labelOf(loop, loop === best ? new Set() : bestRoads), notes };
@@ -43,13 +44,15 @@ function outlineOf({ edges, relationName }: Loop, all: readonly SourceWay[], sta
   const [taken, unused] = [true, false].map((wanted) => all.filter((way) => used.has(way) === wanted));
   const notes = taken.length > 1 ? [`Joined ${taken.length} of the file's ${all.length} ways into a lap.`] : [];
   const gaps = edges.filter(({ way }) => !way).map(({ lengthM, samples }) => `${metres(lengthM)} at ${samples[0].at}`);
-  if (gaps.length > 0) notes.push(`Closed ${counted(gaps.length, 'gap')} between ways: ${listed(gaps)}.`);
+  if (gaps.length > 0) notes.push(`Closed ${formatCount(gaps.length, 'gap')} between ways: ${listed(gaps)}.`);
   const pitLanes = unused.filter(({ tags }) => isPitLane(tags));
   const describe = (way: SourceWay) => quotedName(way) ?? `way ${all.indexOf(way) + 1}`;
   if (pitLanes.length > 0) notes.push(`Left out the pit lane: ${listed(pitLanes.map(describe))}.`);
   const rest = unused.filter(({ tags }) => !isPitLane(tags));
   if (rest.length > 0) {
-    notes.push(`Left out ${counted(rest.length, 'way')} that this lap does not take: ${listed(rest.map(describe))}.`);
+    notes.push(
+      `Left out ${formatCount(rest.length, 'way')} that this lap does not take: ${listed(rest.map(describe))}.`,
+    );
   }
   const detours = taken.filter(({ tags }) => isPitLane(tags));
   if (detours.length > 0) notes.push(`The lap takes ${listed(detours.map(describe))}, which looks like a pit lane.`);
@@ -99,7 +102,7 @@ function labelOf({ edges, relationName }: Loop, otherRoads: ReadonlySet<number>)
 }
 
 function notClosed(deadEnds: readonly Sample[], ways: number): TrackError {
-  const problem = `its ${counted(ways, 'line')} do not join into a lap`;
+  const problem = `its ${formatCount(ways, 'line')} do not join into a lap`;
   if (deadEnds.length < 2) return new TrackError(problem);
   const ends = deadEnds.slice(0, 200);
   const pairs = ends.flatMap((end, index) => ends.slice(index + 1).map((other) => [end, other]));

@@ -1,14 +1,11 @@
 // How notes and refusals write figures and names.
+import { formatCount } from '../../../text/format-count.ts';
 
 const MOST_LISTED = 6;
 const LONGEST_QUOTE = 40;
 
 export function metres(value: number): string {
   return `${value < 10 ? Number(value.toFixed(1)) : value.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ',')} m`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Text from a file, made safe for one line of a terminal or a log. */
@@ -25,5 +22,5 @@ export function listed(items: readonly string[]): string {
 /** One note on the points that a step left out, or none if it left none out. */
 export function leftOut(points: readonly { at: string }[], why: string): string[] {
   if (points.length === 0) return [];
-  return [`Left out ${counted(points.length, 'point')} ${why}: ${listed(points.map(({ at }) => at))}.`];
+  return [`Left out ${formatCount(points.length, 'point')} ${why}: ${listed(points.map(({ at }) => at))}.`];
 }

@@ -1,11 +1,13 @@
 // Reads GPX and KML.
+
 import { DOMParser, type Element, ParseError } from '@xmldom/xmldom';
+import { formatCount } from '../../../text/format-count.ts';
 import { TrackError } from '../check.ts';
 import { checkPosition, type Position } from './degrees.ts';
 import { layoutsOfMap, type MapFile, type MapLine } from './map-lines.ts';
 import type { Reading } from './outline.ts';
 import type { Tags } from './way-tags.ts';
-import { counted, quoted } from './wording.ts';
+import { quoted } from './wording.ts';
 
 /** A document takes some fifty times its size in memory. */
 const MAX_XML_LENGTH = 10_000_000;
@@ -91,7 +93,7 @@ function readGpx(gpx: Element): MapFile {
       position: position(point),
       tags: { name: textOf(point, 'name') },
     })),
-    notes: unused > 0 ? [`Took the recorded track, and left out ${counted(unused, 'planned route')}.`] : [],
+    notes: unused > 0 ? [`Took the recorded track, and left out ${formatCount(unused, 'planned route')}.`] : [],
   };
 }
 
