@@ -30,6 +30,8 @@ import { mixedField } from '../support/driving.ts';
 const CARS = 8;
 const TICKS = 40 * TICKS_PER_S;
 const ROUNDS = 7;
+/** Some kernels count a thread's CPU in steps of 4 ms, so a round replays its race for at least this long. */
+const ROUND_US = 250_000;
 
 type Engine = (state: SimState, track: Track) => (inputs: Input[]) => void;
 
@@ -102,11 +104,16 @@ function recordRace(engine: Engine, track: Track): Input[][] {
 }
 
 function replayUs(engine: Engine, track: Track, race: Input[][]): number {
-  const tick = engine(createGrid(track, CARS, 0), track);
-  const before = process.threadCpuUsage();
-  for (const inputs of race) tick(inputs);
-  const { user, system } = process.threadCpuUsage(before);
-  return (user + system) / (TICKS * STEPS_PER_TICK);
+  let [usedUs, steps] = [0, 0];
+  while (usedUs < ROUND_US) {
+    const tick = engine(createGrid(track, CARS, 0), track);
+    const before = process.threadCpuUsage();
+    for (const inputs of race) tick(inputs);
+    const { user, system } = process.threadCpuUsage(before);
+    usedUs += user + system;
+    steps += TICKS * STEPS_PER_TICK;
+  }
+  return usedUs / steps;
 }
 
 /** Microseconds of CPU for one step, with its share of the tick's own work: the median of alternating rounds. */

@@ -123,7 +123,8 @@ test.concurrent("one peer's garbage, false signals and false result harm no othe
   expect(blue.race.stats(performance.now()).dropped).toBeGreaterThan(0);
   expect(red.lobby.outcome.results.map(({ name, status }) => `${name} ${status}`).sort()).toEqual([
     'Blue finished',
-    'Driver disconnected',
+    // It never drives, so on a slow machine it is retired before it has left.
+    expect.stringMatching(/^Driver (disconnected|idle)$/),
     'Red finished',
   ]);
   for (const session of [red, blue]) session.leave();

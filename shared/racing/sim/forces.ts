@@ -16,22 +16,13 @@ import {
   WHEELBASE_M,
 } from './car.ts';
 import { brakeOf, steerOf, throttleOf } from './input.ts';
-import {
-  BOOSTING,
-  DRS_OPEN,
-  FLAGS,
-  HOLD,
-  INPUT,
-  type SimState,
-  SLIPSTREAM,
-  STEER,
-  STUN,
-  VX,
-  VY,
-  YAW_RATE,
-} from './state.ts';
+import type { SimState } from './state.ts';
+import * as Car from './state.ts';
 import { STEP_S } from './time.ts';
 import { Tyre } from './tyre.ts';
+
+// V8 folds a module's own constants into its code, but loads an imported one at each use, which costs a tenth of a step.
+const { BOOSTING, DRS_OPEN, FLAGS, HOLD, INPUT, SLIPSTREAM, STEER, STUN, VX, VY, YAW_RATE } = Car;
 
 const DRS_DRAG = 0.83;
 /** The price of DRS: with the flap open the car runs wide in a fast corner. */

@@ -6,30 +6,16 @@ import { areNeighbours, findCarContacts, findWallContacts } from './contacts.ts'
 import { applyForces } from './forces.ts';
 import { type Input, NO_INPUT, released } from './input.ts';
 import { solveContacts, type Touched } from './solver.ts';
-import {
-  carCount,
-  FLAGS,
-  GHOST,
-  GONE,
-  HEADING,
-  HOLD,
-  INPUT,
-  INPUT_AGE,
-  PHANTOM,
-  SEGMENT,
-  type SimState,
-  STRIDE,
-  STUN,
-  VX,
-  VY,
-  X,
-  Y,
-  YAW_RATE,
-} from './state.ts';
+import * as Car from './state.ts';
+import { carCount, type SimState } from './state.ts';
 import { STEP_S, STEPS_PER_TICK, TICKS_PER_S } from './time.ts';
 import { roundToGrid } from './wire-grid.ts';
 
 export { WALL } from './solver.ts';
+
+// Local, for speed: see forces.ts.
+const { FLAGS, GHOST, GONE, HEADING, HOLD, INPUT, INPUT_AGE, PHANTOM, SEGMENT, STRIDE, STUN, VX, VY, X, Y, YAW_RATE } =
+  Car;
 
 /** A missing input repeats the last for 250 ms: longer than a burst of loss, shorter than a braking zone. */
 const REPEAT_TICKS = TICKS_PER_S / 4;
