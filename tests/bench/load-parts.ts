@@ -11,10 +11,10 @@ import { mean } from './snapshot-bytes.ts';
 const BY_UDP = { transport: 'udp', websocket: 'ws' };
 const SIZES = {
   udp: { counts: [16, 80, 160, 240], timing: TIMING },
-  compared: { counts: [80, 80, 80], timing: TIMING },
+  compared: { rounds: 3, counts: [80, 80], timing: TIMING },
   ws: { counts: [160, 320], ramp: [480], timing: TIMING },
 };
-const SMOKE = { counts: [8], timing: { warmUpMs: 0, windowMs: 1000 } };
+const SMOKE = { rounds: 1, counts: [8], timing: { warmUpMs: 0, windowMs: 1000 } };
 
 const sizeOf = (name, smoke) => (smoke ? SMOKE : SIZES[name]);
 const run = (options) => underLoad({ forkServer, LightPlayers }, { ...options, inputs: recordInputs() });
@@ -32,12 +32,18 @@ export async function measureWebSocketLoad(smoke) {
   return { load: { ws, uws }, playersHeld: { ws: heldOf(ws), uws: heldOf(uws) } };
 }
 
-/** Ours, against a bare Colyseus room and against the first release. */
+/** Ours, against a bare Colyseus room and against the first release. They take turns, since a machine's speed drifts. */
 export async function measureCpu(smoke) {
-  const options = { ...BY_UDP, ...sizeOf('compared', smoke) };
-  const released = releasedUnderLoad(options);
-  const ours = await run(options);
-  const bare = await run({ ...options, bareSnapshotBytes: Math.round(ours[0].snapshotBytes) });
+  const { rounds, ...size } = sizeOf('compared', smoke);
+  const options = { ...BY_UDP, ...size };
+  const [ours, bare] = [[], []];
+  let released = [];
+  for (let round = 0; round < rounds; round++) {
+    const points = released && releasedUnderLoad(options);
+    released = points && [...released, ...points];
+    ours.push(...(await run(options)));
+    bare.push(...(await run({ ...options, bareSnapshotBytes: Math.round(ours[0].snapshotBytes) })));
+  }
   if ([...ours, ...bare, ...(released ?? [])].some(({ snapshotsPerS }) => snapshotsPerS < LEAST_SNAPSHOTS_PER_S))
     console.error('warning: this machine is too busy to carry the players, so the CPU figures are not to be trusted');
   return {
