@@ -1,4 +1,5 @@
 // A league's season, run from /admin against a real server process, with `chicane bots` as the field.
+import assert from 'node:assert/strict';
 import { CHICANE, fileScopedFolder, freePort, serve, start } from '../support/processes.ts';
 import { ADMIN_TOKEN } from '../support/visitors.ts';
 import { gameFixture } from './support/game.ts';
@@ -46,7 +47,7 @@ test('two rounds, with a penalty that changes the leader and a crash between the
     const bots = start([...CHICANE, 'bots', ...flags, '--key', ...personalLinks]);
     await round(number).getByText('2 of 2 drivers here').waitFor();
     for (const kind of sessions) await press(round(number), `Start ${kind}`);
-    expect([await bots.exited, bots.stderr]).toEqual([0, expect.any(String)]);
+    assert.equal(await bots.exited, 0, bots.stderr + bots.stdout);
     await round(number).getByText('Finished').waitFor();
     return JSON.parse(bots.stdout).sessions.map(({ players }) =>
       players.sort((a, b) => a.position - b.position).map(({ name }) => name),
